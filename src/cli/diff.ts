@@ -1,0 +1,38 @@
+import { Command, Option } from "commander";
+import type { DiffFlags } from "./diff/run.js";
+
+const HELP = `
+A side is a JSON or YAML file, or <git-ref>:<path> for that file as git has it.
+Exits 0 when the check passes, 1 when it fails, and 2 on an error.
+
+Examples:
+  specyard diff old.yaml new.yaml --examples
+  specyard diff origin/main:openapi.yaml openapi.yaml --format github --fail-on warning`;
+
+export function diffCommand(): Command {
+  const choice = (flags: string, description: string, choices: string[]) =>
+    new Option(flags, description).choices(choices).default(choices[0]);
+
+  return new Command("diff")
+    .description("Find breaking changes between two OpenAPI documents or JSON Schemas; needs no server")
+    .argument("<before>", "the earlier document")
+    .argument("<after>", "the later document")
+    .addOption(choice("--format <format>", "how to print the result", ["text", "markdown", "json", "github"]))
+    .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+    .addOption(choice("--fail-on <severity>", "the least severity that fails", ["breaking", "warning", "info", "none"]))
+    .option("--ignore <codes>", "rule codes to leave out, with commas between; may be repeated", collect)
+    .option("--examples", "show a payload that proves each breaking change")
+    .addOption(choice("--direction <direction>", "how a JSON Schema is judged", ["request", "response", "both"]))
+    .addOption(choice("--kind <kind>", "what the documents are", ["auto", "openapi", "json-schema"]))
+    .addHelpText("after", HELP)
+    .action(async (before: string, after: string, flags: DiffFlags) => {
+      const { runDiff } = await import("./diff/run.js");
+      const { report, passed } = runDiff(before, after, flags);
+      process.stdout.write(report);
+      if (!passed) process.exitCode = 1;
+    });
+}
+
+function collect(codes: string, earlier: string[] = []): string[] {
+  return [...earlier, ...codes.split(/[\s,]+/).filter(Boolean)];
+}

@@ -1,0 +1,42 @@
+import type { ReportFormat } from "../../diff/format/index.js";
+import { compare, DocumentError, formatResult, parseDocument, passes, rules } from "../../diff/index.js";
+import type { CompareOptions, DocumentFiles, Severity, Side } from "../../diff/result.js";
+import { diskSource } from "./disk-source.js";
+import { gitSource } from "./git-source.js";
+
+export interface DiffFlags extends Required<Pick<CompareOptions, "kind" | "direction">> {
+  format: ReportFormat | "json";
+  json?: boolean;
+  failOn: Severity | "none";
+  ignore?: string[];
+  examples?: boolean;
+}
+
+export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {
+  const { kind, direction, examples, failOn, ignore: ignoreRules = [] } = flags;
+  const unknown = ignoreRules.find((code) => !rules.some((rule) => rule.code === code));
+  if (unknown) throw new Error(`Unknown rule code in --ignore: ${unknown}. Use the code that a report shows.`);
+
+  const [old, current] = [open("before", before), open("after", after)];
+  const files = { before: old.files, after: current.files };
+  const result = compare(old.document, current.document, { kind, direction, ignoreRules, examples, files });
+  const passed = passes(result.summary, failOn);
+  const format = flags.json ? "json" : flags.format;
+  if (format === "json") return { report: `${JSON.stringify({ ...result, passed, failOn }, null, 2)}\n`, passed };
+  return { report: formatResult(result, format), passed };
+}
+
+function open(side: Side, argument: string): { document: unknown; files: DocumentFiles } {
+  const source = diskSource(argument) ?? gitSource(argument);
+  const read = (path: string): unknown => {
+    const bytes = source?.read(path);
+    return bytes && parseDocument(bytes, path);
+  };
+  try {
+    const document = source && read(source.root);
+    if (source && document !== undefined) return { document, files: { root: source.root, read } };
+  } catch (error) {
+    throw error instanceof DocumentError ? error.withSide(side) : error;
+  }
+  throw new Error(`The ${side} document was not found: ${argument}. Give a file, or <git-ref>:<path>.`);
+}

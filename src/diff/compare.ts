@@ -1,0 +1,63 @@
+import { Budget } from "./budget.js";
+import { Document } from "./document/document.js";
+import { kindOfBoth } from "./document/kind.js";
+import type { Place } from "./document/place.js";
+import { Sameness } from "./document/sameness.js";
+import { isSwagger, upgradeSwagger } from "./document/swagger.js";
+import { DocumentError } from "./document-error.js";
+import { addExamples } from "./examples/add-examples.js";
+import { SchemaComparer } from "./inclusion/comparer.js";
+import { compareOpenapi, routesIn } from "./openapi/operations.js";
+import { type Both, both, type Comparison } from "./openapi/scope.js";
+import { Changes, summarise } from "./report/changes.js";
+import { reportOtherUnresolved } from "./report/unresolved.js";
+import type { CompareOptions, DiffResult, DocumentKind, Side } from "./result.js";
+import { compareDefinitions, compareJsonSchemas } from "./standalone.js";
+
+/** Finds what changed between two parsed documents. It throws a DocumentError for those that cannot be compared. */
+export function compare(before: unknown, after: unknown, options: CompareOptions = {}): DiffResult {
+  const kind = kindOfBoth(before, after, options);
+  const budget = new Budget();
+  const [changes, sameness] = [new Changes(), new Sameness()];
+  const schemas = new SchemaComparer(changes, sameness, budget, kind === "openapi");
+
+  function open(side: Side, value: unknown): Document {
+    const document = new Document(side, value, budget, options.files?.[side]);
+    if (kind !== "openapi" || !isSwagger(document)) return document;
+    return new Document(side, upgradeSwagger(document), budget, options.files?.[side]);
+  }
+
+  try {
+    const documents = { before: open("before", before), after: open("after", after) };
+    compareRoots(
+      kind,
+      both(documents, ({ root }) => root),
+      { changes, sameness, schemas },
+      options,
+    );
+    reportOtherUnresolved(documents.before, documents.after, changes);
+  } catch (error) {
+    if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
+    const reason = "The schemas extend each other too deeply to compare. Shorten their chains of allOf, oneOf and not.";
+    throw new DocumentError("limit_exceeded", reason);
+  }
+
+  const list = changes.list(options.ignoreRules);
+  const { examples } = options;
+  if (examples) addExamples(examples === true ? list : examples(list), schemas.leads, budget);
+  return { kind, ...summarise(list), changes: list };
+}
+
+function compareRoots(kind: DocumentKind, roots: Both<Place>, comparison: Comparison, { direction }: CompareOptions) {
+  const hasRoutes = () => routesIn(roots.before).length + routesIn(roots.after).length > 0;
+  if (kind === "openapi") {
+    compareOpenapi(roots, comparison);
+    if (!hasRoutes()) compareDefinitions(roots, comparison, direction);
+    return;
+  }
+  compareJsonSchemas(roots, comparison, direction);
+  if (hasRoutes() && !comparison.sameness.same(roots.before, roots.after)) {
+    const message = () => 'the documents differ, but their paths are not compared under the kind "json-schema"';
+    comparison.changes.add({ code: "unverified-change", at: roots.after, message });
+  }
+}

@@ -1,0 +1,77 @@
+import { isObject } from "../json.js";
+import { memo } from "../memo.js";
+import type { Document } from "./document.js";
+import { Place } from "./place.js";
+import { splitReference } from "./reference.js";
+import { walkStructure } from "./walk.js";
+
+/** The identifiers that a file declares. */
+interface Index {
+  byValue: Map<unknown, Place>;
+  byUri: Map<string, Place>;
+  anchors: Map<string, Place[]>;
+}
+
+/** One parsed file of a document, with its `$id`s and anchors, which are only looked for when one is needed. */
+export class SourceFile {
+  readonly root: Place;
+  readonly #idKeyword: string;
+  #index: Index | undefined;
+
+  constructor(
+    readonly document: Document,
+    readonly path: string,
+    value: unknown,
+  ) {
+    this.#idKeyword = isObject(value) && /draft-0[34]/.test(String(value.$schema)) ? "id" : "$id";
+    this.root = new Place(value, this);
+  }
+
+  /** The path, for all but the root document. */
+  get name(): string | undefined {
+    return this.path === this.document.rootPath ? undefined : this.path;
+  }
+
+  startsResource(value: unknown): boolean {
+    const id = isObject(value) ? value[this.#idKeyword] : undefined;
+    return typeof id === "string" && !id.startsWith("#");
+  }
+
+  /** The absolute form of an address that is written under `base`. */
+  uriOf(address: string, base: Place): string {
+    const outer = base.parent ? this.uriOf("", base.parent.base) : `file:///${encodeURI(this.path.toWellFormed())}`;
+    const id = this.startsResource(base.value) ? splitReference(String(base.fields[this.#idKeyword])).address : "";
+    const own = URL.parse(id, outer)?.href ?? id;
+    return address === "" ? own : (URL.parse(address, own)?.href ?? address);
+  }
+
+  resourceAt(uri: string): Place | undefined {
+    return this.#identifiers().byUri.get(uri);
+  }
+
+  resourceOf(value: unknown): Place | undefined {
+    return this.#identifiers().byValue.get(value);
+  }
+
+  anchored(name: string): Place[] {
+    return this.#identifiers().anchors.get(name) ?? [];
+  }
+
+  #identifiers(): Index {
+    if (this.#index) return this.#index;
+    const index: Index = { byValue: new Map(), byUri: new Map(), anchors: new Map() };
+    walkStructure(this.root.value, (object, keys) => {
+      if (this.startsResource(object)) {
+        const place = this.root.descend(keys);
+        index.byValue.set(object, place);
+        index.byUri.set(this.uriOf("", place), place);
+      }
+      const id = object[this.#idKeyword];
+      for (const name of [object.$anchor, object.$dynamicAnchor, typeof id === "string" && id.split("#")[1]]) {
+        if (name && typeof name === "string") memo(index.anchors, name, () => []).push(this.root.descend(keys));
+      }
+    });
+    this.#index = index;
+    return index;
+  }
+}

@@ -1,0 +1,45 @@
+import { isObject } from "../json.js";
+import { memo } from "../memo.js";
+import { type Document, targetOf, type Unresolved } from "./document.js";
+import { Place } from "./place.js";
+import { discriminatorTargets } from "./referenced-files.js";
+
+const heirsByDocument = new WeakMap<Document, Map<Place, Place[]>>();
+
+/** The schema that each value of `owner`'s discriminator selects: by its mapping, or by the name of an heir. */
+export function subtypesOf(owner: Place): Map<string, Place | Unresolved> {
+  const { document } = owner.file;
+  const { discriminator } = owner.fields;
+  const subtypes = new Map<string, Place | Unresolved>();
+  if (!discriminator) return subtypes;
+  for (const [value, reference] of discriminatorTargets(isObject(discriminator) ? discriminator : {})) {
+    subtypes.set(value, document.resolve(reference, reference.startsWith("#/components/") ? document.root : owner));
+  }
+  const mapped = new Set(subtypes.values());
+  const variants = [...owner.at("oneOf").members(), ...owner.at("anyOf").members()].flatMap(referencedBy);
+  const named = new Set(variants.length > 0 ? variants : heirs(document).get(owner));
+  for (const schema of named) {
+    if (!mapped.has(schema) && !subtypes.has(schema.key)) subtypes.set(schema.key, schema);
+    if (variants.length === 0) for (const heir of heirs(document).get(schema) ?? []) named.add(heir);
+  }
+  return subtypes;
+}
+
+/** For each schema, the named schemas that extend it with `allOf`. */
+function heirs(document: Document): Map<Place, Place[]> {
+  let found = heirsByDocument.get(document);
+  if (found) return found;
+  found = new Map();
+  const { root } = document;
+  for (const schema of [...root.at("components").at("schemas").members(), ...root.at("definitions").members()]) {
+    if (!schema.fields.allOf) continue;
+    for (const parent of schema.at("allOf").members().flatMap(referencedBy)) memo(found, parent, () => []).push(schema);
+  }
+  heirsByDocument.set(document, found);
+  return found;
+}
+
+function referencedBy(holder: Place): Place[] {
+  const target = typeof holder.fields.$ref === "string" && targetOf(holder);
+  return target instanceof Place ? [target] : [];
+}

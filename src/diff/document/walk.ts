@@ -1,0 +1,33 @@
+import type { JsonObject } from "../json.js";
+import { MAX_DEPTH, tooDeep } from "../parse/limits.js";
+
+/** Keywords whose values are data: a `$ref` or `$id` in there is only text. */
+const DATA = new Set(["example", "examples", "default", "enum", "const"]);
+
+/** Keywords whose keys are names that the author chose, and so may be "default" or "example". */
+const NAME_MAPS = new Set([
+  ...["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions", "schemas"],
+  ...["responses", "parameters", "requestBodies", "headers", "securitySchemes", "encoding", "mediaTypes"],
+  ...["callbacks", "webhooks", "pathItems"],
+]);
+
+/** Calls `visit` with each object of a file that is structure rather than data. `keys` is reused between calls. */
+export function walkStructure(root: unknown, visit: (object: JsonObject, keys: readonly string[]) => void): void {
+  const keys: string[] = [];
+
+  function walk(value: object, holdsNames: boolean): void {
+    if (keys.length > MAX_DEPTH) throw tooDeep();
+    const members = value as JsonObject;
+    if (!holdsNames) visit(members, keys);
+    for (const key in members) {
+      const member = members[key];
+      if (typeof member !== "object" || member === null) continue;
+      if (!holdsNames && (DATA.has(key) || key.startsWith("x-"))) continue;
+      keys.push(key);
+      walk(member, !holdsNames && NAME_MAPS.has(key));
+      keys.pop();
+    }
+  }
+
+  if (typeof root === "object" && root !== null) walk(root, false);
+}

@@ -1,0 +1,94 @@
+import type { Place } from "../document/place.js";
+import type { Lead } from "../inclusion/comparer.js";
+import { isOfShapes } from "../inclusion/graph.js";
+import type { Edge, Pair, Probe } from "../inclusion/pair.js";
+import { isObject } from "../json.js";
+import { accepts, isRefusedBy, shapeAccepts } from "../schema/accepts.js";
+import { propertiesOf } from "../schema/properties.js";
+import { Shape } from "../schema/shape.js";
+import { OBJECT } from "../schema/types.js";
+import { containing, filter, first, meet, memberSchema, valuesOf, valuesOfShape } from "./sampler.js";
+
+/** How many values are tried at each level on the way from the change to the root. */
+const TRIES = 8;
+
+/** Whole values of the root's `from` that hold a value which this very change makes invalid. */
+export function witnessesFor({ root, pair, reason }: Lead): Iterable<unknown> {
+  let values: Iterable<unknown> = reason.probe ? probe(pair, reason.probe) : [];
+  for (const { parent, edge } of pathUp(root, pair)) values = wrap(parent, edge, first(values, TRIES));
+  return values;
+}
+
+function* wrap(parent: Pair, { step }: Edge, members: Iterable<unknown>): Generator<unknown> {
+  for (const member of members) {
+    if (!step || !isOfShapes(parent)) yield member;
+    else
+      yield* first(
+        filter(containing(parent.from, step, member, parent.to), (value) => shapeAccepts(parent.from, value)),
+        2,
+      );
+  }
+}
+
+/** The shortest way from a pair back to the root. */
+function pathUp(root: Pair, target: Pair): { parent: Pair; edge: Edge }[] {
+  const reached = new Map<Pair, { parent: Pair; edge: Edge } | undefined>([[root, undefined]]);
+  for (const parent of reached.keys()) {
+    if (parent === target) break;
+    for (const edge of parent.edges) if (!reached.has(edge.pair)) reached.set(edge.pair, { parent, edge });
+  }
+  const path = [];
+  for (let link = reached.get(target); link; link = reached.get(link.parent)) path.push(link);
+  return path;
+}
+
+function* probe(pair: Pair, probe: Probe): Generator<unknown> {
+  const shapesOf = (side: Pair["from"]) => (side instanceof Shape ? [side] : (side.shapes ?? []));
+  const [ours, theirs] = [shapesOf(pair.from), shapesOf(pair.to)];
+  const isRefused = (value: unknown) => theirs.every((shape) => shapeAccepts(shape, value) === false);
+  if ("value" in probe) yield probe.value;
+  else if ("shape" in probe) yield* filter(valuesOfShape(probe.shape, theirs), isRefused);
+  else if ("types" in probe) for (const shape of ours) yield* filter(valuesOfShape(shape.only(probe.types)), isRefused);
+  else if (isOfShapes(pair)) yield* filter(probeShapes(pair, probe), (value) => shapeAccepts(pair.from, value));
+}
+
+function* probeShapes(
+  { from, to }: Pair<Shape>,
+  probe: Exclude<Probe, { value: unknown } | { shape: Shape } | { types: number }>,
+) {
+  if ("without" in probe) {
+    const objects = probe.having === undefined ? valuesOfShape(from.only(OBJECT)) : having(from, probe.having);
+    yield* filter(objects, (value) => isObject(value) && !Object.hasOwn(value, probe.without));
+  } else if ("member" in probe) {
+    const [ours, theirs] = [memberSchema(from, probe.member, to), memberSchema(to, probe.member, from)];
+    for (const member of filter(valuesOf(ours, theirs?.shapes), (value) => accepts(theirs, value) === false)) {
+      yield* containing(from, probe.member, member, to);
+    }
+  } else {
+    yield* filter(breaking(from, to, probe.breaks), (value) => isRefusedBy(probe.breaks, to, value));
+  }
+}
+
+function* having(shape: Shape, property: string): Generator<unknown> {
+  const [member] = first(valuesOf(memberSchema(shape, { property })), 1);
+  if (member !== undefined) yield* containing(shape, { property }, member);
+}
+
+/** Values of `from` that are likely to break one keyword of `to`. */
+function* breaking(from: Shape, to: Shape, keyword: Place): Generator<unknown> {
+  const shapesAt = (place: Place | undefined) => (place && to.reader.read(place).shapes) || [];
+  const condition = keyword.parent?.at("if");
+  if (keyword.key === "not" || keyword.parent?.key === "oneOf") {
+    for (const excluded of shapesAt(keyword)) yield* valuesOfShape(meet(from, excluded));
+  } else if (keyword.key === "then") {
+    for (const met of shapesAt(condition)) yield* valuesOfShape(meet(from, met), shapesAt(keyword));
+  } else if (keyword.key === "else") {
+    yield* valuesOfShape(from, [...shapesAt(condition), ...shapesAt(keyword)]);
+  } else if (propertiesOf(to).dependentSchemas.includes(keyword)) {
+    const [trigger] = first(having(from, keyword.key), 1);
+    for (const value of valuesOfShape(from.only(OBJECT), shapesAt(keyword)))
+      yield { ...Object(trigger), ...Object(value) };
+  } else {
+    yield* valuesOfShape(from, [to]);
+  }
+}

@@ -1,0 +1,62 @@
+import { containsOf, itemSchema, prefixLength, uniqueItemsOf } from "../schema/items.js";
+import { ITEMS } from "../schema/limits.js";
+import type { Shape } from "../schema/shape.js";
+import { unevaluatedItems } from "../schema/unevaluated.js";
+import { reportConstraint } from "./constraint.js";
+import type { Pair } from "./pair.js";
+import { guaranteed } from "./scalars.js";
+import { compareUnevaluated } from "./unevaluated.js";
+
+export function compareArrays(pair: Pair<Shape>): void {
+  const { from, to } = pair;
+  const most = guaranteed(from, ITEMS, "max").value;
+  compareItems(pair, most);
+  compareContains(pair, most);
+  compareUnevaluated(pair, unevaluatedItems);
+  const unique = uniqueItemsOf(to);
+  if (unique && most > 1 && !uniqueItemsOf(from)) {
+    reportConstraint(pair, { at: unique, counterpart: from.each("uniqueItems")[0], demand: "have unique items" });
+  }
+}
+
+function compareItems(pair: Pair<Shape>, most: number): void {
+  const { from, to } = pair;
+  // The position after the longer prefix stands for all the rest.
+  const last = Math.max(prefixLength(from), prefixLength(to));
+  for (let item = 0; item <= last && item < most; item++) {
+    const [ours, theirs] = [itemSchema(from, item), itemSchema(to, item)];
+    const at = theirs.parts.find(({ value }) => value === false) ?? theirs.parts[0];
+    if (ours.isImpossible) return;
+    const isNewRule = ours.parts.length === 0 && (item < prefixLength(to) || at?.key === "unevaluatedItems");
+    if (at && theirs.isImpossible) {
+      reportConstraint(pair, { at, demand: `end before position ${item}`, probe: { member: { item } } });
+      return;
+    }
+    if (!at || !isNewRule) pair.descend(ours, theirs, { item });
+    else if (!pair.isOpen(theirs)) {
+      const demand = `follow a rule for the item at position ${item}`;
+      reportConstraint(pair, { at, demand, probe: { member: { item } } });
+    }
+  }
+}
+
+function compareContains(pair: Pair<Shape>, most: number): void {
+  const { from, to } = pair;
+  const ours = containsOf(from);
+  for (const { at, min, max } of containsOf(to)) {
+    const wanted = to.reader.read(at);
+    const hasEnough = ours.some((own) => own.min >= min && pair.proves(from.reader.read(own.at), wanted));
+    const hasFewEnough = ours.some((own) => own.max <= max && pair.provesBackwards(wanted, from.reader.read(own.at)));
+    const report = (keyword: string, demand: string) => {
+      const [counterpart, bound] = [ours[0]?.at.parent?.at(keyword), at.parent?.at(keyword)];
+      const places = bound?.exists ? { at: bound, counterpart: counterpart?.exists ? counterpart : undefined } : { at };
+      reportConstraint(pair, {
+        ...places,
+        demand: `have ${demand} items that match "contains"`,
+        probe: { breaks: at },
+      });
+    };
+    if (min > 0 && !hasEnough) report("minContains", `${min} or more`);
+    if (max < most && !hasFewEnough) report("maxContains", `${max} or fewer`);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Place } from "../document/place.js";
+import { subjectOf } from "../report/wording.js";
+import type { Pair, Probe } from "./pair.js";
+
+interface Constraint {
+  /** The keyword in `to` that `from` does not guarantee. */
+  at: Place;
+  /** Its counterpart in `from`, if there is one. */
+  counterpart?: Place | undefined;
+  /** What the keyword asks, to follow "must". */
+  demand: string;
+  probe?: Probe;
+}
+
+/** Reports a constraint as tightened, or as relaxed when the question is asked backwards. */
+export function reportConstraint(pair: Pair, { at: keyword, counterpart, demand, probe }: Constraint): void {
+  const at = pair.placeOf(counterpart, keyword);
+  const message = () => `${subjectOf(at.parent ?? at)} ${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
+  const values = pair.inOrder(counterpart?.value, keyword.value);
+  pair.escapes.push({
+    code: pair.rule("constraint-tightened"),
+    at,
+    message,
+    ...values,
+    probe: probe ?? { breaks: keyword },
+  });
+}

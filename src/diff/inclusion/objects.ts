@@ -1,0 +1,171 @@
+import type { Place } from "../document/place.js";
+import { stringsOf } from "../json.js";
+import { quote, subjectOf } from "../report/wording.js";
+import { accepts } from "../schema/accepts.js";
+import { propertiesOf, propertySchema, remainderSchema } from "../schema/properties.js";
+import type { Shape } from "../schema/shape.js";
+import { STRING } from "../schema/types.js";
+import { unevaluatedProperties } from "../schema/unevaluated.js";
+import { reportConstraint } from "./constraint.js";
+import type { Pair } from "./pair.js";
+import { cannotVerify } from "./undecided.js";
+import { compareUndeclared } from "./undeclared.js";
+import { compareUnevaluated } from "./unevaluated.js";
+
+export function compareObjects(pair: Pair<Shape>): void {
+  const [ours, theirs] = [propertiesOf(pair.from), propertiesOf(pair.to)];
+  for (const name of ours.declared.keys()) compareProperty(pair, name);
+  for (const name of theirs.declared.keys()) if (!ours.declared.has(name)) compareProperty(pair, name);
+  for (const [name, entry] of theirs.required) compareRequired(pair, name, entry);
+  compareUndeclared(pair);
+  compareUnevaluated(pair, unevaluatedProperties);
+  compareDependencies(pair);
+  comparePropertyNames(pair);
+}
+
+/** Where a shape declares a property, unless a flag takes it out of this direction's messages. */
+function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
+  return isHidden(pair, shape, name) ? undefined : propertiesOf(shape).declared.get(name)?.[0];
+}
+
+function isHidden({ judge }: Pair, shape: Shape, name: string): boolean {
+  const places = propertiesOf(shape).declared.get(name);
+  return !!places && !!judge.hiddenBy && shape.reader.read(...places).has(judge.hiddenBy);
+}
+
+/** Most properties of a changed object are unchanged, and this skips them without reading their schemas. */
+function isUntouched({ from, to, judge }: Pair<Shape>, name: string): boolean {
+  const [ours, theirs] = [propertiesOf(from).declared.get(name), propertiesOf(to).declared.get(name)];
+  return (
+    !!ours &&
+    ours.length === theirs?.length &&
+    ours.every((place, index) => theirs[index] && judge.same(place, theirs[index]))
+  );
+}
+
+function hasOnlyDeclaration(shape: Shape, name: string): boolean {
+  const { patterns, remainders } = propertiesOf(shape);
+  return patterns.size === 0 && remainders.every(({ names }) => names.has(name));
+}
+
+function compareProperty(pair: Pair<Shape>, name: string): void {
+  const { from, to } = pair;
+  if (hasOnlyDeclaration(from, name) && hasOnlyDeclaration(to, name) && isUntouched(pair, name)) return;
+  const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
+  const at = ourPlace ?? theirPlace;
+  if (!at) return;
+  const ours = propertySchema(from, name);
+  const theirs = isHidden(pair, to, name) ? remainderSchema(to) : propertySchema(to, name);
+  if (!ours || !theirs) {
+    cannotVerify(pair, at, "may fall under a pattern of patternProperties that the engine cannot interpret");
+    return;
+  }
+  const step = { property: name };
+  const isNewlyRequired = (shape: Shape, other: Shape) =>
+    propertiesOf(shape).required.has(name) && (!propertiesOf(other).required.has(name) || isHidden(pair, other, name));
+
+  if (ourPlace && theirPlace) pair.descend(ours, theirs, step);
+  else if (ourPlace) {
+    const finding = { code: pair.rule("property-removed"), at, message: presence(pair, at) };
+    // What an unresolved reference declares is unknown, and a new required property has a rule of its own.
+    const isOwnChange =
+      to.unresolved.length <= from.unresolved.length && (pair.fromBefore || !isNewlyRequired(from, to));
+    if (isOwnChange) pair.notes.push(finding);
+    if (theirs.isImpossible && !ours.isImpossible) {
+      const rule = isOwnChange || !pair.fromBefore ? finding : { ...finding, code: "property-removed" as const };
+      pair.escapes.push({ ...rule, severity: pair.fromBefore ? "breaking" : "warning", probe: { member: step } });
+    } else if (theirs.parts.length > 0 && !pair.isOpen(theirs)) pair.descend(ours, theirs, step);
+  } else if (!isHidden(pair, from, name)) {
+    if (ours.parts.length > 0 && !pair.isOpen(ours)) pair.descend(ours, theirs, step);
+    else if (!pair.isOpen(theirs) && !isNewlyRequired(to, from)) {
+      const isUndeclared = !propertiesOf(from).required.has(name);
+      const harm = pair.fromBefore ? "warning" : propertiesOf(to).required.has(name) ? "breaking" : "warning";
+      const severity = pair.fromBefore && pair.judge.isApi && isUndeclared ? "info" : harm;
+      const message = presence(pair, at);
+      pair.escapes.push({
+        code: pair.rule("property-added"),
+        at,
+        message,
+        severity,
+        isUndeclared,
+        probe: { member: step },
+      });
+    }
+  }
+}
+
+/** The message for a property that only one side has. */
+function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string {
+  return () => {
+    const isNew = at.file.document.side === "after";
+    const { before, after } = pair.inOrder(pair.from, pair.to);
+    const property = `the ${kind} ${quote(at.key)}`;
+    const owner = subjectOf(at.parent?.parent ?? at);
+    if (!isHidden(pair, isNew ? before : after, at.key))
+      return `${property} was ${isNew ? "added to" : "removed from"} ${owner}`;
+    return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.judge.hiddenBy}`;
+  };
+}
+
+function compareRequired(pair: Pair<Shape>, name: string, entry: Place): void {
+  const { from, to } = pair;
+  const isRequired = propertiesOf(from).required.has(name);
+  if (isRequired && (isUntouched(pair, name) || !isHidden(pair, from, name))) return;
+  if (isHidden(pair, to, name)) return;
+  const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
+  const probe = { without: name };
+  if (theirPlace && !ourPlace) {
+    const message = presence(pair, theirPlace, pair.fromBefore ? "required property" : "property");
+    pair.escapes.push({
+      code: pair.rule("required-property-added"),
+      at: theirPlace,
+      message,
+      severity: "breaking",
+      probe,
+    });
+    return;
+  }
+  // A shared schema may declare the property while only this one requires it.
+  const owner = entry.parent?.parent ?? entry;
+  const at = theirPlace?.parent?.parent === owner ? pair.placeOf(ourPlace, theirPlace) : entry;
+  const message = () => {
+    const subject = subjectOf(at.parent?.parent ?? at);
+    return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
+  };
+  pair.escapes.push({ code: pair.rule("became-required"), at, message, probe });
+}
+
+function compareDependencies(pair: Pair<Shape>): void {
+  const { from, to } = pair;
+  const [ours, theirs] = [propertiesOf(from), propertiesOf(to)];
+  const canHave = ({ key }: Place) => !propertySchema(from, key)?.isImpossible;
+  for (const at of theirs.dependentNames.filter(canHave)) {
+    const own = ours.dependentNames.filter(({ key }) => key === at.key);
+    const present = new Set([at.key, ...own.flatMap(({ value }) => stringsOf(value))]);
+    for (const name of stringsOf(at.value).filter((name) => !present.has(name) && !ours.required.has(name))) {
+      const demand = `have ${quote(name)} when it has ${quote(at.key)}`;
+      reportConstraint(pair, { at, counterpart: own[0], demand, probe: { without: name, having: at.key } });
+    }
+  }
+  for (const at of theirs.dependentSchemas.filter(canHave)) {
+    const own = ours.dependentSchemas.filter(({ key }) => key === at.key);
+    if (pair.proves(from.reader.read(...own), to.reader.read(at))) continue;
+    reportConstraint(pair, { at, counterpart: own[0], demand: `match a further schema when it has ${quote(at.key)}` });
+  }
+}
+
+function comparePropertyNames(pair: Pair<Shape>): void {
+  const { from, to, judge } = pair;
+  const [own, rules] = [from.each("propertyNames"), to.each("propertyNames")];
+  if (!rules[0]) return;
+  const [ours, theirs] = [from.reader.read(...own), to.reader.read(...rules)];
+  const { declared, patterns } = propertiesOf(from);
+  const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
+  if (isClosed && [...declared.keys()].every((name) => accepts(theirs, name))) return;
+  // Names are strings, whether or not the rule says so.
+  const fitsAsText = (shape: Shape) =>
+    theirs.solidShapes.some((other) => pair.relyOn(judge.pairOfShapes(shape.only(STRING), other, pair.fromBefore)));
+  const names = ours.shapes?.filter(({ types }) => types & STRING);
+  if (pair.proves(ours, theirs) || names?.every(fitsAsText)) return;
+  reportConstraint(pair, { at: rules[0], counterpart: own[0], demand: "keep to a stricter rule for property names" });
+}

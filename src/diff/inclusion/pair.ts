@@ -1,0 +1,138 @@
+import type { Place } from "../document/place.js";
+import type { Finding } from "../report/finding.js";
+import type { Severity } from "../result.js";
+import type { RuleCode } from "../rules/index.js";
+import type { Schema } from "../schema/schema.js";
+import type { Shape } from "../schema/shape.js";
+import type { Types } from "../schema/types.js";
+
+/** Where a member stands in its parent value. `other` is any property that neither side declares. */
+export type Step = { property: string } | { item: number } | { other: true; pattern?: string | undefined };
+
+/** Where to look for a value that shows an escape. */
+export type Probe =
+  | { value: unknown }
+  | { types: Types }
+  | { shape: Shape }
+  | { without: string; having?: string }
+  | { member: Step }
+  | { breaks: Place };
+
+/** A finding that is also a reason why a value of `from` may not be a value of `to`. */
+export interface Escape extends Finding {
+  /** Its severity in the direction where such a value does harm; the other direction makes it `info`. */
+  severity?: Severity | undefined;
+  /** It only concerns a property that `from` never declared. */
+  isUndeclared?: boolean;
+  probe?: Probe | undefined;
+}
+
+export interface Edge {
+  pair: Pair;
+  step?: Step | undefined;
+}
+
+/** What the rules need from the graph that they add to. */
+export interface Judge {
+  /** Whether the documents describe an API, where senders keep to the declared properties. */
+  readonly isApi: boolean;
+  /** The flag that takes a property out of this direction's messages. */
+  readonly hiddenBy: "readOnly" | "writeOnly" | undefined;
+  same(first: Place, second: Place): boolean;
+  /** Undefined where the two are written alike. */
+  pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair | undefined;
+  pairOfShapes(from: Shape, to: Shape, fromBefore: boolean): Pair;
+  fits(pair: Pair, declaredOnly: boolean): boolean;
+}
+
+const OPPOSITES = {
+  "type-narrowed": "type-widened",
+  "nullable-removed": "nullable-added",
+  "became-required": "became-optional",
+  "required-property-added": "property-removed",
+  "property-added": "property-removed",
+  "property-removed": "property-added",
+  "enum-value-removed": "enum-value-added",
+  "constraint-tightened": "constraint-relaxed",
+  "additional-properties-restricted": "additional-properties-relaxed",
+  "variant-removed": "variant-added",
+  "variant-added": "variant-removed",
+} as const satisfies Partial<Record<RuleCode, RuleCode>>;
+
+/**
+ * One question: is every value of `from` a value of `to`? It is asked from before to after, which finds what narrowed,
+ * and from after to before, which finds what widened. So each rule is written once, and has its mirror for free.
+ */
+export class Pair<Subject extends Schema | Shape = Schema | Shape> {
+  readonly escapes: Escape[] = [];
+  /** Findings whose severity does not depend on which way the question is asked. */
+  readonly notes: Finding[] = [];
+  /** The same question about members and variants. Their findings are this pair's too. */
+  readonly edges: Edge[] = [];
+  /** Pairs that a rule relied on to fit. Their findings are not reported. */
+  readonly premises: Pair[] = [];
+  state: "new" | "open" | "done" = "new";
+  /** Whether it fits: exactly, and for declared properties only. */
+  readonly verdicts: [boolean?, boolean?] = [];
+
+  constructor(
+    readonly judge: Judge,
+    readonly from: Subject,
+    readonly to: Subject,
+    readonly fromBefore: boolean,
+  ) {}
+
+  /** The rule for what narrowed, or its opposite when the question is asked backwards. */
+  rule(narrowed: keyof typeof OPPOSITES): RuleCode {
+    return this.fromBefore ? narrowed : OPPOSITES[narrowed];
+  }
+
+  /** Something of `from` and something of `to`, in the order of time. */
+  inOrder<Value>(ofFrom: Value, ofTo: Value): { before: Value; after: Value } {
+    return this.fromBefore ? { before: ofFrom, after: ofTo } : { before: ofTo, after: ofFrom };
+  }
+
+  /** The place to report: the after document's, if it has one. */
+  placeOf(ofFrom: Place | undefined, ofTo: Place): Place {
+    return this.fromBefore ? ofTo : (ofFrom ?? ofTo);
+  }
+
+  /** Where a finding about the whole of this pair is reported. */
+  get home(): Place {
+    const { before, after } = this.inOrder<Schema | Shape>(this.from, this.to);
+    const [home] = [after, before].flatMap((side) =>
+      "parts" in side ? side.parts : (side.picks.at(-1) ?? side.atoms),
+    );
+    // Two sides with no place are alike, and are never paired.
+    if (!home) throw new Error("A pair has no place");
+    return home;
+  }
+
+  /** Asks the question of a member too. */
+  descend(from: Schema, to: Schema, step?: Step): void {
+    const pair = this.judge.pairOf(from, to, this.fromBefore);
+    if (pair) this.edges.push({ pair, step });
+  }
+
+  /** Whether a schema of `from`'s document is inside one of `to`'s. */
+  proves(inner: Schema, outer: Schema): boolean {
+    return this.relyOn(this.judge.pairOf(inner, outer, this.fromBefore));
+  }
+
+  /** Whether a schema of `to`'s document is inside one of `from`'s, as negations need. */
+  provesBackwards(inner: Schema, outer: Schema, declaredOnly = false): boolean {
+    return this.relyOn(this.judge.pairOf(inner, outer, !this.fromBefore), declaredOnly);
+  }
+
+  /** Whether a schema of either document accepts every value. */
+  isOpen(schema: Schema): boolean {
+    return schema.parts.length === 0 || this.proves(schema.reader.read(), schema);
+  }
+
+  relyOn(pair: Pair | undefined, declaredOnly = false): boolean {
+    if (!pair) return true;
+    if (!this.judge.fits(pair, declaredOnly)) return false;
+    if (!declaredOnly) this.premises.push(pair);
+    return true;
+  }
+}

@@ -1,0 +1,112 @@
+import { memo } from "../memo.js";
+import { propertiesOf, propertySchema } from "../schema/properties.js";
+import type { Shape } from "../schema/shape.js";
+import { OBJECT } from "../schema/types.js";
+import type { Judge } from "./pair.js";
+
+/** What identifies a variant to a reader, whatever its position. */
+interface Traits {
+  name: string | undefined;
+  title: string | undefined;
+  /** The constant of each property that has one. */
+  tags: Map<string, string>;
+  /** Its properties, required names and values. */
+  features: Set<string>;
+  outline: string;
+  text: string;
+}
+
+/** Above this many leftover combinations, likeness is not worth its cost: they count as removed and added. */
+const MAX_LIKENESS_TESTS = 40_000;
+
+/** Decides which variant of one side became which variant of the other. The map holds each match both ways. */
+export function partnersOf(before: readonly Shape[], after: readonly Shape[], judge: Judge): Map<Shape, Shape> {
+  const partners = new Map<Shape, Shape>();
+  const single = (shapes: readonly Shape[]) => shapes.filter((shape) => !partners.has(shape));
+  const join = (old: Shape, current: Shape) => partners.set(old, current).set(current, old);
+
+  function matchBy(keyOf: (traits: Traits) => string | undefined, accept = (_old: Shape, _current: Shape) => true) {
+    const waiting = new Map<string | undefined, Shape[]>();
+    for (const shape of single(after)) memo(waiting, keyOf(shape.fact(traitsOf)), () => []).push(shape);
+    waiting.delete(undefined);
+    for (const old of single(before)) {
+      const candidates = waiting.get(keyOf(old.fact(traitsOf))) ?? [];
+      const index = candidates.findIndex((current) => accept(old, current));
+      for (const current of index < 0 ? [] : candidates.splice(index, 1)) join(old, current);
+    }
+  }
+
+  const areEquivalent = (old: Shape, current: Shape) =>
+    judge.fits(judge.pairOfShapes(old, current, true), false) &&
+    judge.fits(judge.pairOfShapes(current, old, false), false);
+
+  matchBy(({ name, text }) => `${name} ${text}`);
+  matchBy(({ name, outline }) => name && `${name} ${outline}`);
+  matchBy(({ name }) => name);
+  matchBy(({ outline }) => outline, areEquivalent);
+  matchBy(({ tags }) => (tags.size > 0 ? [...tags].sort().join() : undefined));
+  matchBy(({ title }) => title, sharesType);
+  matchBy(({ outline }) => outline);
+
+  const [olds, currents] = [single(before), single(after)];
+  if (olds.length * currents.length > MAX_LIKENESS_TESTS) return partners;
+  const isOnlyChoice = before.length === 1 || after.length === 1;
+  const candidates = olds.flatMap((old) =>
+    currents.map((current) => ({ old, current, score: likeness(old, current) })),
+  );
+  for (const { old, current, score } of candidates.sort((first, second) => second.score - first.score)) {
+    if (score >= (isOnlyChoice ? 0 : 0.5) && !partners.has(old) && !partners.has(current)) join(old, current);
+  }
+  return partners;
+}
+
+export function haveSameName(first: Shape, second: Shape): boolean {
+  const { name } = first.fact(traitsOf);
+  return name !== undefined && name === second.fact(traitsOf).name;
+}
+
+export function labelOf(shape: Shape): string | undefined {
+  const { name, title, tags } = shape.fact(traitsOf);
+  const constant = shape.values?.size === 1 ? [...shape.values.keys()] : tags.values();
+  return name ?? title ?? [...constant][0]?.replace(/^"|"$/g, "");
+}
+
+function sharesType(first: Shape, second: Shape): boolean {
+  return (first.types & second.types) !== 0;
+}
+
+/** From 0 to 1, or negative where the two cannot be one variant. */
+function likeness(first: Shape, second: Shape): number {
+  const [ours, theirs] = [first.fact(traitsOf), second.fact(traitsOf)];
+  const hasOtherTag = [...ours.tags].some(([name, value]) => (theirs.tags.get(name) ?? value) !== value);
+  const hasOtherValues =
+    first.values && second.values && ![...first.values.keys()].some((key) => second.values?.has(key));
+  if (!sharesType(first, second) || hasOtherTag || hasOtherValues) return -1;
+  const smaller = Math.min(ours.features.size, theirs.features.size);
+  if (smaller === 0) return 0.5;
+  const shared = [...ours.features].filter((feature) => theirs.features.has(feature)).length;
+  return (shared / smaller + shared / Math.max(ours.features.size, theirs.features.size)) / 2;
+}
+
+function traitsOf(shape: Shape): Traits {
+  const variant = shape.picks.at(-1);
+  const own = variant ? shape.atoms.slice(shape.atoms.indexOf(variant)) : shape.atoms;
+  const features = new Set(shape.values?.keys());
+  const tags = new Map<string, string>();
+  if (shape.types & OBJECT) {
+    const { declared, required } = propertiesOf(shape);
+    for (const name of required.keys()) features.add(`required ${name}`);
+    for (const [name, places] of declared) {
+      features.add(`declared ${name}`);
+      if (!places.some(({ fields }) => "const" in fields || fields.enum || fields.$ref)) continue;
+      const [only, other] = propertySchema(shape, name)?.shapes ?? [];
+      if (only?.values?.size === 1 && !other) tags.set(name, [...only.values.keys()].join());
+    }
+  }
+  const title = own.map(({ fields }) => fields.title).find((text) => typeof text === "string");
+  const outline = [shape.types, ...[...features].sort(), ...[...tags].sort()].join();
+  const leaves = shape.picks.filter((pick) => !pick.fields.oneOf && !pick.fields.anyOf);
+  const text = `${outline} ${JSON.stringify([...leaves, ...own.slice(1, 2)].map(({ value }) => value))}`;
+  shape.reader.budget.spend(text.length >> 8);
+  return { name: shape.named && (shape.named.key || shape.named.file.name), title, tags, features, outline, text };
+}

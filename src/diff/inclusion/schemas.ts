@@ -1,0 +1,50 @@
+import type { Place } from "../document/place.js";
+import { subjectOf } from "../report/wording.js";
+import { accepts } from "../schema/accepts.js";
+import { isNullable } from "../schema/branches.js";
+import type { Schema } from "../schema/schema.js";
+import { ANY, NOT_NULL, NULL } from "../schema/types.js";
+import type { Pair } from "./pair.js";
+import { cannotVerify, compareUnresolved } from "./undecided.js";
+import { compareVariants } from "./variants.js";
+
+export function compareSchemas(pair: Pair<Schema>): void {
+  const { from, to } = pair;
+  if (!from.shapes || !to.shapes) {
+    cannotVerify(pair, pair.home, "changed, and has too many combinations of variants to compare");
+    return;
+  }
+  const [ours, theirs] = [from.shapes, to.shapes].map((shapes) => shapes.flatMap(({ unresolved }) => unresolved));
+  if (!compareUnresolved(pair, ours ?? [], theirs ?? [])) return;
+  compareNull(pair);
+  compareVariants(pair);
+}
+
+function compareNull(pair: Pair<Schema>): void {
+  const { from, to } = pair;
+  const [ours, theirs] = [accepts(from, null), accepts(to, null)];
+  const isLost = ours === true ? theirs !== true : ours === undefined && theirs === false;
+  if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.judge.isApi && dropsNullable(from, to))) return;
+  const at = nullableIn(pair.inOrder(from, to).after) ?? pair.home;
+  const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be null`;
+  pair.escapes.push({ code: pair.rule("nullable-removed"), at, message, probe: { value: null } });
+}
+
+/** Null that goes with other types, or to an unresolved reference, needs no finding of its own. */
+function isCoveredByOtherFindings(from: Schema, to: Schema): boolean {
+  const targets = (schema: Schema) => schema.shapes?.flatMap(({ unresolved }) => unresolved).length ?? 0;
+  if (targets(to) > 0 && targets(from) === 0) return true;
+  const offered = to.solidShapes.reduce((types, shape) => types | shape.types, 0);
+  return offered !== NOT_NULL && !nullableIn(from) && from.shapes?.some(({ types }) => types === ANY) === true;
+}
+
+/** Beside an enum that lacks null, `nullable` has no effect on validators, but generated clients follow it. */
+function dropsNullable(from: Schema, to: Schema): boolean {
+  return nullableIn(from) !== undefined && !nullableIn(to) && !to.shapes?.some((shape) => shape.declaredTypes & NULL);
+}
+
+function nullableIn(schema: Schema): Place | undefined {
+  return schema.shapes
+    ?.find((shape) => shape.declaredTypes === NULL && shape.atoms.some(isNullable))
+    ?.atoms.find(isNullable);
+}

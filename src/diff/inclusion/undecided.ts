@@ -1,0 +1,27 @@
+import type { Dangling } from "../document/dangling.js";
+import type { Place } from "../document/place.js";
+import { unresolvedFinding } from "../report/unresolved.js";
+import { subjectOf } from "../report/wording.js";
+import type { Pair } from "./pair.js";
+
+/** Reports the references that only one side has, and tells whether enough is known of `from` to go on. */
+export function compareUnresolved(pair: Pair, ours: readonly Dangling[], theirs: readonly Dangling[]): boolean {
+  if (ours.length + theirs.length === 0) return true;
+  const lacking = (references: readonly Dangling[], others: readonly Dangling[]) => {
+    const known = new Set(others.map(({ target }) => target));
+    return references.filter(({ target }) => !known.has(target));
+  };
+  const [onlyOurs, onlyTheirs] = [lacking(ours, theirs), lacking(theirs, ours)];
+  const { before, after } = pair.inOrder(onlyOurs, onlyTheirs);
+  for (const finding of (after.length > 0 ? after : before).map(unresolvedFinding)) {
+    pair.escapes.push(finding);
+    pair.notes.push(finding);
+  }
+  return onlyOurs.length === 0;
+}
+
+export function cannotVerify(pair: Pair, at: Place, predicate: string): void {
+  const finding = { code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` } as const;
+  pair.escapes.push(finding);
+  pair.notes.push(finding);
+}

@@ -1,0 +1,106 @@
+import type { Place } from "../document/place.js";
+import { quote, subjectOf } from "../report/wording.js";
+import { shapeAccepts } from "../schema/accepts.js";
+import { formatsOf } from "../schema/formats.js";
+import type { Shape, Values } from "../schema/shape.js";
+import { FRACTION, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
+import { reportConstraint } from "./constraint.js";
+import type { Pair } from "./pair.js";
+
+/** Compares types and lists of values, and returns the types for which the other keywords must still be compared. */
+export function compareValues(pair: Pair<Shape>): Types {
+  const { from, to } = pair;
+  const offered = typesOffered(to, from);
+  const lost = from.types & ~offered;
+  if (lost) {
+    const { before, after } = pair.inOrder(from, to);
+    const at = after.each("type")[0] ?? before.each("type")[0] ?? pair.home;
+    const gains = to.types & ~typesOffered(from.whole, to);
+    reportLostTypes(pair, at, from.whole.types & NOT_NULL, gains ? to.types : to.types & from.whole.types, lost);
+  }
+  const shared = from.types & offered;
+  if (shared === 0) return 0;
+  if (from.values) return compareLists(pair, from.values, shared);
+  const list = listIn(to);
+  if (list && !isExhaustive(to, shared)) {
+    const demand = to.values?.size === 1 ? `be ${quote(...firstOf(to.values))}` : "be one of the listed values";
+    reportConstraint(pair, { at: list, demand });
+  }
+  // The list says it all: whatever else `to` asks can only be tighter still.
+  return list ? 0 : shared;
+}
+
+/** Reports that `to` lacks some types: as a changed type where it also has new ones. */
+export function reportLostTypes(pair: Pair, at: Place, ours: Types, theirs: Types, lost: Types): void {
+  const names = pair.inOrder(typeNames(ours), typeNames(theirs));
+  const values = { before: plain(names.before), after: plain(names.after) };
+  if (theirs & ~ours) {
+    const message = () =>
+      `the type of ${subjectOf(at)} changed from ${names.before.join(" or ")} to ${names.after.join(" or ")}`;
+    pair.escapes.push({ code: "type-changed", at, message, ...values, probe: { types: lost } });
+    return;
+  }
+  const message = () => {
+    const which = (lost & NUMBER) === FRACTION && ours & INTEGER ? lost & ~FRACTION : lost;
+    const list = [...(which ? typeNames(which) : []), ...(which === lost ? [] : ["a fraction"])].join(" or ");
+    const what = ours === NOT_NULL && theirs ? `anything but ${typeNames(theirs).join(" or ")}` : list;
+    if (ours === NOT_NULL && theirs && !pair.fromBefore)
+      return `${subjectOf(at)} may now be any type, not only ${values.before}`;
+    return `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${what}`;
+  };
+  pair.escapes.push({ code: pair.rule("type-narrowed"), at, message, ...values, probe: { types: lost } });
+}
+
+/** Between two lists a missing value is reported as that, and a list of whole numbers does not make a type integer. */
+function typesOffered(shape: Shape, other: Shape): Types {
+  if (!shape.values || other.values || (shape.each("type").length === 0 && other.types === NOT_NULL))
+    return shape.declaredTypes;
+  return shape.declaredTypes & (shape.types & NUMBER ? shape.types | NUMBER : shape.types);
+}
+
+function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
+  const { from, to } = pair;
+  const isMistyped = ![...values.values()].some((value) => typeOf(value) & from.declaredTypes);
+  const hasNewFormat = [...formatsOf(to).keys()].some((format) => !formatsOf(from).has(format));
+  let undecided = 0;
+  for (const [text, value] of values) {
+    if (isMistyped ? !pair.judge.isApi || value === null : !(typeOf(value) & shared)) continue;
+    if (to.values?.has(text) === false) {
+      if (isMistyped || pair.judge.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
+    } else if (hasNewFormat || (shapeAccepts(to, value) !== true && shapeAccepts(from, value) !== false)) {
+      undecided |= typeOf(value);
+    }
+  }
+  return isMistyped ? shared : undecided;
+}
+
+function reportLostValue(pair: Pair<Shape>, value: unknown): void {
+  const { from, to } = pair;
+  const at = listIn(pair.inOrder(from, to).after) ?? pair.home;
+  if (from.whole.values?.size === 1 && to.values?.size === 1) {
+    const { before, after } = pair.inOrder(value, ...firstOf(to.values));
+    const message = () => `the only value of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
+    pair.escapes.push({ code: "const-changed", at, message, before, after, probe: { value } });
+    return;
+  }
+  const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${quote(value)}`;
+  const values = pair.inOrder(value, undefined);
+  pair.escapes.push({ code: pair.rule("enum-value-removed"), at, message, ...values, probe: { value } });
+}
+
+/** `enum: [true, false]` says no more than `type: boolean`. */
+function isExhaustive(shape: Shape, types: Types): boolean {
+  return types === typeOf(true) && shapeAccepts(shape, true) === true && shapeAccepts(shape, false) === true;
+}
+
+function listIn(shape: Shape): Place | undefined {
+  return shape.each("const")[0] ?? shape.each("enum")[0];
+}
+
+function firstOf(values: Values): [unknown] {
+  return [values.values().next().value];
+}
+
+function plain(names: string[]): string | string[] | undefined {
+  return names.length === 1 ? names[0] : names;
+}

@@ -1,0 +1,116 @@
+import type { Place } from "../document/place.js";
+import { memo } from "../memo.js";
+import { quote, subjectOf } from "../report/wording.js";
+import { accepts, shapeAccepts } from "../schema/accepts.js";
+import { propertiesOf } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
+import type { Shape } from "../schema/shape.js";
+import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
+import type { Pair } from "./pair.js";
+import { haveSameName, labelOf, partnersOf } from "./partners.js";
+import { reportLostTypes } from "./values.js";
+
+/**
+ * Finds a home in `to` for every variant of `from`. A variant is taken apart by type or by value, because one side may
+ * write `[string, integer]` or an enum where the other writes a union.
+ */
+export function compareVariants(pair: Pair<Schema>): void {
+  const { judge, fromBefore } = pair;
+  const [ours, theirs] = [pair.from.solidShapes, pair.to.solidShapes];
+  const descend = (from: Shape, to: Shape) => pair.edges.push({ pair: judge.pairOfShapes(from, to, fromBefore) });
+  if (ours.length === 1 && theirs.length === 1 && ours[0] && theirs[0]) {
+    descend(ours[0], theirs[0]);
+    return;
+  }
+  const { before, after } = pair.inOrder(ours, theirs);
+  const partners = partnersOf(before, after, judge);
+  const keepsNames = theirs.every((shape) => haveSameName(shape, partners.get(shape) ?? shape) && partners.has(shape));
+
+  for (const shape of ours) {
+    const partner = partners.get(shape);
+    // Generated clients have a class for each named object, so in an API one cannot stand in for another.
+    const isClass = judge.isApi && shape.named && propertiesOf(shape).declared.size > 0;
+    if (isClass && partner && haveSameName(shape, partner)) {
+      descend(shape, partner);
+      continue;
+    }
+    const groups = new Map<Shape | undefined, Shape[]>();
+    for (const piece of piecesOf(shape)) {
+      const target = counterpart(piece, partner, theirs, partners);
+      if (!(isClass && !partner && keepsNames) && isCoveredElsewhere(pair, piece, target, theirs)) continue;
+      memo(groups, target, () => []).push(piece);
+    }
+    for (const [target, pieces] of groups) {
+      const part = rejoin(shape, pieces);
+      if (target) descend(part, target);
+      else if (ours.length > 1 && theirs.length > 0) reportLostVariant(pair, part, ours, partners);
+      else reportHomeless(pair, part, theirs);
+    }
+  }
+}
+
+function piecesOf(shape: Shape): Shape[] {
+  const values = [...(shape.values ?? [])].filter(([, value]) => typeOf(value) & shape.types);
+  if (values.length > 0) return values.map((entry) => shape.only(NOT_NULL, new Map([entry])));
+  return SINGLE_TYPES.filter((type) => type & shape.types).map((type) => shape.only(type));
+}
+
+function rejoin(shape: Shape, pieces: Shape[]): Shape {
+  const types = pieces.reduce((all, piece) => all | piece.declaredTypes, 0);
+  if (pieces[0]?.values === shape.values) return shape.only(types);
+  return shape.only(types, new Map(pieces.flatMap(({ values }) => [...(values ?? [])])));
+}
+
+/** The shape that a piece's differences are reported against. */
+function counterpart(piece: Shape, partner: Shape | undefined, theirs: Shape[], partners: Map<Shape, Shape>) {
+  if (partner && partner.declaredTypes & piece.types) return partner;
+  // A shape with several types can be the counterpart of one variant for each.
+  const isFree = (shape: Shape) => {
+    const taker = partners.get(shape);
+    return taker ? !(taker.types & piece.types) : partner !== undefined;
+  };
+  return theirs.find((shape) => shape.types & piece.types && isFree(shape)) ?? partner;
+}
+
+/** Whether a piece that does not fit its counterpart is accepted by another variant. */
+function isCoveredElsewhere(pair: Pair<Schema>, piece: Shape, target: Shape | undefined, theirs: Shape[]): boolean {
+  const { judge, fromBefore } = pair;
+  const [value] = piece.values?.size === 1 ? piece.values.values() : [];
+  if (value !== undefined && target && shapeAccepts(target, value)) return false;
+  piece.reader.budget.spend(theirs.length >> 4);
+  const mayTake = (shape: Shape) => shape.types & piece.types && (value === undefined || shapeAccepts(shape, value));
+  const others = theirs.filter((shape) => shape !== target && mayTake(shape));
+  const pairWith = (shape: Shape) => judge.pairOfShapes(piece, shape, fromBefore);
+  if (others.length === 0 || (target && judge.fits(pairWith(target), judge.isApi))) return false;
+  return others.some((shape) => pair.relyOn(pairWith(shape), judge.isApi && declaresAll(shape, piece)));
+}
+
+function declaresAll(shape: Shape, piece: Shape): boolean {
+  const [offered, needed] = [propertiesOf(shape).declared, propertiesOf(piece).declared];
+  return piece.types === OBJECT && needed.size > 0 && [...needed.keys()].every((name) => offered.has(name));
+}
+
+function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map<Shape, Shape>): void {
+  const isKept = (pick: Place) => ours.some((shape) => partners.has(shape) && shape.picks.includes(pick));
+  const at = part.picks.find((pick) => !isKept(pick)) ?? part.picks.at(-1) ?? pair.home;
+  const message = () => {
+    // A variant that holds a union of its own is one change, not one for each of those.
+    const label = at === part.picks.at(-1) ? labelOf(part) : (at.fields.title ?? at.fields.$ref);
+    const name =
+      label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
+    return `${subjectOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
+  };
+  pair.escapes.push({ code: pair.rule("variant-removed"), at, message, probe: { shape: part } });
+}
+
+/** A plain schema, or a part of one, that no variant resembles. */
+function reportHomeless(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void {
+  const at = pair.home;
+  const offered = theirs.reduce((types, shape) => types | shape.types, 0);
+  const gainsNull = theirs.length === 0 && accepts(pair.to, null) && !accepts(pair.from, null);
+  if (part.types & ~offered)
+    reportLostTypes(pair, at, part.types, gainsNull ? typeOf(null) : offered, part.types & ~offered);
+  if (!(part.types & offered)) return;
+  const message = () => `${subjectOf(at)} must ${pair.fromBefore ? "now" : "no longer"} match one of several variants`;
+  pair.escapes.push({ code: pair.rule("constraint-tightened"), at, message, probe: { shape: part } });
+}

@@ -1,0 +1,8 @@
+export { compare } from "./compare.js";
+export { referencedFiles } from "./document/referenced-files.js";
+export { DocumentError } from "./document-error.js";
+export { formatResult } from "./format/index.js";
+export { parseDocument } from "./parse/parse-document.js";
+export type { Change, CompareOptions, DiffResult, DocumentFiles, RuleInfo, Severity } from "./result.js";
+export { passes } from "./result.js";
+export { rules } from "./rules/index.js";

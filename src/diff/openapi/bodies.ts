@@ -1,0 +1,29 @@
+import type { Place } from "../document/place.js";
+import { compareContent } from "./content.js";
+import { type Both, both, isRequired, type Scope } from "./scope.js";
+
+const SUBJECT = "the request body";
+
+export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
+  const { before, after } = starts;
+  if (before.value && !after.value) {
+    const severity = !scope.isSent && isRequired(before) ? "breaking" : undefined;
+    scope.report({ code: "request-body-removed", at: before, message: () => `${SUBJECT} was removed`, severity });
+    return;
+  }
+  const bodies = scope.resolve(starts);
+  if (!bodies || !after.value) return;
+  if (!before.value) {
+    const message = () => `${isRequired(after) ? "a required" : "an optional"} request body was added`;
+    const severity = scope.isSent && isRequired(after) ? "breaking" : "info";
+    scope.report({ code: "request-body-added", at: after, message, severity });
+    return;
+  }
+  scope.compareAnnotations(starts, SUBJECT);
+  scope.compareRequired(bodies, SUBJECT);
+  compareContent(
+    both(bodies, (body) => body.at("content")),
+    SUBJECT,
+    scope,
+  );
+}

@@ -1,0 +1,84 @@
+import { follow } from "../document/document.js";
+import type { Place } from "../document/place.js";
+import { quote } from "../report/wording.js";
+import { propertySchema } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
+import { ANY, OBJECT, STRING } from "../schema/types.js";
+import { type Both, both, isRequired, type Scope } from "./scope.js";
+
+import { compareStyles, typesOf } from "./serialization.js";
+
+/** Compares how the properties of a form or multipart body are written. */
+export function compareEncodings(media: Both<Place>, scope: Scope): void {
+  for (const keyword of ["itemEncoding", "prefixEncoding"]) {
+    const places = both(media, (type) => type.at(keyword));
+    const at = places.after.exists ? places.after : places.before;
+    if (!scope.same(places)) scope.report({ code: "unverified-change", at, message: () => `the ${keyword} changed` });
+  }
+  const maps = both(media, (type) => type.at("encoding"));
+  if (scope.same(maps)) return;
+  const { readers } = scope.comparison.schemas;
+  const bodies = [readers.before.read(media.before.at("schema")), readers.after.read(media.after.at("schema"))];
+  for (const name of new Set([...maps.before.members(), ...maps.after.members()].map(({ key }) => key))) {
+    const properties = bodies.map((body) => body.solidShapes.map((shape) => propertySchema(shape, name)));
+    // A property that only one side has is reported as that.
+    if (
+      properties.some((side) => side.every((schema) => schema?.parts.length === 0)) &&
+      !(maps.before.at(name).exists && maps.after.at(name).exists)
+    )
+      continue;
+    const types = properties.flat().reduce((shared, schema) => shared & (schema ? typesOf(schema) : ANY), ANY);
+    const encodings = both(maps, (map) => map.at(name));
+    const subject = `the form field ${quote(name)}`;
+    compareStyles(encodings, "form", () => types, subject, scope);
+    compareContentTypes(encodings, properties[0]?.[0], subject, scope);
+    comparePartHeaders(encodings, subject, scope);
+  }
+}
+
+function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined, subject: string, scope: Scope): void {
+  const types = schema ? typesOf(schema) : ANY;
+  const isBinary = schema?.shapes?.some((shape) => shape.each("format").some(({ value }) => value === "binary"));
+  const usual =
+    types === OBJECT ? "application/json" : isBinary || !(types & STRING) || types === ANY ? "*/*" : "text/plain";
+  const lists = both(encodings, ({ fields }) =>
+    String(fields.contentType ?? usual)
+      .toLowerCase()
+      .split(/\s*,\s*/),
+  );
+  const covers = (ranges: string[]) => (type: string) =>
+    [type, type.replace(/\/.*/, "/*"), "*/*"].some((range) => ranges.includes(range));
+  const [keepsOld, addsNone] = [lists.before.every(covers(lists.after)), lists.after.every(covers(lists.before))];
+  if (keepsOld && addsNone) return;
+  const { before, after } = both(lists, (list) => list.join(", "));
+  const at = encodings.after.exists ? encodings.after : encodings.before;
+  const message = () => `the content type of ${subject} changed from ${quote(before)} to ${quote(after)}`;
+  const severity = (scope.isSent ? keepsOld : addsNone) ? "info" : "breaking";
+  scope.report({ code: "serialization-changed", at, message, severity, before, after });
+}
+
+function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scope): void {
+  const headers = both(
+    encodings,
+    (encoding) =>
+      new Map(
+        encoding
+          .at("headers")
+          .members()
+          .map((header) => [header.key.toLowerCase(), header]),
+      ),
+  );
+  for (const [name, at] of new Map([...headers.before, ...headers.after])) {
+    const { before, after } = both(headers, (side) => side.get(name));
+    if (before && after) scope.compareSchemas(both({ before, after }, (header) => follow(header).end.at("schema")));
+    const needed = both({ before, after }, (header) => header !== undefined && isRequired(header));
+    if (needed.before === needed.after) continue;
+    const message = () => `${subject} ${needed.after ? "now" : "no longer"} needs the header ${quote(at.key)}`;
+    scope.report({
+      code: "serialization-changed",
+      at,
+      message,
+      severity: needed.after === scope.isSent ? "breaking" : "info",
+    });
+  }
+}

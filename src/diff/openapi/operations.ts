@@ -1,0 +1,136 @@
+import { follow } from "../document/document.js";
+import type { Place } from "../document/place.js";
+import { quote } from "../report/wording.js";
+import type { Direction } from "../result.js";
+import { compareRequestBodies } from "./bodies.js";
+import {
+  type Endpoint,
+  endpointsOf,
+  labelOf,
+  match,
+  type Route,
+  routeField,
+  routesOf,
+  templateOf,
+} from "./endpoints.js";
+import { compareParameters } from "./parameters.js";
+import { compareResponses } from "./responses.js";
+import { type Both, both, type Comparison, Scope } from "./scope.js";
+import { compareSecurity } from "./security.js";
+import { compareServers } from "./servers.js";
+
+/** The operation whose callbacks are being compared. */
+interface Caller {
+  label: string;
+  /** How the callbacks' requests are judged. */
+  direction: Direction;
+  /** Callbacks can refer to each other, so each pair is compared once for an operation. */
+  seen: Set<string>;
+}
+
+export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void {
+  const scope = new Scope(comparison);
+  scope.compareAnnotations(
+    both(roots, (root) => root.at("info")),
+    "the API",
+    ["title", "summary", "description"],
+  );
+  scope.compareAnnotations(roots, "the API", ["tags", "externalDocs"]);
+  compareRoutes(both(roots, routesIn), comparison);
+}
+
+export function routesIn(root: Place): Route[] {
+  const map = (key: string) => follow(root.at(key)).end;
+  const hooks = [map("webhooks"), map("x-webhooks")].flatMap((webhooks) => routesOf(webhooks, "webhook"));
+  return [...routesOf(map("paths"), "path"), ...hooks].filter(({ address }) => address !== "$ref");
+}
+
+function compareRoutes(routes: Both<Route[]>, comparison: Comparison, caller?: Caller): void {
+  const unreadable = reportUnreadable(routes, new Scope(comparison, caller?.label));
+  const { kept, removed, added } = match(
+    both(routes, (side) => side.flatMap(endpointsOf)),
+    ({ method, route }) => `${method} ${route.kind} ${route.address} ${route.item.parent?.key}`,
+    ({ method, route }) => `${method} ${templateOf(route)}`,
+  );
+  for (const [code, verb, endpoints] of [
+    ["endpoint-removed", "removed", removed],
+    ["endpoint-added", "added", added],
+  ] as const) {
+    for (const endpoint of endpoints.filter(({ route }) => !unreadable.has(templateOf(route)))) {
+      const { route, operation } = endpoint;
+      const message = () => `${route.kind === "callback" ? "the callback " : ""}${labelOf(endpoint)} was ${verb}`;
+      new Scope(comparison, caller?.label ?? labelOf(endpoint)).report({ code, at: operation, message });
+    }
+  }
+  for (const endpoints of kept) compareOperations(endpoints, comparison, caller);
+}
+
+/** Reports path items behind a reference that only one side has. Nothing can be said of their operations. */
+function reportUnreadable(routes: Both<Route[]>, scope: Scope): Set<string> {
+  const unresolved = both(routes, (side) => side.filter(({ unresolvedTarget }) => unresolvedTarget !== undefined));
+  const { removed, added } = match(unresolved, (route) => `${templateOf(route)} ${route.unresolvedTarget}`);
+  const remaining = new Set(removed.length > 0 ? routes.after.map(templateOf) : []);
+  for (const route of [...removed, ...added]) {
+    if (!removed.includes(route) || remaining.has(templateOf(route))) scope.reportUnresolved(route.item);
+    else
+      scope.report({ code: "endpoint-removed", at: route.item, message: () => `${quote(route.address)} was removed` });
+  }
+  return new Set([...removed, ...added].map(templateOf));
+}
+
+function compareOperations(endpoints: Both<Endpoint>, comparison: Comparison, caller?: Caller): void {
+  const { route } = endpoints.after;
+  const label = caller?.label ?? labelOf(endpoints.before);
+  const scope = new Scope(comparison, label);
+  // The API's users receive the request of a webhook or callback, and send its response.
+  const direction = caller?.direction ?? (route.kind === "webhook" ? "response" : "request");
+  const starts = both(endpoints, ({ operation }) => operation);
+  const shared = both(endpoints, (endpoint) => routeField(endpoint.route, "parameters"));
+  const resolved = both(endpoints, (endpoint) => ({ ...endpoint, operation: follow(endpoint.operation).end }));
+
+  compareSecurity(resolved, scope.toward(direction));
+  if (route.kind === "path") compareServers(resolved, scope);
+  if (!(scope.same(starts) && scope.same(shared) && route.address === endpoints.before.route.address)) {
+    if (!follow(starts.before).unresolved && !follow(starts.after).unresolved)
+      compareParameters(resolved, scope.toward(direction));
+  }
+  const operations = scope.resolve(starts);
+  if (!operations) return;
+  scope.compareAnnotations(operations, labelOf(endpoints.after));
+  compareOperationIds(operations, scope);
+  compareRequestBodies(
+    both(operations, (operation) => operation.at("requestBody")),
+    scope.toward(direction),
+  );
+  const opposite = direction === "request" ? "response" : "request";
+  compareResponses(
+    both(operations, (operation) => operation.at("responses")),
+    scope.toward(opposite),
+  );
+  compareCallbacks(operations, scope, { label, direction: opposite, seen: caller?.seen ?? new Set() });
+}
+
+function compareOperationIds(operations: Both<Place>, scope: Scope): void {
+  const { before, after } = both(operations, ({ fields }) => fields.operationId);
+  if (before === after) return;
+  const at = (after === undefined ? operations.before : operations.after).at("operationId");
+  const message = () => `the operationId changed from ${quote(before)} to ${quote(after)}`;
+  const severity = before === undefined ? "info" : undefined;
+  scope.report({ code: "operation-id-changed", at, message, before, after, severity });
+}
+
+function compareCallbacks(operations: Both<Place>, scope: Scope, caller: Caller): void {
+  const callbacks = both(operations, (operation) => operation.at("callbacks").members());
+  if (callbacks.before.length + callbacks.after.length === 0) return;
+  const key = `${operations.before.id} ${operations.after.id} ${caller.direction}`;
+  if (caller.seen.has(key)) return;
+  caller.seen.add(key);
+  const { removed, added } = match(callbacks, (callback) => follow(callback).unresolved?.target ?? "");
+  if ([...removed, ...added].filter((callback) => scope.reportUnresolved(callback)).length > 0) return;
+  const routesOfCallback = (callback: Place) => routesOf(follow(callback).end, "callback");
+  compareRoutes(
+    both(callbacks, (side) => side.flatMap(routesOfCallback)),
+    scope.comparison,
+    caller,
+  );
+}

@@ -1,0 +1,91 @@
+import { follow } from "../document/document.js";
+import type { Place } from "../document/place.js";
+import { quote } from "../report/wording.js";
+import { compareContent } from "./content.js";
+import { type Endpoint, match, routeField } from "./endpoints.js";
+import { type Both, both, isRequired, type Scope } from "./scope.js";
+import { compareSerialization } from "./serialization.js";
+
+/** A parameter, under what identifies it on the wire. */
+type Entry = [key: string, parameter: Place];
+
+export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void {
+  const { kept, removed, added } = match(both(endpoints, parametersOf), ([key]) => key);
+  for (const [, parameter] of removed) {
+    if (scope.reportUnresolved(parameter)) continue;
+    const severity = !scope.isSent && isRequired(parameter) ? "breaking" : undefined;
+    scope.report({
+      code: "parameter-removed",
+      at: parameter,
+      message: () => `the ${nameOf(parameter)} was removed`,
+      severity,
+    });
+  }
+  for (const [key, parameter] of added) {
+    if (scope.reportUnresolved(parameter)) continue;
+    const at = parameter;
+    if (key.startsWith("position")) reportDeclaredPathParameter(parameter, scope);
+    else if (scope.isSent && isRequired(parameter)) {
+      scope.report({ code: "required-parameter-added", at, message: () => `the required ${nameOf(at)} was added` });
+    } else scope.report({ code: "parameter-added", at, message: () => `the ${nameOf(at)} was added` });
+  }
+  for (const entries of kept) {
+    const parameters = both(entries, ([, parameter]) => parameter);
+    compareFields(parameters, `the ${nameOf(parameters.after)}`, scope);
+  }
+}
+
+/** Compares a parameter or header that both sides have. */
+export function compareFields(starts: Both<Place>, subject: string, scope: Scope): void {
+  const fields = scope.resolve(starts);
+  if (!fields) return;
+  scope.compareAnnotations(starts, subject);
+  if (fields.after.fields.in !== "path") scope.compareRequired(fields, subject);
+  const content = both(fields, (field) => field.at("content"));
+  if (content.before.exists && content.after.exists) {
+    compareContent(content, subject, scope);
+    return;
+  }
+  const schemas = both(fields, schemaOf);
+  compareSerialization(fields, schemas, subject, scope);
+  scope.compareSchemas(schemas);
+}
+
+function schemaOf(field: Place): Place {
+  const [media] = field.at("content").members();
+  // Documents converted from Swagger 2 by hand often leave the type on the parameter itself.
+  const isOwnSchema = !media && field.fields.schema === undefined && field.fields.type !== undefined;
+  return isOwnSchema ? field : (media ? follow(media).end : field).at("schema");
+}
+
+/** The segment was in the path all along and took any text, so only a narrower schema can refuse a call. */
+function reportDeclaredPathParameter(parameter: Place, scope: Scope): void {
+  const { type, description, example, ...constraints } = follow(schemaOf(follow(parameter).end)).end.fields;
+  const takesAnyText = (type ?? "string") === "string" && Object.keys(constraints).length === 0;
+  const message = () =>
+    `the ${nameOf(parameter)} is now declared${takesAnyText ? "" : ", and no longer takes any text"}`;
+  scope.report({ code: takesAnyText ? "parameter-added" : "required-parameter-added", at: parameter, message });
+}
+
+/** The operation's own parameters replace those of its path. */
+function parametersOf({ route, operation }: Endpoint): Entry[] {
+  const variables = [...route.address.matchAll(/\{([^{}]*)\}/g)].map(([, name]) => name);
+  const keyOf = (parameter: Place): string => {
+    const { end, unresolved } = follow(parameter);
+    if (unresolved) return `unresolved ${unresolved.target}`;
+    const [location, name] = [String(end.fields.in).toLowerCase(), String(end.fields.name)];
+    if (location === "path" && variables.includes(name)) return `position ${variables.indexOf(name)}`;
+    return location === "querystring" ? location : `${location} ${location === "header" ? name.toLowerCase() : name}`;
+  };
+  const lists = [routeField(route, "parameters"), operation.at("parameters")];
+  const parameters = lists.flatMap((list) => {
+    const { end, unresolved } = follow(list);
+    return unresolved ? [list] : end.members();
+  });
+  return [...new Map(parameters.map((parameter) => [keyOf(parameter), parameter]))];
+}
+
+function nameOf(parameter: Place): string {
+  const { fields } = follow(parameter).end;
+  return `${quote(fields.in).replaceAll('"', "")} parameter ${quote(fields.name)}`;
+}

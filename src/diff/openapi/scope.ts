@@ -1,0 +1,98 @@
+import { follow } from "../document/document.js";
+import type { Place } from "../document/place.js";
+import type { Sameness } from "../document/sameness.js";
+import type { SchemaComparer } from "../inclusion/comparer.js";
+import { annotationChanges } from "../report/annotations.js";
+import type { Changes } from "../report/changes.js";
+import type { Finding } from "../report/finding.js";
+import { unresolvedFinding } from "../report/unresolved.js";
+import type { Direction } from "../result.js";
+
+export interface Comparison {
+  changes: Changes;
+  sameness: Sameness;
+  schemas: SchemaComparer;
+}
+
+export interface Both<Value> {
+  before: Value;
+  after: Value;
+}
+
+const ANNOTATIONS = ["summary", "description", "example", "examples", "externalDocs", "tags"];
+
+/** The operation and direction that findings are reported for. */
+export class Scope {
+  constructor(
+    readonly comparison: Comparison,
+    readonly operation?: string,
+    readonly direction?: Direction,
+  ) {}
+
+  /** Whether the API's users write this message. They read it otherwise. */
+  get isSent(): boolean {
+    return this.direction !== "response";
+  }
+
+  toward(direction: Direction): Scope {
+    return new Scope(this.comparison, this.operation, direction);
+  }
+
+  report(finding: Finding): void {
+    this.comparison.changes.add(finding, this.direction, this.operation);
+  }
+
+  same({ before, after }: Both<Place>): boolean {
+    return this.comparison.sameness.same(before, after);
+  }
+
+  compareSchemas(schemas: Both<Place>): void {
+    this.comparison.schemas.compare({ ...schemas, direction: this.direction ?? "request", operation: this.operation });
+  }
+
+  compareAnnotations({ before, after }: Both<Place>, subject: string, keywords = ANNOTATIONS): void {
+    const chains = [follow(before).chain, follow(after).chain] as const;
+    for (const finding of annotationChanges(...chains, keywords, () => subject)) this.report(finding);
+  }
+
+  /** The objects that two places stand for; undefined where they are alike, or a reference cannot be followed. */
+  resolve(places: Both<Place>): Both<Place> | undefined {
+    if (this.same(places)) return undefined;
+    const [before, after] = [follow(places.before), follow(places.after)];
+    if (!before.unresolved && !after.unresolved) return { before: before.end, after: after.end };
+    if (before.unresolved?.target !== after.unresolved?.target) {
+      this.reportUnresolved(after.unresolved ? places.after : places.before);
+    }
+    return undefined;
+  }
+
+  /** Tells whether there was such a reference to report. */
+  reportUnresolved(place: Place): boolean {
+    const { end, unresolved } = follow(place);
+    if (unresolved) this.report(unresolvedFinding({ ...unresolved, holder: end }));
+    return unresolved !== undefined;
+  }
+
+  /** Reports a change of `required` on a parameter, body or header. */
+  compareRequired({ before, after }: Both<Place>, subject: string): void {
+    if (isRequired(before) === isRequired(after)) return;
+    const [code, now] = isRequired(after)
+      ? (["became-required", "required"] as const)
+      : (["became-optional", "optional"] as const);
+    this.report({ code, at: after, message: () => `${subject} is now ${now}` });
+  }
+}
+
+export function isRequired(place: Place): boolean {
+  const { required } = follow(place).end.fields;
+  return required === true || required === "true";
+}
+
+export function both<Input, Output>({ before, after }: Both<Input>, get: (input: Input) => Output): Both<Output> {
+  return { before: get(before), after: get(after) };
+}
+
+/** The members of a map that may also hold extensions. */
+export function withoutExtensions(place: Place): Place[] {
+  return place.members().filter(({ key }) => !key.startsWith("x-"));
+}

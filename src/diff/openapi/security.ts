@@ -1,0 +1,121 @@
+import { follow } from "../document/document.js";
+import type { Place } from "../document/place.js";
+import { canonical, stringsOf } from "../json.js";
+import { quote } from "../report/wording.js";
+import type { Endpoint } from "./endpoints.js";
+import { type Both, both, type Scope } from "./scope.js";
+
+/** One scheme of an alternative, with the scopes that it needs. */
+interface Requirement {
+  name: string;
+  scopes: string[];
+  schemes: Place;
+}
+
+/** Requirements that must all be met. With none, anyone may call. */
+type Alternative = Requirement[];
+
+export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
+  const places = both(endpoints, securityOf);
+  if (!places.before.exists && !places.after.exists) return;
+  const schemes = both(places, schemesOf);
+  if ((scope.same(places) && scope.same(schemes)) || (!scope.same(places) && !scope.resolve(places))) return;
+  const { before, after } = both(places, alternativesOf);
+  const at = places.after.exists ? places.after : places.before;
+  const values = both(places, ({ value }) => value);
+  const unmet = (offered: Alternative[], needed: Alternative[]) =>
+    offered.filter((one) => !needed.some((other) => other.every((need) => one.some((held) => satisfies(held, need)))));
+
+  // The receiver of a webhook checks the credentials, so there it is new ones that get refused.
+  const [lost, gained] = [unmet(before, after), unmet(after, before)];
+  const [harmful, harmless] = scope.isSent ? [lost, gained] : [gained, lost];
+  for (const alternative of harmful) {
+    const message = () =>
+      `calls with ${describe(alternative)} ${scope.isSent ? "are no longer accepted" : "may now arrive"}`;
+    scope.report({
+      code: "security-tightened",
+      at: redefined(alternative, places, schemes, scope) ?? at,
+      message,
+      ...values,
+    });
+  }
+  for (const alternative of harmful.length > 0 ? [] : harmless) {
+    const message = () =>
+      `calls with ${describe(alternative)} ${scope.isSent ? "are now accepted" : "no longer arrive"}`;
+    scope.report({ code: "security-relaxed", at, message, ...values });
+  }
+}
+
+/** An operation's own list replaces the document's, which is about calls to the API and not calls from it. */
+function securityOf({ operation, route }: Endpoint): Place {
+  const own = operation.at("security");
+  return own.exists || route.kind !== "path" ? own : operation.file.document.root.at("security");
+}
+
+function schemesOf(place: Place): Place {
+  return follow(follow(place.file.document.root.at("components")).end.at("securitySchemes")).end;
+}
+
+function alternativesOf(security: Place): Alternative[] {
+  const schemes = schemesOf(security);
+  const { end } = follow(security);
+  // A single requirement is sometimes written without its list.
+  const alternatives = (Array.isArray(end.value) ? end.members() : [end]).map((alternative) =>
+    alternative.members().map(({ key, value }) => ({ name: key, scopes: stringsOf(value), schemes })),
+  );
+  return alternatives.length > 0 ? alternatives : [[]];
+}
+
+/** Whether a caller who meets one side's requirement meets the other side's. */
+function satisfies(held: Requirement, needed: Requirement): boolean {
+  if (!needed.scopes.every((scope) => held.scopes.includes(scope))) return false;
+  // Two schemes of one kind may take different credentials, so another name must be a renaming.
+  const isRenamed =
+    !needed.schemes.at(held.name).exists && !held.schemes.at(needed.name).exists && held.schemes.at(held.name).exists;
+  if (held.name !== needed.name && !isRenamed) return false;
+  const [ours, theirs] = [held, needed].map(({ schemes, name }) => waysOf(schemes.at(name)));
+  const formats = [held, needed].map(({ schemes, name }) => follow(schemes.at(name)).end.fields.bearerFormat);
+  const hasOtherFormat =
+    formats.every(Boolean) && String(formats[0]).toLowerCase() !== String(formats[1]).toLowerCase();
+  return !hasOtherFormat && ours?.every((way) => theirs?.includes(way)) === true;
+}
+
+/** Each way in which a scheme's credentials are obtained or sent, as text to compare. */
+function waysOf(scheme: Place): string[] {
+  const { end, unresolved } = follow(scheme);
+  if (unresolved) return [unresolved.target];
+  const { type, name, in: location, scheme: method, openIdConnectUrl } = end.fields;
+  if (type === "http") return [`http ${String(method).toLowerCase()}`];
+  if (type === "apiKey") return [`key ${location} ${location === "header" ? String(name).toLowerCase() : name}`];
+  const flows = end
+    .at("flows")
+    .members()
+    .filter(({ key }) => !key.startsWith("x-"));
+  if (flows.length === 0) return [canonical([type, openIdConnectUrl])];
+  return flows.flatMap(({ key, fields }) =>
+    ["authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl"]
+      .filter((url) => fields[url] !== undefined)
+      .map((url) => `${key} ${url} ${fields[url]}`)
+      .concat(key),
+  );
+}
+
+/** The scheme whose definition is the cause, where the list itself is unchanged. */
+function redefined(
+  alternative: Alternative,
+  lists: Both<Place>,
+  schemes: Both<Place>,
+  scope: Scope,
+): Place | undefined {
+  if (!scope.same(lists)) return undefined;
+  const changed = alternative.map(({ name }) => both(schemes, (map) => map.at(name))).find((pair) => !scope.same(pair));
+  return changed && (changed.after.exists ? changed.after : changed.before);
+}
+
+function describe(alternative: Alternative): string {
+  const name = ({ name, scopes }: Requirement) => quote(scopes.length > 0 ? `${name} (${scopes.join(", ")})` : name);
+  const side = alternative[0]?.schemes.file.document.side === "before" ? "old" : "new";
+  return alternative.length === 0
+    ? "no credentials"
+    : `the ${side} credentials for ${alternative.map(name).join(" and ")}`;
+}

@@ -1,0 +1,76 @@
+import type { Place } from "../document/place.js";
+import { type Change, type DiffResult, type Direction, SEVERITIES, type Severity } from "../result.js";
+import { usualSeverity } from "../rules/index.js";
+import type { Finding } from "./finding.js";
+import { sentence } from "./wording.js";
+
+const MAX_VALUE_LENGTH = 200;
+
+/** A change while it is being collected. */
+export interface Entry {
+  readonly change: Change;
+  readonly operations: Set<string>;
+}
+
+/** Collects findings. The same difference, reached twice or from both sides, is one change at its worst severity. */
+export class Changes {
+  readonly #entries = new Map<string, Entry>();
+  readonly #unresolved = new Set<Place>();
+
+  add(finding: Finding, direction?: Direction, operation?: string): Entry {
+    const { code, at, before, after } = finding;
+    const severity = finding.severity ?? usualSeverity(code, direction);
+    const [message, path, file] = [sentence(finding.message()), at.pointer, at.file.name];
+    const key = `${code} ${direction} ${file} ${path} ${message}`;
+    let entry = this.#entries.get(key);
+    if (!entry) {
+      const change: Change = { code, severity, message, path };
+      if (file) change.file = file;
+      if (direction) change.direction = direction;
+      if (isSmall(before)) change.before = before;
+      if (isSmall(after)) change.after = after;
+      entry = { change, operations: new Set() };
+      this.#entries.set(key, entry);
+    }
+    if (rank(severity) < rank(entry.change.severity)) entry.change.severity = severity;
+    if (operation !== undefined) entry.operations.add(operation);
+    if (code === "unresolved-ref") this.#unresolved.add(at);
+    return entry;
+  }
+
+  reportsUnresolved(at: Place): boolean {
+    return this.#unresolved.has(at);
+  }
+
+  /** Most severe first, then by place, so that the order does not depend on how a document was laid out. */
+  list(ignoreRules: readonly string[] = []): Change[] {
+    const kept = [...this.#entries.values()].filter(({ change }) => !ignoreRules.includes(change.code));
+    for (const { change, operations } of kept) if (operations.size > 0) change.operations = [...operations].sort();
+    return kept
+      .map(({ change }) => {
+        const { severity, file = "", path, code, direction, message } = change;
+        return { change, order: [rank(severity), file, path, code, direction, message].join("\0") };
+      })
+      .sort((first, second) => (first.order < second.order ? -1 : 1))
+      .map(({ change }) => change);
+  }
+}
+
+export function summarise(changes: readonly Change[]): Pick<DiffResult, "summary" | "recommendedBump"> {
+  const summary = { breaking: 0, warning: 0, info: 0, total: changes.length };
+  for (const { severity } of changes) summary[severity]++;
+  // A reference that is unresolved on both sides is a remark, not a change.
+  const real = changes.filter(({ code, severity }) => code !== "unresolved-ref" || severity !== "info");
+  if (real.length === 0) return { summary, recommendedBump: "none" };
+  if (summary.breaking > 0) return { summary, recommendedBump: "major" };
+  return { summary, recommendedBump: real.every(({ code }) => code === "annotation-changed") ? "patch" : "minor" };
+}
+
+function rank(severity: Severity): number {
+  return SEVERITIES.indexOf(severity);
+}
+
+function isSmall(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  return value !== undefined && JSON.stringify(value).length <= MAX_VALUE_LENGTH;
+}

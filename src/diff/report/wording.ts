@@ -1,0 +1,45 @@
+import type { Place } from "../document/place.js";
+
+const MAX_QUOTED = 80;
+const NAMED_SCHEMAS = new Set(["schemas", "definitions", "$defs"]);
+const TRANSPARENT = new Set(["allOf", "anyOf", "oneOf"]);
+
+/** A value or name as a message shows it. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(typeof value === "string" ? value.slice(0, MAX_QUOTED + 1) : value) ?? "nothing";
+  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED).toWellFormed()}…` : text;
+}
+
+export function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+/** What an API's users would call the schema at or around a place, such as `"Pet.tags[]"` or `parameter "limit"`. */
+export function subjectOf(place: Place): string {
+  const steps: Place[] = [];
+  for (let step = place; step.parent; step = step.parent) steps.unshift(step);
+  let owner: string | undefined;
+  let path = place.file.name?.replace(/^.*\/|\.\w+$/g, "") ?? "";
+  for (let index = 0; index < steps.length; index++) {
+    const [step, next] = [steps[index], steps[index + 1]];
+    if (!step) break;
+    const { key } = step;
+    if (next && NAMED_SCHEMAS.has(key)) [owner, path] = [undefined, next.key];
+    else if (next && key === "properties") path += path ? `.${next.key}` : next.key;
+    else if (next && key === "patternProperties") path += `[/${next.key}/]`;
+    else if (next && (key === "prefixItems" || (key === "items" && Array.isArray(step.value)))) path += `[${next.key}]`;
+    else if (next && key === "parameters") [owner, path] = [`parameter ${quote(next.fields.name ?? next.key)}`, ""];
+    else if (next && key === "headers") [owner, path] = [`header ${quote(next.key)}`, ""];
+    else if (next && key === "responses") [owner, path] = [`the ${quote(next.key).replace(/^"|"$/g, "")} response`, ""];
+    else if (!TRANSPARENT.has(key)) {
+      if (key === "requestBody" || key === "requestBodies") [owner, path] = ["the request body", ""];
+      if (next && key === "items") path += "[]";
+      if (next && key === "additionalProperties") path += path ? ".*" : "*";
+      continue;
+    }
+    index++;
+  }
+  if (!path) return owner ?? "the schema";
+  const name = quote(path.length > MAX_QUOTED - 2 ? `…${path.slice(3 - MAX_QUOTED)}` : path);
+  return owner ? `${name} in ${owner}` : name;
+}

@@ -1,0 +1,141 @@
+import type { Budget } from "../budget.js";
+import type { Dangling } from "../document/dangling.js";
+import { follow, targetOf } from "../document/document.js";
+import { Place } from "../document/place.js";
+import { REFERENCE_KEYWORDS } from "../document/referenced-files.js";
+import { ANY, declaredTypes, NULL, type Types } from "./types.js";
+
+/** One way to satisfy a schema, with every `$ref` and `allOf` flattened and every `oneOf` and `anyOf` decided. */
+export interface Branch {
+  /** The schema objects whose own keywords all apply, outermost first. */
+  atoms: readonly Place[];
+  /** The variant taken from each union. */
+  picks: readonly Place[];
+  unresolved: readonly Dangling[];
+  types: Types;
+}
+
+/** Undefined where independent unions multiply beyond the limit. */
+export type Branches = readonly Branch[] | undefined;
+
+const MAX_PRODUCT = 512;
+const MAX_VARIANTS = 20_000;
+const EMPTY: Branch = { atoms: [], picks: [], unresolved: [], types: ANY };
+
+/** Brings schemas to a union of branches, so that different spellings of one meaning look alike. */
+export class BranchExpander {
+  readonly #known = new Map<Place, Branches>();
+  /** The places being expanded, with their depth. */
+  readonly #open = new Map<Place, number>();
+  /** The least depth that a loop has led back to. A result below it is incomplete, and is not kept. */
+  #loopDepth = Number.POSITIVE_INFINITY;
+
+  constructor(private readonly budget: Budget) {}
+
+  all(places: readonly Place[]): Branches {
+    return places.reduce<Branches>((branches, place) => this.#multiply(branches, this.#of(place)), [EMPTY]);
+  }
+
+  #of(place: Place): Branches {
+    if (this.#known.has(place)) return this.#known.get(place);
+    if (this.#closesLoop(place)) return [EMPTY];
+    const depth = this.#open.size;
+    this.#open.set(place, depth);
+    let branches: Branches;
+    try {
+      branches = this.#expand(place);
+    } finally {
+      this.#open.delete(place);
+    }
+    if (this.#loopDepth >= depth) {
+      this.#known.set(place, branches);
+      this.#loopDepth = Number.POSITIVE_INFINITY;
+    }
+    return branches;
+  }
+
+  #closesLoop(place: Place): boolean {
+    const depth = this.#open.get(place);
+    if (depth !== undefined) this.#loopDepth = Math.min(this.#loopDepth, depth);
+    return depth !== undefined;
+  }
+
+  #expand(place: Place): Branches {
+    this.budget.spend();
+    if (place.value === false) return [];
+    const { fields } = place;
+    const own = { ...EMPTY, atoms: [place], types: declaredTypes(fields.type) ?? ANY };
+    let branches: Branches = [own];
+    for (const keyword of REFERENCE_KEYWORDS) {
+      if (typeof fields[keyword] === "string") branches = this.#multiply(branches, this.#reference(place, keyword));
+    }
+    if (Array.isArray(fields.allOf)) branches = this.#multiply(branches, this.all(place.at("allOf").members()));
+    if (Array.isArray(fields.anyOf)) branches = this.#multiply(branches, this.#union(place, "anyOf"));
+    if (Array.isArray(fields.oneOf)) branches = this.#multiply(branches, this.#union(place, "oneOf"));
+    // `nullable` adds null to the whole schema, as authors mean it beside an allOf. Only its own enum can object.
+    return branches && isNullable(place) ? [...branches, { ...own, types: NULL }] : branches;
+  }
+
+  #reference(holder: Place, keyword: string): Branches {
+    const target = targetOf(holder, keyword);
+    if (!(target instanceof Place)) return [{ ...EMPTY, unresolved: [{ ...target, holder }] }];
+    const loop = this.#open.has(target) ? follow(holder).unresolved : undefined;
+    return loop ? [{ ...EMPTY, unresolved: [{ ...loop, holder }] }] : this.#of(withoutHops(target));
+  }
+
+  #union(owner: Place, keyword: string): Branches {
+    const variants = owner
+      .at(keyword)
+      .members()
+      .filter((variant) => withoutHops(variant) !== owner);
+    // A variant that extends its own union, as Cat extends a Pet that is one of Cat or Dog, has made the choice.
+    if (variants.some((variant) => this.#closesLoop(withoutHops(variant)))) return [EMPTY];
+    const branches: Branch[] = [];
+    for (const variant of variants) {
+      const inner = this.#of(variant);
+      if (!inner || branches.length + inner.length > MAX_VARIANTS) return undefined;
+      this.budget.spend(inner.length);
+      for (const branch of inner) branches.push({ ...branch, picks: [variant, ...branch.picks] });
+    }
+    return branches;
+  }
+
+  #multiply(left: Branches, right: Branches): Branches {
+    if (!left || !right) return undefined;
+    if (left.length === 1 && left[0] === EMPTY) return right;
+    const limit = Math.max(MAX_PRODUCT, left.length + right.length);
+    const product: Branch[] = [];
+    for (const first of left) {
+      for (const second of right) {
+        this.budget.spend(1 + ((first.atoms.length + second.atoms.length) >> 4));
+        const types = first.types & second.types;
+        if (types === 0 || contradict(first, second)) continue;
+        if (product.length === limit) return undefined;
+        const [atoms, picks] = [joined(first.atoms, second.atoms), joined(first.picks, second.picks)];
+        product.push({ atoms, picks, unresolved: joined(first.unresolved, second.unresolved), types });
+      }
+    }
+    return product;
+  }
+}
+
+export function isNullable({ fields }: Place): boolean {
+  return fields.nullable === true || fields["x-nullable"] === true;
+}
+
+/** The place that a chain of bare `$ref`s leads to. */
+export function withoutHops(place: Place): Place {
+  if (typeof place.fields.$ref !== "string") return place;
+  const { chain, end } = follow(place);
+  return chain.find((hop) => Object.keys(hop.fields).length > 1) ?? end;
+}
+
+/** A union that is reached twice needs only one variant. */
+function contradict(first: Branch, second: Branch): boolean {
+  return first.picks.some((one) => second.picks.some((other) => one !== other && one.parent === other.parent));
+}
+
+function joined<Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] {
+  if (first.length === 0 || second.length === 0) return first.length === 0 ? second : first;
+  return [...new Set([...first, ...second])];
+}

@@ -1,0 +1,92 @@
+import type { Place } from "../document/place.js";
+import { isObject, stringsOf } from "../json.js";
+import { memo } from "../memo.js";
+import type { Schema } from "./schema.js";
+import type { Shape } from "./shape.js";
+import { unevaluatedProperties } from "./unevaluated.js";
+
+/** A rule for the properties that a schema object has no name or pattern for. */
+export interface Remainder {
+  at: Place;
+  names: ReadonlySet<string>;
+  patterns: readonly string[];
+}
+
+/** What a shape says about an object's properties, across all of its `allOf` parts. */
+export interface Properties {
+  declared: Map<string, Place[]>;
+  /** Each required name, with its entry in `required`. */
+  required: Map<string, Place>;
+  patterns: Map<string, Place[]>;
+  remainders: Remainder[];
+  /** Lists of names, and schemas, that apply when the property of their key is present. */
+  dependentNames: Place[];
+  dependentSchemas: Place[];
+}
+
+export function propertiesOf(shape: Shape): Properties {
+  return shape.fact(readProperties);
+}
+
+/** All that applies to one property; undefined where a pattern cannot be tested against its name. */
+export function propertySchema(shape: Shape, name: string): Schema | undefined {
+  const { declared, patterns, remainders } = propertiesOf(shape);
+  const parts = [...(declared.get(name) ?? [])];
+  const matched: string[] = [];
+  for (const [pattern, places] of patterns) {
+    const matches = shape.reader.patterns.matches(pattern, name);
+    if (matches === undefined) return undefined;
+    if (!matches) continue;
+    matched.push(pattern);
+    parts.push(...places);
+  }
+  for (const { at, names, patterns } of remainders) {
+    if (!names.has(name) && !patterns.some((pattern) => matched.includes(pattern))) parts.push(at);
+  }
+  return shape.reader.read(...parts);
+}
+
+/** All that applies to a property that no name and no pattern matches. */
+export function remainderSchema(shape: Shape): Schema {
+  return shape.reader.read(...propertiesOf(shape).remainders.map(({ at }) => at));
+}
+
+function readProperties(shape: Shape): Properties {
+  const members = (...keywords: string[]) =>
+    keywords.flatMap((keyword) => shape.each(keyword)).flatMap((place) => place.members());
+  const dependents = members("dependentRequired", "dependentSchemas", "dependencies");
+  const declared = byKey(members("properties"));
+  shape.reader.budget.spend(declared.size);
+  return {
+    declared,
+    required: new Map(members("required").map((entry) => [String(entry.value), entry])),
+    patterns: byKey(members("patternProperties")),
+    remainders: [...shape.each("additionalProperties").map(additional), ...unevaluated(shape)],
+    dependentNames: dependents.filter(({ value }) => stringsOf(value).length > 0),
+    dependentSchemas: dependents.filter(({ value }) => !Array.isArray(value)),
+  };
+}
+
+function additional(at: Place): Remainder {
+  const keys = (keyword: string) => {
+    const map = at.parent?.fields[keyword];
+    return isObject(map) ? Object.keys(map) : [];
+  };
+  return { at, names: new Set(keys("properties")), patterns: keys("patternProperties") };
+}
+
+function unevaluated(shape: Shape): Remainder[] {
+  return shape
+    .fact(unevaluatedProperties)
+    .filter(({ isFixed }) => isFixed)
+    .map(({ at, claims }) => {
+      const keys = (kind: string) => claims.filter((claim) => claim.kind === kind).map(({ place }) => place.key);
+      return { at, names: new Set(keys("name")), patterns: keys("pattern") };
+    });
+}
+
+function byKey(places: Place[]): Map<string, Place[]> {
+  const groups = new Map<string, Place[]>();
+  for (const place of places) memo(groups, place.key, () => []).push(place);
+  return groups;
+}

@@ -1,0 +1,64 @@
+import type { Budget } from "../budget.js";
+import type { Place } from "../document/place.js";
+import { memo } from "../memo.js";
+import type { Patterns } from "../pattern/patterns.js";
+import { BranchExpander, withoutHops } from "./branches.js";
+import { Shape } from "./shape.js";
+import { NOT_NULL } from "./types.js";
+
+/** Gives each combination of one document's schema objects a single Schema, which is what ends recursion. */
+export class SchemaReader {
+  readonly expander: BranchExpander;
+  readonly #schemas = new Map<string, Schema>();
+
+  constructor(
+    readonly budget: Budget,
+    readonly patterns: Patterns,
+  ) {
+    this.expander = new BranchExpander(budget);
+  }
+
+  /** The schema of the values that satisfy all of these places. */
+  read(...places: Place[]): Schema {
+    this.budget.spend(places.length);
+    const parts = [...new Set(places.map(withoutHops))];
+    const ids = parts.map(({ id }) => id).sort((first, second) => first - second);
+    return memo(this.#schemas, ids.join(), () => new Schema(this, parts));
+  }
+}
+
+/** A schema by its meaning: a union of shapes, worked out only when it is asked for. */
+export class Schema {
+  /** What is already known about single values. */
+  verdicts: Map<unknown, boolean | undefined> | undefined;
+  #shapes: readonly Shape[] | undefined | null = null;
+
+  constructor(
+    readonly reader: SchemaReader,
+    readonly parts: readonly Place[],
+  ) {}
+
+  /** Undefined where there are too many to list. */
+  get shapes(): readonly Shape[] | undefined {
+    if (this.#shapes === null) {
+      this.#shapes = this.reader.expander.all(this.parts)?.map((branch) => new Shape(this.reader, branch));
+    }
+    return this.#shapes;
+  }
+
+  /** The shapes without null. Null has too many spellings to compare by shape, so it is tested as a value. */
+  get solidShapes(): Shape[] {
+    return (this.shapes ?? []).filter(({ types }) => types & NOT_NULL).map((shape) => shape.only(NOT_NULL));
+  }
+
+  get isImpossible(): boolean {
+    return this.shapes?.length === 0;
+  }
+
+  /** Whether a flag such as `readOnly` holds whichever variant a value takes. */
+  has(flag: string): boolean {
+    const shapes = this.solidShapes;
+    const isFlagged = (place: Place) => place.fields[flag] === true;
+    return this.parts.some(isFlagged) || (shapes.length > 0 && shapes.every(({ atoms }) => atoms.some(isFlagged)));
+  }
+}

@@ -1,0 +1,93 @@
+import type { Dangling } from "../document/dangling.js";
+import type { Place } from "../document/place.js";
+import { canonical } from "../json.js";
+import { memo } from "../memo.js";
+import type { Branch } from "./branches.js";
+import { CONSTRAINTS, numberOf } from "./keywords.js";
+import type { SchemaReader } from "./schema.js";
+import { ANY, FRACTION, NULL, type Types, typeOf } from "./types.js";
+
+/** Allowed values, by their canonical text. */
+export type Values = ReadonlyMap<string, unknown>;
+
+const NAMED = new Set(["schemas", "definitions", "$defs"]);
+
+/** One branch of a schema, seen as a single set of keywords that must all hold. */
+export class Shape {
+  readonly atoms: readonly Place[];
+  readonly picks: readonly Place[];
+  readonly unresolved: readonly Dangling[];
+  /** What `type` allows. */
+  readonly declaredTypes: Types;
+  /** What `type` allows, and `enum` or `const` leaves. */
+  readonly types: Types;
+  /** The shape that this one was cut from, or else itself. */
+  readonly whole: Shape;
+  #cuts: Map<string, Shape> | undefined;
+  #facts: Map<unknown, unknown> | undefined;
+
+  constructor(
+    readonly reader: SchemaReader,
+    branch: Branch,
+    readonly values: Values | undefined = listedValues(branch.atoms),
+    whole?: Shape,
+  ) {
+    this.atoms = branch.atoms;
+    this.picks = branch.picks;
+    this.unresolved = branch.unresolved;
+    this.whole = whole ?? this;
+    const isWholeNumbers = branch.atoms.some(({ fields }) => Number.isInteger(numberOf(fields.multipleOf)));
+    this.declaredTypes = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
+    const listed = values ? [...values.values()].reduce((types: Types, value) => types | typeOf(value), 0) : ANY;
+    // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
+    this.types = this.declaredTypes & listed || (values?.size && branch.types !== NULL ? this.declaredTypes : 0);
+  }
+
+  /** The part of this shape that has these types, and if given these values. */
+  only(types: Types, values?: Values): Shape {
+    if (!values && (this.declaredTypes & ~types) === 0) return this;
+    const { whole } = this;
+    const branch = { ...this, types: this.declaredTypes & types };
+    const kept = values ?? this.values;
+    const key = `${branch.types} ${kept === whole.values ? "" : `:${[...(kept?.keys() ?? [])]}`}`;
+    whole.#cuts ??= new Map();
+    return memo(whole.#cuts, key, () => new Shape(this.reader, branch, kept, whole));
+  }
+
+  /** Something that `derive` works out from the keywords, kept for the next time. */
+  fact<Fact>(derive: (shape: Shape) => Fact): Fact {
+    const { whole } = this;
+    whole.#facts ??= new Map();
+    return memo(whole.#facts, derive, () => derive(whole)) as Fact;
+  }
+
+  /** Each well-formed use of a keyword. */
+  each(keyword: string): Place[] {
+    const uses: Place[] = [];
+    for (const atom of this.atoms) {
+      const value = atom.fields[keyword];
+      if (value !== undefined && CONSTRAINTS.get(keyword)?.(value) !== false) uses.push(atom.at(keyword));
+    }
+    return uses;
+  }
+
+  /** The reusable schema that this shape, or its variant, refers to. */
+  get named(): Place | undefined {
+    const variant = this.picks.at(-1);
+    const atoms = variant ? this.atoms.slice(this.atoms.indexOf(variant)) : this.atoms;
+    return atoms.find(({ parent, file }) => (parent ? NAMED.has(parent.key) : file.name));
+  }
+}
+
+function listedValues(atoms: readonly Place[]): Values | undefined {
+  let values: Values | undefined;
+  for (const { fields } of atoms) {
+    for (const list of [fields.enum, fields.const === undefined ? undefined : [fields.const]]) {
+      if (!Array.isArray(list)) continue;
+      const entries = list.map((value): [string, unknown] => [canonical(value), value]);
+      const earlier = values;
+      values = new Map(earlier ? entries.filter(([key]) => earlier.has(key)) : entries);
+    }
+  }
+  return values;
+}
