@@ -1,15 +1,19 @@
 import type { Budget } from "../budget.js";
 import type { Place } from "../document/place.js";
 import type { Sameness } from "../document/sameness.js";
-import { memo } from "../memo.js";
+import { memo, PairMemo } from "../memo.js";
 import { Patterns } from "../pattern/patterns.js";
 import type { Changes, Entry } from "../report/changes.js";
+import type { Finding } from "../report/finding.js";
+import { type Redirect, redirected, redirectOf } from "../report/redirect.js";
 import { subjectOf } from "../report/wording.js";
 import type { Change, Direction } from "../result.js";
 import { usualSeverity } from "../rules/index.js";
+import { propertiesOf } from "../schema/properties.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
-import { PairGraph } from "./graph.js";
-import type { Escape, Pair } from "./pair.js";
+import type { Shape } from "../schema/shape.js";
+import { isOfShapes, PairGraph } from "./graph.js";
+import type { Edge, Escape, Pair } from "./pair.js";
 
 /** The schemas of one message, or of one part of it, on both sides. */
 export interface Site {
@@ -17,6 +21,7 @@ export interface Site {
   after: Place;
   direction: Direction;
   operation?: string | undefined;
+  redirect?: Redirect | undefined;
 }
 
 /** Where to look for the example of a change. */
@@ -27,6 +32,14 @@ export interface Lead {
   reason: Escape;
 }
 
+/** A pair as it is reported, which depends on whether a redirect led to it. */
+interface Visit {
+  pair: Pair;
+  redirect: Redirect | undefined;
+  entries?: Entry[];
+  next?: Visit[];
+}
+
 const LEADS_KEPT = 3;
 
 /** Compares the schemas at each site, and classifies what it finds by the site's direction. */
@@ -34,7 +47,7 @@ export class SchemaComparer {
   readonly readers: Record<"before" | "after", SchemaReader>;
   readonly leads = new Map<Change, Lead[]>();
   readonly #graphs: Record<Direction, PairGraph>;
-  readonly #entries = new Map<Pair, Entry[]>();
+  readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
   readonly #reached = new Map<Pair, Set<Entry>>();
 
   constructor(
@@ -57,42 +70,69 @@ export class SchemaComparer {
     const [before, after] = [this.readers.before.read(site.before), this.readers.after.read(site.after)];
     for (const root of [graph.pairOf(before, after, true), graph.pairOf(after, before, false)]) {
       if (!root) continue;
-      const entries = memo(this.#reached, root, () => this.#collect(site, root));
+      const redirect = redirectAt(root, site, site.redirect);
+      const collect = () => this.#collect(site, root, redirect);
+      const entries = redirect ? collect() : memo(this.#reached, root, collect);
       if (site.operation !== undefined) for (const { operations } of entries) operations.add(site.operation);
     }
   }
 
-  #collect(site: Site, root: Pair<Schema>): Set<Entry> {
+  #collect(site: Site, root: Pair<Schema>, redirect: Redirect | undefined): Set<Entry> {
     const entries = new Set<Entry>();
-    const pairs = new Set<Pair>([root]);
-    for (const pair of pairs) {
-      for (const entry of memo(this.#entries, pair, () => this.#classify(site, root, pair))) entries.add(entry);
-      for (const edge of pair.edges) pairs.add(edge.pair);
+    const visits = new Set([this.#visit(root, redirect)]);
+    for (const visit of visits) {
+      const { pair } = visit;
+      visit.entries ??= this.#classify(site, root, visit);
+      visit.next ??= pair.edges.map((edge) => this.#visit(edge.pair, redirectAlong(pair, edge, visit.redirect)));
+      for (const entry of visit.entries) entries.add(entry);
+      for (const next of visit.next) visits.add(next);
     }
     return entries;
   }
 
-  #classify(site: Site, root: Pair<Schema>, pair: Pair): Entry[] {
+  #visit(pair: Pair, redirect: Redirect | undefined): Visit {
+    return this.#visits.get(pair, redirect?.at, () => ({ pair, redirect }));
+  }
+
+  #classify(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {
     const { direction } = site;
     const graph = this.#graphs[direction];
+    const add = (finding: Finding) => this.changes.add(redirected(finding, redirect), direction);
     graph.visit(pair);
-    const entries = pair.notes.map((note) => this.changes.add(note, direction));
+    const entries = pair.notes.map(add);
     // A request is harmed by what narrowed, a response by what widened.
     const harms = pair.fromBefore === (direction === "request");
     for (const reason of pair.escapes) {
       if (!harms && reason.code === "unverified-change") continue;
       const severity = harms ? (reason.severity ?? usualSeverity(reason.code, direction)) : "info";
-      const entry = this.changes.add({ ...reason, severity }, direction);
+      const entry = add({ ...reason, severity });
       entries.push(entry);
       if (severity === "info" || !reason.probe) continue;
       const leads = memo(this.leads, entry.change, () => []);
       if (leads.length < LEADS_KEPT) leads[severity === "breaking" ? "unshift" : "push"]({ site, root, pair, reason });
     }
     if (harms && !pair.premises.every((premise) => graph.fits(premise, false))) {
-      const at = pair.home;
-      const message = () => `${subjectOf(at)} depends on a recursive schema that changed`;
-      entries.push(this.changes.add({ code: "unverified-change", at, message }, direction));
+      const message = () => `${subjectOf(pair.home)} depends on a recursive schema that changed`;
+      entries.push(add({ code: "unverified-change", at: pair.home, message }));
     }
     return entries;
   }
+}
+
+/** The redirect that holds for a member's findings. */
+function redirectAlong(parent: Pair, { pair, step }: Edge, outer: Redirect | undefined): Redirect | undefined {
+  if (!step || !isOfShapes(parent)) return outer;
+  const useIn = (shape: Shape) =>
+    "property" in step
+      ? propertiesOf(shape).declared.get(step.property)?.[0]
+      : shape.each("item" in step ? "items" : "additionalProperties")[0];
+  const { before, after } = parent.inOrder(useIn(parent.from), useIn(parent.to));
+  return before && after ? redirectAt(pair, { before, after }, outer) : outer;
+}
+
+function redirectAt(pair: Pair, uses: { before: Place; after: Place }, outer: Redirect | undefined) {
+  const named = pair.inOrder(pair.from.named, pair.to.named);
+  // Inside a component that both sides use, a difference is that component's own again.
+  if (named.before && named.before.key === named.after?.key) return undefined;
+  return outer ?? redirectOf(uses, named, () => subjectOf(uses.after));
 }

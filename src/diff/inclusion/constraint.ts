@@ -9,13 +9,16 @@ interface Constraint {
   counterpart?: Place | undefined;
   /** What the keyword asks, to follow "must". */
   demand: string;
+  /** In place of the demand, where it only changed. */
+  change?: string | undefined;
   probe?: Probe;
 }
 
 /** Reports a constraint as tightened, or as relaxed when the question is asked backwards. */
-export function reportConstraint(pair: Pair, { at: keyword, counterpart, demand, probe }: Constraint): void {
+export function reportConstraint(pair: Pair, { at: keyword, counterpart, demand, change, probe }: Constraint): void {
   const at = pair.placeOf(counterpart, keyword);
-  const message = () => `${subjectOf(at.parent ?? at)} ${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
+  const predicate = change ?? `${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
+  const message = () => `${subjectOf(at.parent ?? at)} ${predicate}`;
   const values = pair.inOrder(counterpart?.value, keyword.value);
   pair.escapes.push({
     code: pair.rule("constraint-tightened"),

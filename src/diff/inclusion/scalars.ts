@@ -30,10 +30,10 @@ export function compareLimits(pair: Pair<Shape>, types: Types): void {
       const limit = limitOf(pair.to, measure, end);
       if (!limit.at || implies(guaranteed(from, measure, end), limit, end)) continue;
       const own = limitOf(from, measure, end);
-      const now = own.at && !pair.fromBefore ? `, only ${bound(own, measure, end)}` : "";
-      const was = own.at && pair.fromBefore ? `, not ${bound(own, measure, end)}` : "";
-      const demand = `${measure === VALUE ? "be" : "have"} ${bound(limit, measure, end)}${was}${now}`;
-      reportConstraint(pair, { at: limit.at, counterpart: own.at, demand });
+      const { before, after } = pair.inOrder(bound(own, measure, end), bound(limit, measure, end));
+      const demand = `${measure === VALUE ? "be" : "have"} ${bound(limit, measure, end)}`;
+      const change = own.at && `has a new limit: ${after}, in place of ${before}`;
+      reportConstraint(pair, { at: limit.at, counterpart: own.at, demand, change });
     }
   }
 }

@@ -67,7 +67,8 @@ function odditiesOf(shape: Shape): Map<string, Place> {
       if (member === null || member === undefined) continue;
       const isOdd =
         keyword === "type" ? declaredTypes(member) === undefined : CONSTRAINTS.get(keyword)?.(member) === false;
-      if (isOdd) oddities.set(`${keyword} ${canonical(member)}`, atom.at(keyword));
+      const lacksBound = member === true && /^exclusiveM/.test(keyword) && value[`m${keyword.slice(10)}`] === undefined;
+      if (isOdd || lacksBound) oddities.set(`${keyword} ${canonical(member)}`, atom.at(keyword));
     }
   }
   return oddities;

@@ -19,6 +19,10 @@ export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
     scope.report({ code: "request-body-added", at: after, message, severity });
     return;
   }
+  compareKeptBodies(starts, bodies, scope.inside(starts, SUBJECT));
+}
+
+function compareKeptBodies(starts: Both<Place>, bodies: Both<Place>, scope: Scope): void {
   scope.compareAnnotations(starts, SUBJECT);
   scope.compareRequired(bodies, SUBJECT);
   compareContent(

@@ -36,9 +36,10 @@ export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void
 }
 
 /** Compares a parameter or header that both sides have. */
-export function compareFields(starts: Both<Place>, subject: string, scope: Scope): void {
-  const fields = scope.resolve(starts);
+export function compareFields(starts: Both<Place>, subject: string, outer: Scope): void {
+  const fields = outer.resolve(starts);
   if (!fields) return;
+  const scope = outer.inside(starts, subject);
   scope.compareAnnotations(starts, subject);
   if (fields.after.fields.in !== "path") scope.compareRequired(fields, subject);
   const content = both(fields, (field) => field.at("content"));

@@ -27,10 +27,11 @@ export function compareResponses(starts: Both<Place>, scope: Scope): void {
   }
 }
 
-function compareResponse(starts: Both<Place>, scope: Scope): void {
-  const responses = scope.resolve(starts);
+function compareResponse(starts: Both<Place>, outer: Scope): void {
+  const responses = outer.resolve(starts);
   if (!responses) return;
-  const subject = nameOf(responses.after);
+  const scope = outer.inside(starts, nameOf(starts.after));
+  const subject = nameOf(scope.redirect ? starts.after : responses.after);
   scope.compareAnnotations(starts, subject, ["summary", "description", "links"]);
   compareContent(
     both(responses, (response) => response.at("content")),

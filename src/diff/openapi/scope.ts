@@ -5,6 +5,7 @@ import type { SchemaComparer } from "../inclusion/comparer.js";
 import { annotationChanges } from "../report/annotations.js";
 import type { Changes } from "../report/changes.js";
 import type { Finding } from "../report/finding.js";
+import { type Redirect, redirected, redirectOf } from "../report/redirect.js";
 import { unresolvedFinding } from "../report/unresolved.js";
 import type { Direction } from "../result.js";
 
@@ -27,6 +28,7 @@ export class Scope {
     readonly comparison: Comparison,
     readonly operation?: string,
     readonly direction?: Direction,
+    readonly redirect?: Redirect,
   ) {}
 
   /** Whether the API's users write this message. They read it otherwise. */
@@ -38,8 +40,15 @@ export class Scope {
     return new Scope(this.comparison, this.operation, direction);
   }
 
+  /** The scope for what is inside a parameter, body, response or header, which may now be another component. */
+  inside(uses: Both<Place>, subject: string): Scope {
+    const components = both(uses, (use) => (use.fields.$ref === undefined ? undefined : follow(use).end));
+    const redirect = this.redirect ?? redirectOf(uses, components, () => subject);
+    return new Scope(this.comparison, this.operation, this.direction, redirect);
+  }
+
   report(finding: Finding): void {
-    this.comparison.changes.add(finding, this.direction, this.operation);
+    this.comparison.changes.add(redirected(finding, this.redirect), this.direction, this.operation);
   }
 
   same({ before, after }: Both<Place>): boolean {
@@ -47,7 +56,8 @@ export class Scope {
   }
 
   compareSchemas(schemas: Both<Place>): void {
-    this.comparison.schemas.compare({ ...schemas, direction: this.direction ?? "request", operation: this.operation });
+    const { operation, direction = "request", redirect } = this;
+    this.comparison.schemas.compare({ ...schemas, operation, direction, redirect });
   }
 
   compareAnnotations({ before, after }: Both<Place>, subject: string, keywords = ANNOTATIONS): void {

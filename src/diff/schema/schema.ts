@@ -3,7 +3,7 @@ import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import type { Patterns } from "../pattern/patterns.js";
 import { BranchExpander, withoutHops } from "./branches.js";
-import { Shape } from "./shape.js";
+import { isNamed, Shape } from "./shape.js";
 import { NOT_NULL } from "./types.js";
 
 /** Gives each combination of one document's schema objects a single Schema, which is what ends recursion. */
@@ -44,6 +44,12 @@ export class Schema {
       this.#shapes = this.reader.expander.all(this.parts)?.map((branch) => new Shape(this.reader, branch));
     }
     return this.#shapes;
+  }
+
+  /** The reusable schema that this one is, or wraps. */
+  get named(): Place | undefined {
+    const [only, other] = this.solidShapes;
+    return this.parts.find(isNamed) ?? (other ? undefined : only?.named);
   }
 
   /** The shapes without null. Null has too many spellings to compare by shape, so it is tested as a value. */

@@ -75,8 +75,13 @@ export class Shape {
   get named(): Place | undefined {
     const variant = this.picks.at(-1);
     const atoms = variant ? this.atoms.slice(this.atoms.indexOf(variant)) : this.atoms;
-    return atoms.find(({ parent, file }) => (parent ? NAMED.has(parent.key) : file.name));
+    return atoms.find(isNamed);
   }
+}
+
+/** Whether a schema is a component, a definition, or a file of its own. */
+export function isNamed({ parent, file }: Place): boolean {
+  return parent ? NAMED.has(parent.key) : file.name !== undefined;
 }
 
 function listedValues(atoms: readonly Place[]): Values | undefined {
