@@ -1,5 +1,19 @@
 import { defineConfig } from "vitest/config";
 
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+/** Each test file starts its own server, so files can share a worker's loaded modules. */
+const system = (name: "embedded" | "postgres", include: string[]) => ({
+  test: { ...timeouts, name, include, globalSetup: `test/harness/setup-${name}.ts`, isolate: false },
+});
+
 export default defineConfig({
-  test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { ...timeouts, name: "unit", include: ["src/**/*.test.ts"], isolate: false } },
+      system("embedded", ["test/*.test.ts", "test/embedded/*.test.ts"]),
+      system("postgres", ["test/*.test.ts", "test/postgres/*.test.ts"]),
+    ],
+  },
 });

@@ -1,0 +1,111 @@
+// The only reader of the environment.
+import { resolve } from "node:path";
+import { z } from "zod";
+
+const wholeNumber = (most: number) =>
+  z
+    .string()
+    .regex(/^\d+$/, `must be a whole number from 0 to ${most}`)
+    .transform(Number)
+    .refine((number) => number <= most, `must be a whole number from 0 to ${most}`);
+
+const httpUrl = z
+  .url({ protocol: /^https?$/, error: "must be an http(s) address, such as https://specyard.example.com" })
+  .transform((url) => url.replace(/\/+$/, ""));
+
+const dataDir = z.string().prefault(".specyard").describe("The embedded database's folder.");
+
+export const serverVariables = z.object({
+  PORT: wholeNumber(65_535).prefault("4747").describe("The port to listen on. 0 takes a free one."),
+  HOST: z.string().prefault("127.0.0.1").describe("The address to listen on."),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must look like postgres://user:password@host:5432/database")
+    .optional()
+    .describe("Postgres 15 or later. Unset means the embedded database."),
+  SPECYARD_DATA_DIR: dataDir,
+  SPECYARD_ADMIN_TOKEN: z
+    .string()
+    .regex(/^\S{16,}$/, "must have at least 16 characters and no spaces")
+    .optional()
+    .describe("The operator's token. Required with Postgres; otherwise generated into the data folder."),
+  SPECYARD_PUBLIC_URL: httpUrl
+    .optional()
+    .describe("The address that clients use, where that is not the host and port. Its host and origin are allowed."),
+  SPECYARD_RATE_LIMIT: wholeNumber(1_000_000_000)
+    .prefault("12000")
+    .describe("Requests a minute, per project and replica. 0 turns the limit off."),
+  SPECYARD_TRUST_PROXY: z
+    .stringbool({ error: "must be true or false" })
+    .prefault("false")
+    .describe("Take the client's address and protocol from the reverse proxy in front."),
+  LOG_LEVEL: z
+    .enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"], {
+      error: "must be trace, debug, info, warn, error, fatal or silent",
+    })
+    .prefault("info")
+    .describe("`debug` adds a line for each request."),
+});
+
+export const clientVariables = z.object({
+  SPECYARD_URL: httpUrl.optional().describe("The server that commands talk to."),
+  SPECYARD_TOKEN: z.string().optional().describe("A project token."),
+  SPECYARD_ADMIN_TOKEN: serverVariables.shape.SPECYARD_ADMIN_TOKEN,
+  SPECYARD_DATA_DIR: dataDir,
+});
+
+export interface ServerConfig {
+  port: number;
+  host: string;
+  databaseUrl?: string;
+  dataDir: string;
+  operatorToken?: string;
+  publicUrl?: string;
+  rateLimit: number;
+  trustProxy: boolean;
+  logLevel: string;
+}
+
+export interface ClientConfig {
+  url?: string;
+  token?: string;
+  operatorToken?: string;
+  dataDir: string;
+}
+
+/** A message never repeats the value, which may be a secret. */
+function read<Schema extends z.ZodObject>(schema: Schema, environment: NodeJS.ProcessEnv): z.output<Schema> {
+  // Compose files and shells pass an unset variable on as an empty one.
+  const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+  const parsed = schema.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "));
+}
+
+export function readServerConfig(environment: NodeJS.ProcessEnv = process.env): ServerConfig {
+  const variables = read(serverVariables, environment);
+  if (variables.DATABASE_URL && !variables.SPECYARD_ADMIN_TOKEN) {
+    throw new Error("SPECYARD_ADMIN_TOKEN is required with DATABASE_URL. Make one with: openssl rand -hex 24");
+  }
+  return {
+    port: variables.PORT,
+    host: variables.HOST,
+    databaseUrl: variables.DATABASE_URL,
+    dataDir: resolve(variables.SPECYARD_DATA_DIR),
+    operatorToken: variables.SPECYARD_ADMIN_TOKEN,
+    publicUrl: variables.SPECYARD_PUBLIC_URL,
+    rateLimit: variables.SPECYARD_RATE_LIMIT,
+    trustProxy: variables.SPECYARD_TRUST_PROXY,
+    logLevel: variables.LOG_LEVEL,
+  };
+}
+
+export function readClientConfig(environment: NodeJS.ProcessEnv = process.env): ClientConfig {
+  const variables = read(clientVariables, environment);
+  return {
+    url: variables.SPECYARD_URL,
+    token: variables.SPECYARD_TOKEN,
+    operatorToken: variables.SPECYARD_ADMIN_TOKEN,
+    dataDir: resolve(variables.SPECYARD_DATA_DIR),
+  };
+}

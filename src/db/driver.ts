@@ -1,0 +1,28 @@
+import type { MigrationConfig } from "drizzle-orm/migrator";
+import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
+
+export type Queries = PgDatabase<PgQueryResultHKT>;
+
+/** One connection, held alone until it is released. Statements run in the order sent, without waiting for each other. */
+export interface Connection {
+  /** The same object for as long as the connection lives, so that statements can be prepared on it. */
+  db: Queries;
+  /** Runs SQL that has no parameters. */
+  run(script: string): Promise<unknown>;
+  migrate(config: MigrationConfig): Promise<void>;
+  release(options?: { broken: boolean }): void;
+}
+
+export interface Driver {
+  kind: "postgres" | "embedded";
+  /** How many connections tenants may hold at once. */
+  capacity: number;
+  connect(): Promise<Connection>;
+  close(): Promise<void>;
+}
+
+/**
+ * Every query here has an index made for it. Without these, a plan made while a table was nearly empty would read
+ * the whole table for as long as the connection lives, and the penalty on a scan would then trigger compilation.
+ */
+export const SESSION_SETUP = "set enable_seqscan = off; set jit = off; set timezone = 'UTC'; set datestyle = 'ISO'";

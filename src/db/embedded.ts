@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { PGlite } from "@electric-sql/pglite";
+import { drizzle } from "drizzle-orm/pglite";
+import { migrate } from "drizzle-orm/pglite/migrator";
+import { type Driver, SESSION_SETUP } from "./driver.js";
+import { lockFolder } from "./folder-lock.js";
+
+export async function openEmbedded(dataDir: string): Promise<Driver> {
+  const unlock = lockFolder(dataDir);
+  const folder = join(dataDir, "database");
+  if (!existsSync(folder)) await initialise(folder);
+  const client = await PGlite.create(folder);
+  await client.exec(SESSION_SETUP);
+  const db = drizzle({ client, casing: "snake_case" });
+
+  // There is one connection, so callers queue for it.
+  let lastInQueue = Promise.resolve();
+  async function takeTurn(): Promise<() => void> {
+    const ahead = lastInQueue;
+    let release = (): void => {};
+    lastInQueue = new Promise((resolve) => {
+      release = resolve;
+    });
+    await ahead;
+    // PGlite never waits for I/O, so a queue of callers would otherwise keep the event loop from the network.
+    await setImmediate();
+    return release;
+  }
+
+  return {
+    kind: "embedded",
+    capacity: 1,
+    async connect() {
+      const release = await takeTurn();
+      return { db, run: (script) => client.exec(script), migrate: (config) => migrate(db, config), release };
+    },
+    async close() {
+      const release = await takeTurn();
+      await client.close();
+      unlock();
+      release();
+    },
+  };
+}
+
+/** A kill during PGlite's first start leaves a folder that never opens, so it gets its real name last. */
+async function initialise(folder: string): Promise<void> {
+  const unfinished = `${folder}.unfinished`;
+  await rm(unfinished, { recursive: true, force: true });
+  await (await PGlite.create(unfinished)).close();
+  await rename(unfinished, folder);
+}

@@ -1,0 +1,74 @@
+// What the JSON columns hold. These shapes are stored data: a change needs a migration.
+import type { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../vocabulary.js";
+
+export interface Settings {
+  planningGate: boolean;
+  completionGate: boolean;
+  contractGate: boolean;
+  reviewGate: boolean;
+  reviewApprover: "admin" | "write";
+  leaseSeconds: number;
+}
+
+export interface Criterion {
+  id: string;
+  description: string;
+  validated: boolean;
+  evidence?: string;
+  waivedBecause?: string;
+}
+
+export interface PlannedFile {
+  path: string;
+  action: (typeof PLANNED_ACTIONS)[number];
+}
+
+export interface Step {
+  title: string;
+  action?: string;
+  detail?: string;
+  files: PlannedFile[];
+  completed: boolean;
+}
+
+export interface Contract {
+  path: string;
+  role: (typeof CONTRACT_ROLES)[number];
+  operations?: string[];
+}
+
+export interface PullRequest {
+  id: string;
+  url: string;
+  provider: string;
+  repository?: string;
+  number?: number;
+  title?: string;
+}
+
+export interface RecordedFile {
+  path: string;
+  action: (typeof RECORDED_ACTIONS)[number];
+}
+
+export interface TestRun {
+  command: string;
+  passed: boolean;
+  output?: string;
+}
+
+export interface Discovery {
+  summary: string;
+  files: string[];
+  /** The ticket whose work led to it. */
+  ticketId: string;
+  followUpId?: string;
+  operations?: string[];
+}
+
+export interface Approval {
+  by: string;
+  reason: string;
+  /** One for each change that the admin saw. */
+  fingerprints: string[];
+}

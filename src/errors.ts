@@ -1,0 +1,48 @@
+/** Every error code, with the HTTP status that the REST door gives it. */
+export const STATUS_BY_CODE = {
+  invalid_arguments: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  invalid_state: 409,
+  conflict: 409,
+  cycle: 409,
+  already_claimed: 409,
+  session_superseded: 409,
+  session_required: 409,
+  gate_failed: 409,
+  breaking_change: 409,
+  limit_exceeded: 413,
+  invalid_document: 422,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+/** An expected failure. Its message is shown to the caller, so it says what is wrong and what to do next. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+
+  /** The same refusal, naming the item of a batch that caused it. */
+  at(place: string): Refusal {
+    return new Refusal(this.code, `${place}: ${this.message}`, { item: place, ...this.details });
+  }
+}
+
+/** Too much at once, as opposed to too large: the same call works a little later. */
+export function tooBusy(message: string, retryAfterSeconds = 1): Refusal {
+  return new Refusal("limit_exceeded", message, { retryAfterSeconds });
+}
+
+/** For what the code has just made sure of, such as the row that an insert returns. */
+export function present<T>(value: T | null | undefined): T {
+  if (value === undefined || value === null) throw new Error("A value that must exist is missing");
+  return value;
+}

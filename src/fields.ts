@@ -1,0 +1,24 @@
+// The building blocks of every argument schema.
+import { z } from "zod";
+import { LIMITS } from "./limits.js";
+
+export const title = z.string().trim().min(1).max(LIMITS.titleCharacters);
+export const text = z.string().max(LIMITS.textCharacters).regex(/\S/, "must not be blank");
+export const id = z.string().trim().min(1).max(100);
+export const path = z.string().trim().min(1).max(LIMITS.pathCharacters);
+export const wholeNumber = z.int().min(0).max(1_000_000_000);
+export const revision = wholeNumber.min(1);
+
+/** Exactly as sent: the intake repairs nothing inside it. Its size is bounded by the call's. */
+export const documentText = z.string().meta({ verbatim: true });
+
+export function listOf<Item extends z.ZodType>(item: Item, most: number = LIMITS.listItems): z.ZodArray<Item> {
+  return z.array(item).max(most);
+}
+
+export const DEFAULT_PAGE = 20;
+export const MAX_PAGE = 200;
+
+export function paging(defaultLimit = DEFAULT_PAGE) {
+  return { limit: z.int().min(1).max(MAX_PAGE).default(defaultLimit), offset: wholeNumber.default(0) };
+}

@@ -1,0 +1,39 @@
+// The closed sets of words that the database, the tools and the board share. Where order means rank, it says so.
+
+/** Least power first. */
+export const ROLES = ["read", "write", "admin"] as const;
+/** Smallest first. */
+export const COMPLEXITIES = ["small", "medium", "large", "xlarge"] as const;
+/** Most urgent first. */
+export const PRIORITIES = ["critical", "high", "medium", "low"] as const;
+export const TICKET_STATUSES = ["pending", "ready", "active", "done"] as const;
+export const EPIC_STATUSES = ["todo", "in_progress", "completed"] as const;
+export const SESSION_STATUSES = ["active", "completed", "released", "blocked", "expired"] as const;
+export const SPECIFICATION_STATUSES = [
+  "draft",
+  "planning",
+  "ready",
+  "in_progress",
+  "ready_for_review",
+  "in_review",
+  "reviewed",
+  "completed",
+  "archived",
+] as const;
+export const PLANNED_ACTIONS = ["create", "modify", "delete", "reference"] as const;
+export const RECORDED_ACTIONS = ["created", "modified", "deleted"] as const;
+export const CONTRACT_ROLES = ["changes", "uses"] as const;
+export const FEEDBACK_CATEGORIES = ["bug", "feature", "improvement", "question"] as const;
+export const FEEDBACK_STATUSES = ["open", "resolved"] as const;
+
+export type Role = (typeof ROLES)[number];
+export type Complexity = (typeof COMPLEXITIES)[number];
+export type Priority = (typeof PRIORITIES)[number];
+export type TicketStatus = (typeof TICKET_STATUSES)[number];
+export type EpicStatus = (typeof EPIC_STATUSES)[number];
+export type SessionStatus = (typeof SESSION_STATUSES)[number];
+export type SpecificationStatus = (typeof SPECIFICATION_STATUSES)[number];
+
+export function roleAllows(held: Role, needed: Role): boolean {
+  return ROLES.indexOf(held) >= ROLES.indexOf(needed);
+}
