@@ -1,0 +1,63 @@
+import { compare, DocumentError, parseDocument } from "../diff/index.js";
+import { type Change, type CompareOptions, type DiffResult, passes, SEVERITIES, type Side } from "../diff/result.js";
+import type { ComparisonPage, PageOptions, ShownChange } from "./types.js";
+
+const OPERATIONS_SHOWN = 10;
+
+/** One side of a comparison, not yet parsed. */
+export type Unparsed = { text: string } | { root: string; bytesOf(path: string): Uint8Array | undefined };
+
+export interface Parsed {
+  document: unknown;
+  files?: { root: string; read(path: string): unknown };
+}
+
+export function parseSide(side: Side, source: Unparsed): Parsed {
+  function parse(content: string | Uint8Array, path?: string): unknown {
+    try {
+      return parseDocument(content, path);
+    } catch (error) {
+      throw error instanceof DocumentError ? error.withSide(side) : error;
+    }
+  }
+  if ("text" in source) return { document: parse(source.text) };
+  const { root, bytesOf } = source;
+  const parsed = new Map<string, unknown>();
+  function read(path: string): unknown {
+    if (!parsed.has(path)) {
+      const bytes = bytesOf(path);
+      parsed.set(path, bytes && parse(bytes, path));
+    }
+    return parsed.get(path);
+  }
+  return { document: read(root), files: { root, read } };
+}
+
+export function compareSides(before: Parsed, after: Parsed, options: Omit<CompareOptions, "files">): DiffResult {
+  return compare(before.document, after.document, { ...options, files: { before: before.files, after: after.files } });
+}
+
+export function showChange(change: Change): ShownChange {
+  const { operations = [] } = change;
+  if (operations.length <= OPERATIONS_SHOWN) return change;
+  return { ...change, operations: operations.slice(0, OPERATIONS_SHOWN), operationCount: operations.length };
+}
+
+/** `summary` and `passed` count every change, whatever the page. */
+export function comparePage(before: Unparsed, after: Unparsed, options: PageOptions): ComparisonPage {
+  const { failOn, minSeverity, limit, offset, ...engineOptions } = options;
+  const wanted = (changes: readonly Change[]): Change[] =>
+    changes.filter(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(minSeverity));
+  const page = (changes: readonly Change[]): Change[] => wanted(changes).slice(offset, offset + limit);
+  const { changes, ...result } = compareSides(parseSide("before", before), parseSide("after", after), {
+    ...engineOptions,
+    examples: page,
+  });
+  return {
+    ...result,
+    passed: passes(result.summary, failOn),
+    failOn,
+    changes: page(changes).map(showChange),
+    nextOffset: offset + limit < wanted(changes).length ? offset + limit : undefined,
+  };
+}

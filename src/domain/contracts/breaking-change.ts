@@ -1,0 +1,30 @@
+import { Refusal } from "../../errors.js";
+import { counted } from "../../text.js";
+import type { Verdict } from "./judge-changes.js";
+
+const CHANGES_IN_MESSAGE = 5;
+const EXAMPLE_CHARACTERS = 400;
+
+/** The gate's refusal: the first changes in words, each with the payload that shows it, and all of them as data. */
+export function breakingChange(refused: Verdict[], wayOn: string): Refusal {
+  const changes = refused.flatMap(({ path, changes, fingerprints }) =>
+    changes.slice(0, fingerprints.length).map((change) => ({ document: path, ...change })),
+  );
+  const total = refused.reduce((sum, { fingerprints }) => sum + fingerprints.length, 0);
+  const lines = changes.slice(0, CHANGES_IN_MESSAGE).map(({ code, message, operations, example }) => {
+    const payload = example ? JSON.stringify(example.value) : "";
+    const proof =
+      example && payload.length <= EXAMPLE_CHARACTERS ? ` Valid only ${example.validIn} the change: ${payload}` : "";
+    return `- ${code}${operations?.length ? ` (${operations.join(", ")})` : ""}: ${message}${proof}`;
+  });
+  const documents = refused.map(({ path }) => path).join(", ");
+  return new Refusal(
+    "breaking_change",
+    [
+      `${counted(total, "change")} to ${documents} would break its clients, or cannot be shown to be safe:`,
+      ...lines,
+      wayOn,
+    ].join("\n"),
+    { total, changes },
+  );
+}

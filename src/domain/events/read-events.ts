@@ -1,0 +1,41 @@
+import { and, asc, desc, eq, getTableColumns, gt, type SQL } from "drizzle-orm";
+import { events } from "../../db/schema/index.js";
+import { mapPage, type Page, type Paging } from "../../page.js";
+import { queryPage, withoutNulls } from "../rows.js";
+import type { Reader } from "../tenant.js";
+
+const { projectId: _, ...columns } = getTableColumns(events);
+
+function presentEvent(row: Omit<typeof events.$inferSelect, "projectId">) {
+  return withoutNulls(row);
+}
+
+export type Event = ReturnType<typeof presentEvent>;
+
+export interface EventFeed {
+  items: Event[];
+  /** Pass it as `after` to read on. */
+  cursor: number;
+  /** The id of the project's newest event. */
+  latest: number;
+}
+
+export async function eventsAfter(tx: Reader, after: number, limit: number): Promise<EventFeed> {
+  const inProject = eq(events.projectId, tx.projectId);
+  const [rows, [newest]] = await Promise.all([
+    tx.db
+      .select(columns)
+      .from(events)
+      .where(and(inProject, gt(events.id, after)))
+      .orderBy(asc(events.id))
+      .limit(limit),
+    tx.db.select({ id: events.id }).from(events).where(inProject).orderBy(desc(events.id)).limit(1),
+  ]);
+  return { items: rows.map(presentEvent), cursor: rows.at(-1)?.id ?? after, latest: newest?.id ?? 0 };
+}
+
+export async function newestEvents(tx: Reader, filter: SQL | undefined, paging: Paging): Promise<Page<Event>> {
+  const where = and(eq(events.projectId, tx.projectId), filter);
+  const query = tx.db.select(columns).from(events).where(where).orderBy(desc(events.id));
+  return mapPage(await queryPage(tx, { table: events, where, query }, paging), presentEvent);
+}

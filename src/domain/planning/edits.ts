@@ -1,0 +1,26 @@
+import { Refusal } from "../../errors.js";
+
+/** What an operation returns where it has no entity to show. */
+export interface Confirmation {
+  id: string;
+  message: string;
+}
+
+/** Clients fill unused fields with "" or [], so those mean nothing, and an edit may turn out to be empty. */
+export function requireChanges(changes: object): void {
+  if (Object.values(changes).some((value) => value !== undefined)) return;
+  throw new Refusal(
+    "invalid_arguments",
+    'This operation names nothing to change. Empty values ("", [], null) are ignored: to empty a field, use clear or ' +
+      'remove. For its fields, call get_planning_status with describe: "<operation>".',
+  );
+}
+
+/** Runs `work` for one item of a batch, so that a refusal names that item. */
+export function naming<T>(place: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof Refusal ? error.at(place) : error;
+  }
+}

@@ -1,0 +1,59 @@
+import { present, Refusal } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
+import { counted } from "../../text.js";
+import { recordEvent } from "../events/record-event.js";
+import { newId } from "../ids.js";
+import { getEpic } from "../specifications/epic.js";
+import type { Specification } from "../specifications/specification.js";
+import type { Writer } from "../tenant.js";
+import type { PlanEpicInput } from "../tickets/input.js";
+import { insertEpics, type NewEpic } from "./epics.js";
+import { insertTickets } from "./insert-tickets.js";
+
+export interface ImportedPlan {
+  epicIds: string[];
+  /** By key. A ticket without a key is not listed. */
+  ticketIds: Record<string, string>;
+}
+
+export async function importPlan(
+  tx: Writer,
+  specification: Specification,
+  { epics }: { epics: PlanEpicInput[] },
+): Promise<ImportedPlan> {
+  const count = epics.reduce((sum, epic) => sum + (epic.tickets?.length ?? 0), 0);
+  if (count > LIMITS.ticketsPerImport) {
+    throw new Refusal(
+      "limit_exceeded",
+      `One import_plan takes at most ${LIMITS.ticketsPerImport} tickets, and this has ${count}. Send it in parts: ` +
+        "a later part names earlier tickets by id, and an earlier epic by epicId.",
+      { limit: LIMITS.ticketsPerImport },
+    );
+  }
+  const fresh: NewEpic[] = [];
+  const epicIds: string[] = [];
+  for (const [index, { epicId, title, description }] of epics.entries()) {
+    if (epicId !== undefined && title === undefined && description === undefined) {
+      await getEpic(tx, epicId, specification.id).catch((error) => {
+        throw error instanceof Refusal ? error.at(`epics[${index}]`) : error;
+      });
+    } else if (epicId === undefined && title !== undefined) {
+      fresh.push({ id: newId("epic"), title, description });
+    } else {
+      const message =
+        "give a title and a description for a new epic, or only an epicId to add tickets to one that exists.";
+      throw new Refusal("invalid_arguments", message).at(`epics[${index}]`);
+    }
+    epicIds.push(epicId ?? present(fresh.at(-1)).id);
+  }
+  await insertEpics(tx, specification.id, fresh);
+
+  const drafts = epics.flatMap(({ tickets = [] }, e) =>
+    tickets.map((ticket, t) => ({ ...ticket, epicId: present(epicIds[e]), place: `epics[${e}].tickets[${t}]` })),
+  );
+  const ids = await insertTickets(tx, specification, drafts);
+  const summary = `Imported ${counted(fresh.length, "epic")} and ${counted(count, "ticket")} into ${specification.title}`;
+  await recordEvent(tx, "plan.imported", specification, summary);
+  const keyed = drafts.flatMap(({ key }, index) => (key === undefined ? [] : [[key, present(ids[index])]]));
+  return { epicIds, ticketIds: Object.fromEntries(keyed) };
+}

@@ -1,0 +1,71 @@
+import { and, eq } from "drizzle-orm";
+import { justifications } from "../../db/schema/index.js";
+import { Refusal } from "../../errors.js";
+import { recordEvent } from "../events/record-event.js";
+import { getBlueprint } from "../specifications/blueprint.js";
+import { getEpic } from "../specifications/epic.js";
+import type { Specification } from "../specifications/specification.js";
+import type { Writer } from "../tenant.js";
+import { findTicket } from "../tickets/ticket.js";
+import type { Confirmation } from "./edits.js";
+
+interface Waiver {
+  entityId: string;
+  check: string;
+}
+
+async function findEntity(
+  tx: Writer,
+  specification: Specification,
+  id: string,
+): Promise<{ id: string; title: string }> {
+  if (id === specification.id) return specification;
+  if (id.startsWith("epic_")) return getEpic(tx, id, specification.id);
+  if (id.startsWith("bp_")) return getBlueprint(tx, id, specification.id);
+  return findTicket(tx, id, specification.id);
+}
+
+export async function justify(
+  tx: Writer,
+  specification: Specification,
+  { entityId, check, reason }: Waiver & { reason: string },
+): Promise<Confirmation> {
+  const entity = await findEntity(tx, specification, entityId);
+  const { projectId, specificationId, entityId: entityColumn, check: checkColumn } = justifications;
+  const record = { reason, by: tx.caller.name };
+  await tx.db
+    .insert(justifications)
+    .values({ projectId: tx.projectId, specificationId: specification.id, entityId: entity.id, check, ...record })
+    .onConflictDoUpdate({ target: [projectId, specificationId, entityColumn, checkColumn], set: record });
+  const message = `Waived ${check} for ${entity.title}`;
+  await recordEvent(tx, "finding.justified", { ...entity, specificationId: specification.id }, `${message}: ${reason}`);
+  return { id: entity.id, message };
+}
+
+export async function unjustify(
+  tx: Writer,
+  specification: Specification,
+  { entityId, check }: Waiver,
+): Promise<Confirmation> {
+  const entity = await findEntity(tx, specification, entityId);
+  const removed = await tx.db
+    .delete(justifications)
+    .where(
+      and(
+        eq(justifications.projectId, tx.projectId),
+        eq(justifications.specificationId, specification.id),
+        eq(justifications.entityId, entity.id),
+        eq(justifications.check, check),
+      ),
+    )
+    .returning({ check: justifications.check });
+  if (removed.length === 0) {
+    throw new Refusal(
+      "not_found",
+      `${check} is not waived for ${entity.id}. get_planning_status lists what is, as waived.`,
+    );
+  }
+  const message = `Took back the waiver of ${check} for ${entity.title}`;
+  await recordEvent(tx, "finding.unjustified", { ...entity, specificationId: specification.id }, message);
+  return { id: entity.id, message };
+}

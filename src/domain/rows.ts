@@ -1,0 +1,52 @@
+import type { SQL } from "drizzle-orm";
+import type { PgTable } from "drizzle-orm/pg-core";
+import type { Scope } from "../db/statement.js";
+import { Refusal } from "../errors.js";
+import { type Page, type Paging, pageOf } from "../page.js";
+import { quoted } from "../text.js";
+
+type WithoutNulls<Row> = { [Key in keyof Row as null extends Row[Key] ? never : Key]: Row[Key] } & {
+  [Key in keyof Row as null extends Row[Key] ? Key : never]?: NonNullable<Row[Key]>;
+};
+
+/** Results leave unset values out. */
+export function withoutNulls<Row extends object>(row: Row): WithoutNulls<Row> {
+  const result: Record<string, unknown> = {};
+  for (const key in row) if (row[key] !== null) result[key] = row[key];
+  return result as WithoutNulls<Row>;
+}
+
+/** Another project's id gets the same answer as one that never existed. */
+export function notFound(kind: string, id: string, lookWith = `list({type: "${kind}s"})`): Refusal {
+  return new Refusal("not_found", `This project has no ${kind} ${quoted(id)}. Find the id with ${lookWith}.`);
+}
+
+export function requireInside(
+  specificationId: string | undefined,
+  entity: { id: string; specificationId: string },
+  kind: string,
+): void {
+  if (specificationId === undefined || specificationId === entity.specificationId) return;
+  throw new Refusal(
+    "not_found",
+    `The ${kind} ${entity.id} belongs to ${entity.specificationId}, not to the specification of this call. ` +
+      `Find the right one with list({type: "${kind}s", specificationId}).`,
+  );
+}
+
+interface Pageable<Row> {
+  limit(limit: number): { offset(offset: number): PromiseLike<Row[]> };
+}
+
+/** One page of an ordered query, with the number of rows of `table` that `where` matches. */
+export async function queryPage<Row>(
+  { db }: Scope,
+  source: { table: PgTable; where: SQL | undefined; query: Pageable<Row> },
+  paging: Paging,
+): Promise<Page<Row>> {
+  const [rows, total] = await Promise.all([
+    source.query.limit(paging.limit).offset(paging.offset),
+    db.$count(source.table, source.where),
+  ]);
+  return pageOf(rows, total, paging);
+}

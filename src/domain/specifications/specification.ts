@@ -1,0 +1,83 @@
+import { and, desc, eq, inArray } from "drizzle-orm";
+import { specifications } from "../../db/schema/index.js";
+import { statement } from "../../db/statement.js";
+import { present } from "../../errors.js";
+import { mapPage, type Page, type Paging } from "../../page.js";
+import type { SpecificationStatus } from "../../vocabulary.js";
+import { recordEvent } from "../events/record-event.js";
+import { newId } from "../ids.js";
+import { notFound, queryPage, withoutNulls } from "../rows.js";
+import type { Reader, Writer } from "../tenant.js";
+
+type Row = typeof specifications.$inferSelect;
+
+export type SpecificationFields = Partial<
+  Pick<Row, "title" | "description" | "goals" | "requirements" | "guardrails" | "tags">
+>;
+
+/** The share of tickets that are done, as a whole percentage that is 100 only when all are. */
+export function progressOf(counts: { ticketCount: number; completedTicketCount: number }): number {
+  return counts.ticketCount === 0 ? 0 : Math.floor((100 * counts.completedTicketCount) / counts.ticketCount);
+}
+
+export function presentSpecification({ projectId: _, planningStartedAt, planningStartedBy, ...row }: Row) {
+  const planningSession =
+    row.status === "planning" ? { startedAt: present(planningStartedAt), startedBy: present(planningStartedBy) } : null;
+  return withoutNulls({ ...row, progress: progressOf(row), planningSession });
+}
+
+export type Specification = ReturnType<typeof presentSpecification>;
+
+const byId = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .select()
+    .from(specifications)
+    .where(and(eq(specifications.projectId, projectId), eq(specifications.id, id))),
+);
+
+export async function getSpecification(tx: Reader, id: string): Promise<Specification> {
+  const [row] = await byId(tx, { id });
+  if (!row) throw notFound("specification", id);
+  return presentSpecification(row);
+}
+
+/** Newest first. */
+export async function listSpecifications(
+  tx: Reader,
+  request: Paging & { status?: SpecificationStatus[] },
+): Promise<Page<Specification>> {
+  const where = and(
+    eq(specifications.projectId, tx.projectId),
+    request.status && inArray(specifications.status, request.status),
+  );
+  const query = tx.db
+    .select()
+    .from(specifications)
+    .where(where)
+    .orderBy(desc(specifications.createdAt), desc(specifications.id));
+  return mapPage(await queryPage(tx, { table: specifications, where, query }, request), presentSpecification);
+}
+
+export async function createSpecification(
+  tx: Writer,
+  fields: SpecificationFields & { title: string },
+): Promise<Specification> {
+  const id = newId("spec");
+  const [row] = await tx.db
+    .insert(specifications)
+    .values({ ...fields, projectId: tx.projectId, id })
+    .returning();
+  await recordEvent(tx, "specification.created", { id }, `Created the specification ${fields.title}`);
+  return presentSpecification(present(row));
+}
+
+export async function updateSpecification(tx: Writer, id: string, fields: SpecificationFields): Promise<Specification> {
+  const [row] = await tx.db
+    .update(specifications)
+    .set(fields)
+    .where(and(eq(specifications.projectId, tx.projectId), eq(specifications.id, id)))
+    .returning();
+  const specification = presentSpecification(present(row));
+  await recordEvent(tx, "specification.updated", { id }, `Edited the specification ${specification.title}`);
+  return specification;
+}

@@ -1,0 +1,86 @@
+import type { Database } from "../db/database.js";
+import type { Settings } from "../db/schema/index.js";
+import type { Scope } from "../db/statement.js";
+import { Refusal } from "../errors.js";
+import type { Role } from "../vocabulary.js";
+import { type Idempotency, once } from "./idempotency.js";
+import type { DiffWorkers } from "./workspace/diff-workers.js";
+
+/** The token behind a call. */
+export interface Caller {
+  projectId: string;
+  tokenId: string;
+  name: string;
+  role: Role;
+}
+
+export interface Reader extends Scope {
+  readonly caller: Caller;
+}
+
+export interface Writer extends Reader {
+  readonly settings: Settings;
+  /** Set by the first event. */
+  changed: boolean;
+  /**
+   * The result of slow work, which must not run while the project is locked. The first time that `key` is asked
+   * for, the transaction rolls back, `job` runs, and the transaction starts over with the result at hand. So a
+   * commit rests on a result only if `key`, worked out again under the lock, is still the same.
+   */
+  outside<T>(key: string, job: (tenant: Tenant) => Promise<T>): T;
+}
+
+export interface Services {
+  database: Database;
+  workers: DiffWorkers;
+}
+
+class WorkOutside extends Error {
+  constructor(
+    readonly key: string,
+    readonly job: (tenant: Tenant) => Promise<unknown>,
+  ) {
+    super("The transaction needs a result that is made outside it");
+  }
+}
+
+const MOST_ROUNDS = 5;
+
+/** One call's way into its project. */
+export class Tenant {
+  constructor(
+    private readonly services: Services,
+    readonly caller: Caller,
+    private readonly idempotency?: Idempotency,
+  ) {}
+
+  get workers(): DiffWorkers {
+    return this.services.workers;
+  }
+
+  read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
+    const { caller } = this;
+    return this.services.database.read(caller.projectId, (scope) => work(Object.assign(scope, { caller })));
+  }
+
+  async write<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
+    const { caller, idempotency } = this;
+    const results = new Map<string, unknown>();
+    function outside<Result>(key: string, job: (tenant: Tenant) => Promise<Result>): Result {
+      if (results.has(key)) return results.get(key) as Result;
+      throw new WorkOutside(key, job);
+    }
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      try {
+        return await this.services.database.write(caller.projectId, (scope, settings) => {
+          const tx: Writer = Object.assign(scope, { caller, settings, changed: false, outside });
+          return idempotency ? once(tx, idempotency, work) : work(tx);
+        });
+      } catch (error) {
+        if (!(error instanceof WorkOutside)) throw error;
+        results.set(error.key, await error.job(this));
+      }
+    }
+    throw new Refusal("conflict", "The documents kept changing while they were compared. Make the same call again.");
+  }
+}

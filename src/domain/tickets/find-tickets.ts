@@ -1,0 +1,74 @@
+import { and, asc, count, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { tickets } from "../../db/schema/index.js";
+import { eqIfGiven, textArray } from "../../db/statement.js";
+import { type Page, type Paging, pageOf } from "../../page.js";
+import type { Complexity, Priority, TicketStatus } from "../../vocabulary.js";
+import { getEpic } from "../specifications/epic.js";
+import { getSpecification } from "../specifications/specification.js";
+import type { Reader } from "../tenant.js";
+import { globPattern } from "./glob.js";
+import { queryOf } from "./search-terms.js";
+import { TICKET_STATUS } from "./status.js";
+import { loadTickets, type TicketRow } from "./ticket.js";
+
+export interface TicketFilter {
+  query?: string;
+  specificationId?: string;
+  epicId?: string;
+  status?: TicketStatus[];
+  complexity?: Complexity[];
+  priority?: Priority[];
+  tags?: string[];
+  files?: string[];
+  /** Only tickets that someone has blocked. */
+  heldOnly?: boolean;
+}
+
+/** A filter with a wrong id is an error, not an empty page. */
+export async function requireParents(tx: Reader, filter: { specificationId?: string; epicId?: string }): Promise<void> {
+  if (filter.specificationId !== undefined) await getSpecification(tx, filter.specificationId);
+  if (filter.epicId !== undefined) await getEpic(tx, filter.epicId, filter.specificationId);
+}
+
+function touchesAnyOf(globs: string[]): SQL {
+  return sql`exists (select from ticket_paths
+    where ticket_paths.ticket_id = tickets.id and ticket_paths.project_id = tickets.project_id
+      and origin in ('planned', 'recorded') and path ~ any(${textArray(globs.map(globPattern))}))`;
+}
+
+/** Best match first where there is a query, else by number. */
+export async function findTickets(tx: Reader, request: TicketFilter & Paging): Promise<Page<TicketRow>> {
+  await requireParents(tx, request);
+  const where = and(
+    eq(tickets.projectId, tx.projectId),
+    eqIfGiven(tickets.specificationId, request.specificationId),
+    eqIfGiven(tickets.epicId, request.epicId),
+    request.status && inArray(TICKET_STATUS, request.status),
+    request.complexity && inArray(tickets.complexity, request.complexity),
+    request.priority && inArray(tickets.priority, request.priority),
+    request.tags && sql`${tickets.tags} && ${textArray(request.tags)}`,
+    request.files && touchesAnyOf(request.files),
+    request.heldOnly ? isNotNull(tickets.blockReason) : undefined,
+  );
+  const ids = tx.db.select({ id: tickets.id }).from(tickets).$dynamic();
+  const total = tx.db.select({ total: count() }).from(tickets).$dynamic();
+  const order = [asc(tickets.ticketNumber)];
+  if (request.query !== undefined) {
+    const matches = sql`matching_tickets(to_tsquery('english', ${queryOf(request.query)})) as matches`;
+    for (const query of [ids, total]) query.innerJoin(matches, sql`matches.ticket_id = tickets.id`);
+    order.unshift(desc(sql`matches.rank`));
+  }
+  const [found, [counted]] = await Promise.all([
+    ids
+      .where(where)
+      .orderBy(...order)
+      .limit(request.limit)
+      .offset(request.offset),
+    total.where(where),
+  ]);
+  const rows = await loadTickets(
+    tx,
+    found.map(({ id }) => id),
+  );
+  return pageOf(rows, counted?.total ?? 0, request);
+}

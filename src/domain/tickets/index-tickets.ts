@@ -1,0 +1,63 @@
+import { and, eq, inArray, sql } from "drizzle-orm";
+import { ticketPaths } from "../../db/schema/index.js";
+import { inBatches, statement, textArray } from "../../db/statement.js";
+import type { Writer } from "../tenant.js";
+import { plannedPathsOf } from "./parts.js";
+import { termsOf } from "./search-terms.js";
+import type { TicketRow } from "./ticket.js";
+
+type Indexed = Pick<TicketRow, "id" | "title" | "description" | "tags" | "acceptanceCriteria" | "steps" | "contracts">;
+type Origin = (typeof ticketPaths.$inferSelect)["origin"];
+
+const insertPaths = statement<{ ticketIds: string[]; origin: Origin; paths: string[] }>()((db, value) =>
+  db
+    .insert(ticketPaths)
+    .select(
+      sql`select ${value.projectId}, unnest(${value.ticketIds}::text[]), ${value.origin}, unnest(${value.paths}::text[])`,
+    )
+    .onConflictDoNothing(),
+);
+
+export async function indexPaths(tx: Writer, origin: Origin, owners: { id: string; paths: string[] }[]): Promise<void> {
+  const paths = owners.flatMap((owner) => owner.paths);
+  const ticketIds = owners.flatMap((owner) => owner.paths.map(() => owner.id));
+  if (paths.length > 0) await insertPaths(tx, { ticketIds, origin, paths });
+}
+
+function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): string {
+  const stepTexts = steps.flatMap(({ title, detail, files }) => [title, detail, ...files.map(({ path }) => path)]);
+  return [description, ...tags, ...acceptanceCriteria.map((criterion) => criterion.description), ...stepTexts].join(
+    "\n",
+  );
+}
+
+/** Writes what follows from a ticket's plan: its search terms and its paths. */
+export async function indexTickets(tx: Writer, tickets: readonly Indexed[]): Promise<void> {
+  for (const batch of inBatches(tickets)) {
+    const [ids, titles] = [batch.map(({ id }) => id), batch.map(({ title }) => termsOf(title))];
+    const bodies = batch.map((ticket) => termsOf(bodyOf(ticket)));
+    await tx.db.execute(sql`
+      insert into ticket_texts (project_id, ticket_id, terms)
+      select ${tx.projectId}, id, setweight(to_tsvector('english', title), 'A') || to_tsvector('english', body)
+        || array_to_tsvector(${textArray([tx.projectId])})
+      from unnest(${textArray(ids)}, ${textArray(titles)}, ${textArray(bodies)}) as given(id, title, body)
+      on conflict (ticket_id, project_id) do update set terms = excluded.terms`);
+  }
+  const planned = tickets.map((ticket) => ({ id: ticket.id, paths: plannedPathsOf(ticket) }));
+  const contracts = tickets.map(({ id, contracts }) => ({ id, paths: contracts.map(({ path }) => path) }));
+  await indexPaths(tx, "planned", planned);
+  await indexPaths(tx, "contract", contracts);
+}
+
+export async function reindexTicket(tx: Writer, ticket: Indexed): Promise<void> {
+  await tx.db
+    .delete(ticketPaths)
+    .where(
+      and(
+        eq(ticketPaths.projectId, tx.projectId),
+        eq(ticketPaths.ticketId, ticket.id),
+        inArray(ticketPaths.origin, ["planned", "contract"]),
+      ),
+    );
+  await indexTickets(tx, [ticket]);
+}

@@ -1,0 +1,98 @@
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import { tickets } from "../../db/schema/index.js";
+import { isAnyOf, statement } from "../../db/statement.js";
+import type { TicketStatus } from "../../vocabulary.js";
+import type { ContractReport } from "../contracts/report.js";
+import { notFound, requireInside, withoutNulls } from "../rows.js";
+import type { Reader } from "../tenant.js";
+import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
+
+export interface Claim {
+  agent: string;
+  leaseExpiresAt: string;
+}
+
+export const ticketBrief = {
+  id: tickets.id,
+  ticketNumber: tickets.ticketNumber,
+  title: tickets.title,
+  status: TICKET_STATUS,
+};
+
+export interface TicketBrief {
+  id: string;
+  ticketNumber: number;
+  title: string;
+  status: TicketStatus;
+}
+
+const { projectId, planIsRunning, unfinishedDependencies, chainMinutes, changedPaths, ...stored } =
+  getTableColumns(tickets);
+
+export const ticketColumns = {
+  ...stored,
+  status: TICKET_STATUS,
+  dependsOn: sql<string[]>`array(select depends_on_id from dependencies
+    where dependencies.ticket_id = tickets.id and dependencies.project_id = tickets.project_id order by 1)`,
+  claim: sql<Claim | null>`(select json_build_object('agent', agent,
+    'leaseExpiresAt', to_char(lease_expires_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ${LIVE_SESSION})`,
+  contractReports: sql<ContractReport[] | null>`(select reports from proposals
+    where proposals.ticket_id = tickets.id and proposals.project_id = tickets.project_id)`,
+};
+
+export interface TicketRow extends Pick<typeof tickets.$inferSelect, keyof typeof stored> {
+  status: TicketStatus;
+  dependsOn: string[];
+  claim: Claim | null;
+  contractReports: ContractReport[] | null;
+}
+
+export function presentTicket({ steps, criteriaIssued: _, contractReports, ...row }: TicketRow) {
+  const implementation = { steps: steps.map((step, index) => ({ order: index + 1, ...step })) };
+  return withoutNulls({ ...row, implementation, contractReports: contractReports ?? [] });
+}
+
+export type Ticket = ReturnType<typeof presentTicket>;
+
+export function labelOf({ ticketNumber, title }: Pick<TicketBrief, "ticketNumber" | "title">): string {
+  return `#${ticketNumber} ${title}`;
+}
+
+/** "#42" serves wherever an id does. */
+export function numberIn(reference: string): number | undefined {
+  const digits = /^#?(\d{1,9})$/.exec(reference)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+const byId = statement<{ id: string }>()((db, value) =>
+  db
+    .select(ticketColumns)
+    .from(tickets)
+    .where(and(eq(tickets.projectId, value.projectId), eq(tickets.id, value.id))),
+);
+
+const byNumber = statement<{ number: number }>()((db, value) =>
+  db
+    .select(ticketColumns)
+    .from(tickets)
+    .where(and(eq(tickets.projectId, value.projectId), eq(tickets.ticketNumber, value.number))),
+);
+
+export async function findTicket(tx: Reader, reference: string, specificationId?: string): Promise<TicketRow> {
+  const number = numberIn(reference);
+  const [row] = await (number === undefined ? byId(tx, { id: reference }) : byNumber(tx, { number }));
+  if (!row) throw notFound("ticket", reference, 'search or list({type: "tickets"})');
+  requireInside(specificationId, row, "ticket");
+  return row;
+}
+
+/** In the order of `ids`. */
+export async function loadTickets(tx: Reader, ids: readonly string[]): Promise<TicketRow[]> {
+  if (ids.length === 0) return [];
+  const rows = await tx.db
+    .select(ticketColumns)
+    .from(tickets)
+    .where(and(eq(tickets.projectId, tx.projectId), isAnyOf(tickets.id, ids)));
+  const found = new Map(rows.map((row) => [row.id, row]));
+  return ids.flatMap((id) => found.get(id) ?? []);
+}

@@ -1,0 +1,127 @@
+import { and, eq, sql } from "drizzle-orm";
+import { epics, specifications, tickets } from "../../db/schema/index.js";
+import { statement } from "../../db/statement.js";
+import { present, Refusal } from "../../errors.js";
+import { landProposal } from "../contracts/land-proposal.js";
+import type { ContractReport } from "../contracts/report.js";
+import { recordEvent } from "../events/record-event.js";
+import { getSpecification, presentSpecification, type Specification } from "../specifications/specification.js";
+import { moveSpecification, RUNNING, stateWhenAllDone } from "../specifications/states.js";
+import type { Writer } from "../tenant.js";
+import { dependsOnTicket } from "../tickets/status.js";
+import {
+  labelOf,
+  presentTicket,
+  type Ticket,
+  type TicketBrief,
+  type TicketRow,
+  ticketBrief,
+} from "../tickets/ticket.js";
+import { type Evidence, missingFrom, type Work, withEvidence } from "./evidence.js";
+import { loadWork } from "./load-work.js";
+import { ownSession, requireWritable } from "./own-session.js";
+import { saveWork } from "./save-work.js";
+
+export interface Completion extends Evidence {
+  ticketId: string;
+  sessionId?: string;
+  summary: string;
+  branch?: string;
+  commit?: string;
+}
+
+export interface Completed {
+  ticket: Ticket;
+  unblocked: TicketBrief[];
+  specification: Specification;
+  contracts?: ContractReport[];
+}
+
+const NOT_SAVED =
+  "The ticket stays open, and the evidence sent with this call was not saved: send it again with the next.";
+
+const releaseDependents = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .update(tickets)
+    .set({ unfinishedDependencies: sql`${tickets.unfinishedDependencies} - 1` })
+    .where(and(eq(tickets.projectId, projectId), dependsOnTicket(projectId, id)))
+    .returning(ticketBrief),
+);
+
+const ONE_MORE_COMPLETED = { completedTicketCount: sql`completed_ticket_count + 1` };
+
+const countInEpic = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .update(epics)
+    .set(ONE_MORE_COMPLETED)
+    .where(and(eq(epics.projectId, projectId), eq(epics.id, id))),
+);
+
+const countInSpecification = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .update(specifications)
+    .set(ONE_MORE_COMPLETED)
+    .where(and(eq(specifications.projectId, projectId), eq(specifications.id, id)))
+    .returning(),
+);
+
+export async function completeTicket(tx: Writer, request: Completion): Promise<Completed> {
+  const [ticket, sessions] = await loadWork(tx, request.ticketId);
+  const session = ownSession(tx.caller, ticket, sessions, request.sessionId);
+  if (ticket.status === "done" && session === sessions.at(-1)) return repeatOf(tx, ticket);
+  requireWritable(ticket, session);
+
+  const work = withEvidence({ ticket, session }, request);
+  const contracts = await passGates(tx, work).catch((error) => {
+    throw error instanceof Refusal ? new Refusal(error.code, `${error.message} ${NOT_SAVED}`, error.details) : error;
+  });
+  const { summary, branch = null, commit = null } = request;
+  const [saved, dependents, , [counted]] = await Promise.all([
+    saveWork(tx, { ticket: work.ticket, session: { ...work.session, summary, branch, commit } }, "completed"),
+    releaseDependents(tx, { id: ticket.id }),
+    countInEpic(tx, { id: ticket.epicId }),
+    countInSpecification(tx, { id: ticket.specificationId }),
+    recordEvent(tx, "ticket.completed", ticket, `${session.agent} completed ${labelOf(ticket)}`),
+  ]);
+  let specification = presentSpecification(present(counted));
+  if (specification.progress === 100 && RUNNING.includes(specification.status)) {
+    specification = await moveSpecification(tx, specification, stateWhenAllDone(tx));
+  }
+  const unblocked = dependents
+    .filter(({ status }) => status === "ready")
+    .sort((a, b) => a.ticketNumber - b.ticketNumber);
+  return { ticket: presentTicket(saved.ticket), unblocked, specification, contracts };
+}
+
+async function repeatOf(tx: Writer, ticket: TicketRow): Promise<Completed> {
+  const specification = await getSpecification(tx, ticket.specificationId);
+  return {
+    ticket: presentTicket(ticket),
+    unblocked: [],
+    specification,
+    contracts: ticket.contractReports ?? undefined,
+  };
+}
+
+async function passGates(tx: Writer, work: Work): Promise<ContractReport[] | undefined> {
+  if (tx.settings.completionGate) requireEvidence(work.ticket);
+  return landProposal(tx, work);
+}
+
+function requireEvidence(ticket: TicketRow): void {
+  const missing = missingFrom(ticket);
+  const problems = [
+    ...missing.acceptanceCriteria.map(({ id, description }) => `${id} is not validated (${description})`),
+    ...missing.tests.map(
+      ({ command, latestRun }) => `\`${command}\` ${latestRun === "none" ? "has no recorded run" : "failed"}`,
+    ),
+  ];
+  if (problems.length === 0) return;
+  throw new Refusal(
+    "gate_failed",
+    `#${ticket.ticketNumber} is not done: ${problems.join("; ")}. Check each, then call complete_work_session with ` +
+      "acceptanceCriteria: [{id, validated: true, evidence}] (or waivedBecause) and tests: [{command, passed: true}], " +
+      "spelling each command as planned.",
+    { missing },
+  );
+}

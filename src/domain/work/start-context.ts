@@ -1,0 +1,130 @@
+import { and, asc, desc, eq, ne, type SQL, sql } from "drizzle-orm";
+import { type Discovery, tickets, workSessions } from "../../db/schema/index.js";
+import { statement } from "../../db/statement.js";
+import { MAX_PAGE } from "../../fields.js";
+import { withoutNulls } from "../rows.js";
+import { type Blueprint, listBlueprints } from "../specifications/blueprint.js";
+import { type Epic, getEpic } from "../specifications/epic.js";
+import { getSpecification, type Specification } from "../specifications/specification.js";
+import type { Reader } from "../tenant.js";
+import { plannedPathsOf, unique } from "../tickets/parts.js";
+import { dependsOnTicket } from "../tickets/status.js";
+import { type TicketBrief, type TicketRow, ticketBrief } from "../tickets/ticket.js";
+import { presentSession, sessionsOfTicket, type WorkSession } from "./session.js";
+
+/** A file such as package.json is shared by thousands of tickets; a few of them say as much as all. */
+const SHARERS_PER_PATH = sql.raw("10");
+const MOST_SHARERS = 20;
+const MOST_DISCOVERIES = 50;
+
+export interface RelatedTicket extends TicketBrief {
+  relation: "dependency" | "shared_files";
+  summary?: string;
+  branch?: string;
+  commit?: string;
+}
+
+export interface StartContext {
+  epic: Epic;
+  specification: Specification;
+  dependencies: { blockedBy: TicketBrief[]; blocks: TicketBrief[] };
+  relatedTickets: RelatedTicket[];
+  previousAttempts: WorkSession[];
+  relatedDiscoveries: Discovery[];
+  blueprints: Blueprint[];
+}
+
+function ticketsAtPaths(projectId: SQL, paths: SQL, origins: SQL): SQL {
+  return sql`array(select found.ticket_id from unnest(${paths}::text[]) as wanted(path), lateral (
+    select ticket_id from ticket_paths
+    where ticket_paths.path = wanted.path and project_id = ${projectId} and origin in ${origins}
+    limit ${SHARERS_PER_PATH}) found)`;
+}
+
+const dependentsOf = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .select(ticketBrief)
+    .from(tickets)
+    .where(and(eq(tickets.projectId, projectId), dependsOnTicket(projectId, id)))
+    .orderBy(asc(tickets.ticketNumber)),
+);
+
+type Outcome = Pick<typeof workSessions.$inferSelect, "summary" | "branch" | "commit">;
+type Neighbourhood = { id: string; dependsOn: string[]; paths: string[] };
+
+const relatedTo = statement<Neighbourhood>()((db, { projectId, id, dependsOn, paths }) =>
+  db
+    .select({
+      ...ticketBrief,
+      outcome: sql<Outcome | null>`(select json_build_object('summary', summary, 'branch', branch, 'commit', commit)
+        from work_sessions where work_sessions.ticket_id = tickets.id and work_sessions.project_id = tickets.project_id
+          and work_sessions.status = 'completed' and tickets.completed_at is not null
+        order by work_sessions.created_at desc limit 1)`,
+    })
+    .from(tickets)
+    .where(
+      and(
+        eq(tickets.projectId, projectId),
+        ne(tickets.id, id),
+        sql`tickets.id = any(${dependsOn}::text[] || ${ticketsAtPaths(projectId, paths, sql`('planned', 'recorded')`)})`,
+      ),
+    )
+    .orderBy(asc(tickets.ticketNumber)),
+);
+
+const discoveriesNear = statement<Neighbourhood>()((db, { projectId, id, dependsOn, paths }) =>
+  db
+    .select({ discoveries: workSessions.discoveries })
+    .from(workSessions)
+    .where(
+      and(
+        eq(workSessions.projectId, projectId),
+        ne(workSessions.ticketId, id),
+        sql`work_sessions.ticket_id = any(${dependsOn}::text[] || ${ticketsAtPaths(projectId, paths, sql`('discovered')`)})`,
+        sql`work_sessions.discoveries <> '[]'`,
+      ),
+    )
+    .orderBy(desc(workSessions.updatedAt)),
+);
+
+export function subjectPathsOf(ticket: TicketRow): string[] {
+  return unique([...plannedPathsOf(ticket), ...ticket.contracts.map(({ path }) => path)]);
+}
+
+/** What an agent needs beside the ticket itself, so that it can start without another call. */
+export async function startContext(tx: Reader, ticket: TicketRow, sessionId: string): Promise<StartContext> {
+  const { id, dependsOn, blueprintIds } = ticket;
+  const paths = subjectPathsOf(ticket);
+  const isAlone = dependsOn.length === 0 && paths.length === 0;
+  const [epic, specification, blocks, sessions, related, nearby, blueprints] = await Promise.all([
+    getEpic(tx, ticket.epicId),
+    getSpecification(tx, ticket.specificationId),
+    dependentsOf(tx, { id }),
+    sessionsOfTicket(tx, { ticketId: id }),
+    isAlone ? [] : relatedTo(tx, { id, dependsOn, paths }),
+    isAlone ? [] : discoveriesNear(tx, { id, dependsOn, paths }),
+    blueprintIds.length === 0 ? { items: [] } : listBlueprints(tx, { ids: blueprintIds, limit: MAX_PAGE, offset: 0 }),
+  ]);
+
+  const upstream = new Set(dependsOn);
+  const relatedTickets = related.map(({ outcome, ...brief }): RelatedTicket => {
+    const relation = upstream.has(brief.id) ? "dependency" : "shared_files";
+    return { ...brief, relation, ...(outcome && withoutNulls(outcome)) };
+  });
+  const concernsUs = ({ ticketId, files }: Discovery): boolean =>
+    upstream.has(ticketId) || files.length === 0 || files.some((file) => paths.includes(file));
+  const discoveries = nearby.flatMap((session) => session.discoveries).filter(concernsUs);
+  return {
+    epic,
+    specification,
+    // Only a ticket whose dependencies are all done can be claimed.
+    dependencies: { blockedBy: [], blocks },
+    relatedTickets: [
+      ...relatedTickets.filter(({ relation }) => relation === "dependency"),
+      ...relatedTickets.filter(({ relation }) => relation === "shared_files").slice(0, MOST_SHARERS),
+    ],
+    previousAttempts: sessions.filter((session) => session.id !== sessionId).map(presentSession),
+    relatedDiscoveries: [...ticket.discoveries, ...discoveries.slice(0, MOST_DISCOVERIES)],
+    blueprints: blueprints.items,
+  };
+}

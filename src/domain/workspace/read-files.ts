@@ -1,0 +1,94 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
+import { contents, fileVersions } from "../../db/schema/index.js";
+import type { Page, Paging } from "../../page.js";
+import { guardedPaths } from "../contracts/guards.js";
+import { queryPage } from "../rows.js";
+import type { Reader, Tenant } from "../tenant.js";
+import { findTicket } from "../tickets/ticket.js";
+import { gzipsByHash } from "./contents.js";
+import { currentFiles, latestRevision, noSuchFile, proposedBy, requireRevision, standingAt } from "./files.js";
+import { workspacePath } from "./path.js";
+
+export interface FileRequest {
+  path: string;
+  revision?: number;
+  /** Read this ticket's proposed version, where it has one. */
+  ticketId?: string;
+}
+
+export interface FileInfo {
+  path: string;
+  /** The revision that last changed it. */
+  revision: number;
+  size: number;
+  author: string;
+  updatedAt: string;
+  guarded: boolean;
+}
+
+interface Found {
+  path: string;
+  revision: number;
+  proposed?: true;
+}
+
+async function findFile(tx: Reader, request: FileRequest): Promise<Found & { gzip: Uint8Array }> {
+  const path = workspacePath(request.path);
+  await requireRevision(tx, request.revision);
+  const proposal =
+    request.ticketId === undefined ? [] : await proposedBy(tx, (await findTicket(tx, request.ticketId)).id);
+  const proposed = proposal.find((file) => file.path === path);
+  const [stored] = await currentFiles(tx, [path], request.revision);
+  const { hash } = proposed ?? stored ?? {};
+  if (!hash) throw noSuchFile(path, request.revision);
+  const gzip = (await gzipsByHash(tx, [hash]))(hash);
+  return { path, revision: proposed?.baseRevision ?? stored?.revision ?? 0, proposed: proposed && true, gzip };
+}
+
+/** The bytes as they were uploaded. */
+export async function readFile(tenant: Tenant, request: FileRequest): Promise<Found & { bytes: Buffer }> {
+  const { gzip, ...found } = await tenant.read((tx) => findFile(tx, request));
+  return { ...found, bytes: await promisify(gunzip)(gzip) };
+}
+
+/** The text, or with a pointer the JSON value at that place. */
+export async function readDocument(
+  tenant: Tenant,
+  { pointer, ...request }: FileRequest & { pointer?: string },
+): Promise<Found & { pointer?: string; content: unknown }> {
+  if (pointer === undefined) {
+    const { bytes, ...found } = await readFile(tenant, request);
+    return { ...found, content: bytes.toString() };
+  }
+  const { gzip, ...found } = await tenant.read((tx) => findFile(tx, request));
+  const content = await tenant.workers.run(tenant.caller.projectId, "extract", () => ({
+    path: found.path,
+    gzip,
+    pointer,
+  }));
+  return { ...found, pointer, content };
+}
+
+export async function listFiles(
+  tx: Reader,
+  request: Paging & { revision?: number },
+): Promise<Page<FileInfo> & { revision: number }> {
+  await requireRevision(tx, request.revision);
+  const where = and(standingAt(tx, request.revision), isNotNull(fileVersions.hash));
+  const { path, revision, author, createdAt } = fileVersions;
+  const query = tx.db
+    .select({ path, revision, size: contents.size, author, updatedAt: createdAt })
+    .from(fileVersions)
+    .innerJoin(contents, and(eq(contents.projectId, fileVersions.projectId), eq(contents.hash, fileVersions.hash)))
+    .where(where)
+    .orderBy(asc(sql`${path} collate "C"`));
+  const page = await queryPage(tx, { table: fileVersions, where, query }, request);
+  const guarded = await guardedPaths(tx);
+  return {
+    revision: request.revision ?? (await latestRevision(tx)),
+    ...page,
+    items: page.items.map((file) => ({ ...file, guarded: guarded.has(file.path) })),
+  };
+}

@@ -1,0 +1,44 @@
+import { compareSides, type Parsed, parseSide, showChange, type Unparsed } from "../../../comparison/compare-page.js";
+import type { ShownChange } from "../../../comparison/types.js";
+import type { Change, DiffResult } from "../../../diff/result.js";
+import { followPointer } from "../../../json-pointer.js";
+import { sha256 } from "../../ids.js";
+
+const CHANGES_SHOWN = 50;
+
+/** A comparison as the contract gate needs it. */
+export interface Judgement extends Omit<DiffResult, "changes" | "kind"> {
+  kind?: DiffResult["kind"];
+  /** The first few, those that need approval first. */
+  changes: ShownChange[];
+  /** One for each change that needs approval. */
+  fingerprints: string[];
+  /** What those changes reach; "all" where one of them names no operation. */
+  broken: string[] | "all";
+}
+
+export function needsApproval({ severity, code }: Change): boolean {
+  return severity === "breaking" || code === "unresolved-ref" || code === "unverified-change";
+}
+
+/** A change shows only small values, so a large one is taken from the document: another must not pass as approved. */
+function fingerprintOf({ example: _, ...change }: Change, after: Parsed): string {
+  const document = change.file === undefined ? after.document : after.files?.read(change.file);
+  const place = change.after === undefined ? followPointer(document, change.path) : undefined;
+  return sha256(JSON.stringify([change, place?.missing ?? place?.value]));
+}
+
+export function judge(beforeSource: Unparsed, afterSource: Unparsed): Judgement {
+  const [before, after] = [parseSide("before", beforeSource), parseSide("after", afterSource)];
+  const shown = (changes: readonly Change[]): Change[] =>
+    changes.toSorted((a, b) => Number(needsApproval(b)) - Number(needsApproval(a))).slice(0, CHANGES_SHOWN);
+  const { changes, ...result } = compareSides(before, after, { examples: shown });
+  const refused = changes.filter(needsApproval);
+  const reachesAll = refused.some(({ operations }) => !operations?.length);
+  return {
+    ...result,
+    changes: shown(changes).map(showChange),
+    fingerprints: refused.map((change) => fingerprintOf(change, after)),
+    broken: reachesAll ? "all" : [...new Set(refused.flatMap(({ operations }) => operations ?? []))],
+  };
+}
