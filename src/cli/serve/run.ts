@@ -1,0 +1,22 @@
+import closeWithGrace from "close-with-grace";
+import { destination, pino } from "pino";
+import { readServerConfig } from "../../config.js";
+import { startServer } from "../../http/server.js";
+import { LIMITS } from "../../limits.js";
+import { welcome } from "./welcome.js";
+
+const STDERR = 2;
+
+export async function serve(): Promise<void> {
+  const config = readServerConfig();
+  // The log goes to standard error, apart from the printout, which may hold tokens.
+  const log = pino({ level: config.logLevel }, destination(STDERR));
+  const server = await startServer(config, log);
+  // Long enough for the slowest call in flight.
+  closeWithGrace({ delay: (LIMITS.comparisonSeconds + 5) * 1000, logger: log }, async ({ signal, err }) => {
+    if (err) log.fatal({ stack: err.stack }, "Stopping after an unexpected fault");
+    else log.info(`Stopping on ${signal}`);
+    await server.close();
+  });
+  process.stdout.write(welcome(server));
+}

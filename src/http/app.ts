@@ -1,0 +1,110 @@
+import { getHeapStatistics } from "node:v8";
+import cookie from "@fastify/cookie";
+import helmet from "@fastify/helmet";
+import underPressure from "@fastify/under-pressure";
+import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
+import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { nanoid } from "nanoid";
+import { Refusal } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { authenticate } from "./authenticate.js";
+import { boardRoutes } from "./board.js";
+import type { App, Context } from "./context.js";
+import { sendError } from "./errors.js";
+import { readBodiesAsJson } from "./json-body.js";
+import { mcpRoutes } from "./mcp/route.js";
+import { originGuard } from "./origin.js";
+import { healthRoutes } from "./routes/health.js";
+import { openapiRoute } from "./routes/openapi.js";
+import { operatorRoutes } from "./routes/operator.js";
+import { projectRoutes } from "./routes/project.js";
+import { signInRoutes } from "./routes/sign-in.js";
+import { toolRoutes } from "./routes/tools.js";
+import { workspaceRoutes } from "./routes/workspace.js";
+import { createThrottle } from "./throttle.js";
+
+const ROUTES = [mcpRoutes, toolRoutes, workspaceRoutes, projectRoutes, signInRoutes, operatorRoutes, healthRoutes];
+
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+const CONTENT_SECURITY_POLICY = {
+  useDefaults: false,
+  directives: {
+    ...{ defaultSrc: NONE, baseUri: NONE, frameAncestors: NONE },
+    ...{
+      scriptSrc: SELF,
+      styleSrc: SELF,
+      fontSrc: SELF,
+      connectSrc: SELF,
+      formAction: SELF,
+      imgSrc: [...SELF, "data:"],
+    },
+  },
+};
+
+/** The whole app, not yet listening. */
+export async function buildApp(context: Context, log: FastifyBaseLogger): Promise<App> {
+  const app = Fastify({
+    loggerInstance: log,
+    // Fastify's own lines hold the URL, and a URL may hold a token.
+    logController: new LogController({ disableRequestLogging: true }),
+    genReqId: () => `req_${nanoid(12)}`,
+    bodyLimit: LIMITS.callBytes,
+    requestTimeout: 300_000,
+    // One hop: what lies further out is the client's own word.
+    trustProxy: context.config.trustProxy && ((_address: string, hop: number) => hop === 0),
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1000 },
+    return503OnClosing: false,
+    frameworkErrors: (_error, request, reply) =>
+      void sendError(
+        new Refusal("invalid_arguments", "The URL is malformed. Percent-encode it as UTF-8."),
+        request,
+        reply,
+      ),
+  }).withTypeProvider<ZodTypeProvider>();
+  app.setValidatorCompiler(validatorCompiler);
+  app.setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler(sendError);
+  app.decorateRequest("caller", null);
+  readBodiesAsJson(app);
+
+  // `same-origin`, since under `no-referrer` a browser may hide the Origin that a cookie's writes must show.
+  await app.register(helmet, {
+    contentSecurityPolicy: CONTENT_SECURITY_POLICY,
+    referrerPolicy: { policy: "same-origin" },
+  });
+  await app.register(cookie, { hook: false });
+  await shedLoad(app, context);
+  const throttle = await createThrottle(app, context);
+  app.addHook("onRequest", originGuard(context));
+  app.addHook("onRequest", authenticate(context, throttle));
+  app.addHook("onRequest", throttle.admit);
+  app.addHook("onResponse", async (request, reply) => {
+    const [route, status] = [`${request.method} ${request.routeOptions.url ?? "unknown"}`, reply.statusCode];
+    context.metrics.requests.inc({ route, status });
+    request.log.debug(
+      { route, status, project: request.caller?.projectId, ms: Math.round(reply.elapsedTime) },
+      "Answered",
+    );
+  });
+
+  await openapiRoute(app);
+  for (const addRoutes of ROUTES) addRoutes(app, context);
+  await boardRoutes(app);
+  return app;
+}
+
+/** The last resort, when the per-project limits were not enough to keep the process well. */
+async function shedLoad(app: App, { database }: Context): Promise<void> {
+  await app.register(underPressure, {
+    // The embedded database blocks the event loop as a matter of course.
+    maxEventLoopDelay: database.kind === "postgres" ? 2000 : 0,
+    maxHeapUsedBytes: 0.9 * getHeapStatistics().heap_size_limit,
+    async pressureHandler(request) {
+      if (request.routeOptions.config.access === undefined) return;
+      throw new Refusal("unavailable", "The server is overloaded. Try again in a few seconds.", {
+        retryAfterSeconds: 5,
+      });
+    },
+  });
+}

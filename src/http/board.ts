@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import serveStatic from "@fastify/static";
+import { Refusal } from "../errors.js";
+import type { App } from "./context.js";
+
+/** The same folder whether this file runs from src/ or dist/. */
+const ROOT = fileURLToPath(new URL("../../dist/board", import.meta.url));
+const NOT_A_PAGE = /^\/(api|assets|mcp|\.well-known)(\/|$)/;
+
+/** The board's files, and its page at every address that is no route, since each view has its own URL. */
+export async function boardRoutes(app: App): Promise<void> {
+  await app.register(serveStatic, { root: ROOT, schemaHide: true });
+  app.setNotFoundHandler((request, reply) => {
+    const wantsPage = request.method === "GET" && request.headers.accept?.includes("text/html");
+    if (wantsPage && !NOT_A_PAGE.test(request.url)) return reply.sendFile("index.html");
+    throw new Refusal(
+      "not_found",
+      "There is no such route. MCP is at POST /mcp, and /api/v1/openapi.json lists the rest.",
+    );
+  });
+}

@@ -1,0 +1,46 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { FastifyBaseLogger, FastifyInstance, FastifyRequest, RawServerDefault } from "fastify";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import type { ServerConfig } from "../config.js";
+import type { Authenticator } from "../domain/projects/authenticator.js";
+import { type Caller, type Services, Tenant } from "../domain/tenant.js";
+import { present } from "../errors.js";
+import type { Role } from "../vocabulary.js";
+import type { Metrics } from "./metrics.js";
+
+export type App = FastifyInstance<
+  RawServerDefault,
+  IncomingMessage,
+  ServerResponse,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+/** What every route can reach. */
+export interface Context extends Services {
+  config: ServerConfig;
+  operatorToken: string;
+  authenticator: Authenticator;
+  metrics: Metrics;
+  /** A function, since with PORT=0 the address is known only once the server listens. */
+  publicUrl(): string;
+}
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Who may call the route: the operator, or a project token of at least this role. Unset means anyone. */
+    access?: Role | "operator";
+  }
+  interface FastifyRequest {
+    caller: Caller | null;
+  }
+}
+
+/** On a route that has a role as its `access`. */
+export function callerOf(request: FastifyRequest): Caller {
+  return present(request.caller);
+}
+
+export function tenantOf(context: Context, request: FastifyRequest): Tenant {
+  return new Tenant(context, callerOf(request));
+}

@@ -1,0 +1,46 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { withoutParameters } from "../db/faults.js";
+import { Refusal, STATUS_BY_CODE } from "../errors.js";
+import { MIB } from "../limits.js";
+
+function isClientError(error: unknown): error is FastifyError {
+  return error instanceof Error && "statusCode" in error && Number(error.statusCode) < 500;
+}
+
+/** The one error boundary: an expected failure teaches, and any other is logged and gives only an id. */
+export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
+  if (error instanceof Refusal) {
+    if (error.cause instanceof Error) request.log.warn(`The database is unavailable: ${error.cause.message}`);
+    return error;
+  }
+  if (isClientError(error)) {
+    if (error.statusCode !== 413)
+      return new Refusal("invalid_arguments", `${error.message}. See /api/v1/openapi.json.`);
+    const limit = request.routeOptions.bodyLimit;
+    return new Refusal(
+      "limit_exceeded",
+      `The request body is over this route's limit of ${limit / MIB} MiB. Send less at once; ` +
+        "a large document goes by PUT /api/v1/workspace/files/<path> or `specyard push`.",
+      { limit },
+    );
+  }
+  // Only these fields: a driver's error also carries the row that it refused.
+  const fault = withoutParameters(error);
+  request.log.error({ stack: fault instanceof Error ? fault.stack : String(fault) }, "Unexpected fault");
+  return new Refusal(
+    "internal",
+    `Something went wrong on the server. Try once more, then give its operator the id ${request.id}.`,
+    {
+      requestId: request.id,
+    },
+  );
+}
+
+export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+  const { code, message, details } = refusalFor(error, request);
+  const isBusy = code === "limit_exceeded" && "retryAfterSeconds" in details;
+  if (details.retryAfterSeconds) reply.header("retry-after", details.retryAfterSeconds);
+  // No resource_metadata: it would send clients looking for OAuth.
+  if (code === "unauthorized") reply.header("www-authenticate", "Bearer");
+  return reply.status(isBusy ? 429 : STATUS_BY_CODE[code]).send({ error: { code, message, ...details } });
+}

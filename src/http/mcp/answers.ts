@@ -1,0 +1,49 @@
+import type { FastifyRequest } from "fastify";
+import { quoted } from "../../text.js";
+import type { Advertised } from "../../tools/core/advertise.js";
+import { type McpResult, toMcpError, toMcpResult } from "../../tools/core/mcp-result.js";
+import { instructionsFor } from "../../tools/instructions.js";
+import { PROMPTS } from "../../tools/prompts.js";
+import { type Toolset, toolList } from "../../tools/registry.js";
+import { VERSION } from "../../version.js";
+import { type Context, callerOf } from "../context.js";
+import { refusalFor } from "../errors.js";
+import { runTool } from "../run-tool.js";
+
+const INVALID_PARAMS = -32602;
+
+export const SERVER_INFO = { name: "specyard", version: VERSION };
+export const CAPABILITIES = { tools: { listChanged: false }, prompts: { listChanged: false } };
+
+type PromptMessage = { role: "user"; content: { type: "text"; text: string } };
+
+/** What the server says to one request, whichever generation of the protocol carries it. */
+export interface Answers {
+  instructions: string;
+  listTools(): { tools: Advertised[] };
+  callTool(params: { name: string; arguments?: unknown }): Promise<McpResult>;
+  listPrompts(): { prompts: Omit<(typeof PROMPTS)[number], "text">[] };
+  getPrompt(params: { name: string; arguments?: Record<string, string> }): { messages: PromptMessage[] };
+}
+
+export function answersFor(context: Context, request: FastifyRequest, toolset?: Toolset): Answers {
+  const { role } = callerOf(request);
+  const prompts = role === "read" || toolset === "diff" ? [] : PROMPTS;
+  return {
+    instructions: instructionsFor(toolset),
+    listTools: () => ({ tools: toolList(role, toolset) }),
+    callTool: (params) =>
+      runTool(context, request, params.name, params.arguments)
+        .then(toMcpResult)
+        .catch((error) => toMcpError(refusalFor(error, request))),
+    listPrompts: () => ({ prompts: prompts.map(({ text: _, ...prompt }) => prompt) }),
+    getPrompt(params) {
+      const prompt = prompts.find(({ name }) => name === params.name);
+      if (prompt)
+        return { messages: [{ role: "user", content: { type: "text", text: prompt.text(params.arguments ?? {}) } }] };
+      throw Object.assign(new Error(`There is no prompt ${quoted(params.name)}. See prompts/list.`), {
+        code: INVALID_PARAMS,
+      });
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { setTimeout } from "node:timers/promises";
+import { z } from "zod";
+import { Refusal } from "../../errors.js";
+import type { App, Context } from "../context.js";
+
+/** The embedded database has one connection, so an answer may wait behind a long call. */
+const READY_WITHIN_MS = { postgres: 2000, embedded: 30_000 };
+
+const response = { 200: z.object({ status: z.literal("ok") }) };
+
+export function healthRoutes(app: App, { database }: Context): void {
+  app.get("/healthz", { schema: { operationId: "getHealth", summary: "The process is alive", response } }, () => ({
+    status: "ok" as const,
+  }));
+  // The server listens only once it has migrated, so what is left to ask is whether the database answers.
+  app.get(
+    "/readyz",
+    { schema: { operationId: "getReadiness", summary: "The database answers", response } },
+    async () => {
+      const answers = database.run("select").then(
+        () => true,
+        () => false,
+      );
+      if (await Promise.race([answers, setTimeout(READY_WITHIN_MS[database.kind], false, { ref: false })])) {
+        return { status: "ok" as const };
+      }
+      throw new Refusal("unavailable", "The database is not answering.");
+    },
+  );
+}

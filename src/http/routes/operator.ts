@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { createProject, deleteProject, listProjects, operatorIn } from "../../domain/projects/operator.js";
+import { issueToken } from "../../domain/projects/tokens.js";
+import { Tenant } from "../../domain/tenant.js";
+import type { App, Context } from "../context.js";
+import * as schemas from "./schemas.js";
+
+const config = { access: "operator" } as const;
+
+export const createdProject = z.object({
+  project: schemas.project,
+  tokens: z.object({ admin: z.string(), write: z.string() }),
+});
+
+export function operatorRoutes(app: App, context: Context): void {
+  const { database } = context;
+  app.get(
+    "/api/v1/projects",
+    {
+      config,
+      schema: {
+        operationId: "listProjects",
+        summary: "Every project",
+        response: { 200: schemas.listOfAll(schemas.project) },
+      },
+    },
+    async () => schemas.all(await listProjects(database)),
+  );
+  app.post(
+    "/api/v1/projects",
+    {
+      config,
+      schema: {
+        operationId: "createProject",
+        summary: "Make a project, with an admin and a write token",
+        body: z.strictObject({ name: schemas.name }),
+        response: { 201: createdProject },
+      },
+    },
+    async (request, reply) => reply.status(201).send(await createProject(database, request.body.name)),
+  );
+  app.delete(
+    "/api/v1/projects/:id",
+    {
+      config,
+      schema: {
+        operationId: "deleteProject",
+        summary: "Delete a project and all that it holds",
+        params: schemas.idParameter,
+        response: { 200: schemas.confirmation },
+      },
+    },
+    async ({ params: { id } }) => {
+      await deleteProject(database, id);
+      context.authenticator.forget();
+      return { id, message: "Deleted the project" };
+    },
+  );
+  app.post(
+    "/api/v1/projects/:id/tokens",
+    {
+      config,
+      schema: {
+        operationId: "createProjectToken",
+        summary: "Make a token for a project",
+        params: schemas.idParameter,
+        body: schemas.newToken,
+        response: { 201: schemas.issuedToken },
+      },
+    },
+    async ({ params, body }, reply) =>
+      reply.status(201).send(await new Tenant(context, operatorIn(params.id)).write((tx) => issueToken(tx, body))),
+  );
+  app.get(
+    "/metrics",
+    { config, schema: { operationId: "getMetrics", summary: "Prometheus metrics" } },
+    async (_, reply) => reply.type(context.metrics.registry.contentType).send(await context.metrics.registry.metrics()),
+  );
+}

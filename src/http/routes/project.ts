@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { eventsAfter } from "../../domain/events/read-events.js";
+import { getProject, updateProject } from "../../domain/projects/project.js";
+import { settingsSchema } from "../../domain/projects/settings.js";
+import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
+import { type App, type Context, tenantOf } from "../context.js";
+import * as schemas from "./schemas.js";
+
+const event = z.object({
+  id: z.int(),
+  type: z.string(),
+  actor: z.string(),
+  summary: z.string(),
+  entityId: z.string().optional(),
+  specificationId: z.string().optional(),
+  epicId: z.string().optional(),
+  createdAt: z.string(),
+});
+
+/** A project's own settings, tokens and event log. */
+export function projectRoutes(app: App, context: Context): void {
+  app.get(
+    "/api/v1/project",
+    {
+      config: { access: "read" },
+      schema: { operationId: "getProject", summary: "The token's project", response: { 200: schemas.project } },
+    },
+    (request) => tenantOf(context, request).read(getProject),
+  );
+  app.patch(
+    "/api/v1/project",
+    {
+      config: { access: "admin" },
+      schema: {
+        operationId: "updateProject",
+        summary: "Rename the project, or change some of its settings",
+        body: z.strictObject({ name: schemas.name, settings: settingsSchema.partial() }).partial(),
+        response: { 200: schemas.project },
+      },
+    },
+    (request) => tenantOf(context, request).write((tx) => updateProject(tx, request.body)),
+  );
+  app.get(
+    "/api/v1/tokens",
+    {
+      config: { access: "admin" },
+      schema: {
+        operationId: "listTokens",
+        summary: "The project's tokens",
+        response: { 200: schemas.listOfAll(schemas.listedToken) },
+      },
+    },
+    async (request) => schemas.all(await tenantOf(context, request).read(listTokens)),
+  );
+  app.post(
+    "/api/v1/tokens",
+    {
+      config: { access: "admin" },
+      schema: {
+        operationId: "createToken",
+        summary: "Make a token",
+        body: schemas.newToken,
+        response: { 201: schemas.issuedToken },
+      },
+    },
+    async (request, reply) =>
+      reply.status(201).send(await tenantOf(context, request).write((tx) => issueToken(tx, request.body))),
+  );
+  app.delete(
+    "/api/v1/tokens/:id",
+    {
+      config: { access: "admin" },
+      schema: {
+        operationId: "revokeToken",
+        summary: "Revoke a token",
+        params: schemas.idParameter,
+        response: { 200: schemas.confirmation },
+      },
+    },
+    async (request) => {
+      const { id } = request.params;
+      await tenantOf(context, request).write((tx) => revokeToken(tx, id));
+      context.authenticator.forget();
+      return { id, message: "Revoked the token" };
+    },
+  );
+  app.get(
+    "/api/v1/events",
+    {
+      config: { access: "read" },
+      schema: {
+        operationId: "listEvents",
+        summary: "The event log after a cursor, oldest first",
+        querystring: z.object({
+          after: schemas.queryNumber.default(0),
+          limit: schemas.queryNumber.max(1000).default(200),
+        }),
+        response: { 200: z.object({ items: z.array(event), cursor: z.int(), latest: z.int() }) },
+      },
+    },
+    (request) => tenantOf(context, request).read((tx) => eventsAfter(tx, request.query.after, request.query.limit)),
+  );
+}

@@ -1,0 +1,36 @@
+// What the routes take and answer. These also make the OpenAPI description.
+import { z } from "zod";
+import { settingsSchema } from "../../domain/projects/settings.js";
+import { id, title } from "../../fields.js";
+import { storable } from "../../text.js";
+import { ROLES } from "../../vocabulary.js";
+
+export const name = title.overwrite(storable);
+export const storableId = id.overwrite(storable);
+export const idParameter = z.object({ id: storableId });
+
+export const project = z.object({
+  id: z.string(),
+  name: z.string(),
+  settings: z.object(settingsSchema.shape),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+});
+
+export const newToken = z.strictObject({ name, role: z.enum(ROLES) });
+const token = z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES) });
+export const issuedToken = token.extend({ token: z.string().describe("Shown this once") });
+export const listedToken = token.extend({ createdAt: z.string() });
+
+export const confirmation = z.object({ id: z.string(), message: z.string() });
+
+export function listOfAll<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), total: z.int() });
+}
+
+export function all<Item>(items: Item[]): { items: Item[]; total: number } {
+  return { items, total: items.length };
+}
+
+/** A number in a query string. */
+export const queryNumber = z.coerce.number().int().min(0).max(1_000_000_000);

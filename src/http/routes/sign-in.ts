@@ -1,0 +1,81 @@
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import { CLIENT_NAMES, clientSetups } from "../../clients.js";
+import { SIGN_IN_SECONDS } from "../../domain/projects/authenticator.js";
+import { getProject } from "../../domain/projects/project.js";
+import { ROLES } from "../../vocabulary.js";
+import { COOKIE } from "../authenticate.js";
+import { type App, type Context, callerOf, tenantOf } from "../context.js";
+import * as schemas from "./schemas.js";
+
+const signedIn = z.object({
+  project: schemas.project,
+  token: z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES) }),
+  publicUrl: z.string(),
+  clients: z.array(
+    z.object({
+      name: z.enum(CLIENT_NAMES),
+      title: z.string(),
+      file: z.string(),
+      content: z.string(),
+      tokenAdvice: z.string(),
+    }),
+  ),
+});
+
+export type SignedIn = z.infer<typeof signedIn>;
+
+/** The board trades a token for a cookie that scripts cannot read. */
+export function signInRoutes(app: App, context: Context): void {
+  const options = { config: { access: "read" } } as const;
+  const cookieFor = (request: FastifyRequest, value: string, maxAge: number): string =>
+    app.serializeCookie(COOKIE, value, {
+      ...{ path: "/api", httpOnly: true, sameSite: "strict", maxAge },
+      secure: request.protocol === "https" || request.headers.origin?.startsWith("https:"),
+    });
+
+  async function describe(request: FastifyRequest): Promise<SignedIn> {
+    const { tokenId: id, name, role } = callerOf(request);
+    const [project, publicUrl] = [await tenantOf(context, request).read(getProject), context.publicUrl()];
+    return { project, token: { id, name, role }, publicUrl, clients: clientSetups(publicUrl) };
+  }
+
+  app.get(
+    "/api/v1/session",
+    {
+      ...options,
+      schema: {
+        operationId: "getSession",
+        summary: "Who is calling, and how clients connect",
+        response: { 200: signedIn },
+      },
+    },
+    describe,
+  );
+  app.post(
+    "/api/v1/session",
+    {
+      ...options,
+      schema: { operationId: "signIn", summary: "Trade the bearer token for a cookie", response: { 200: signedIn } },
+    },
+    async (request, reply) => {
+      reply.header(
+        "set-cookie",
+        cookieFor(request, await context.authenticator.signIn(callerOf(request)), SIGN_IN_SECONDS),
+      );
+      return describe(request);
+    },
+  );
+  app.delete(
+    "/api/v1/session",
+    {
+      ...options,
+      schema: { operationId: "signOut", summary: "End the cookie's session", response: { 200: z.object({}) } },
+    },
+    async (request, reply) => {
+      await context.authenticator.signOut(app.parseCookie(request.headers.cookie ?? "")[COOKIE] ?? "");
+      reply.header("set-cookie", cookieFor(request, "", 0));
+      return {};
+    },
+  );
+}

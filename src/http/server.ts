@@ -1,0 +1,98 @@
+import { type AddressInfo, isIPv6 } from "node:net";
+import type { Logger } from "pino";
+import type { ServerConfig } from "../config.js";
+import { readNote, writeNote } from "../data-folder.js";
+import type { Database } from "../db/database.js";
+import { openDatabase } from "../db/open.js";
+import { Authenticator } from "../domain/projects/authenticator.js";
+import { type CreatedProject, createProject, listProjects } from "../domain/projects/operator.js";
+import { newSecret } from "../domain/projects/tokens.js";
+import { upkeep } from "../domain/upkeep.js";
+import { DiffWorkers, type WorkerLimits } from "../domain/workspace/diff-workers.js";
+import { buildApp } from "./app.js";
+import type { App } from "./context.js";
+import { createMetrics } from "./metrics.js";
+
+const UPKEEP_EVERY_MS = 5 * 60_000;
+
+export interface RunningServer {
+  /** Where it listens. */
+  url: string;
+  publicUrl: string;
+  operatorToken: string;
+  database: Database;
+  /** Whether it started with no project, and the one that it then made on the embedded database. */
+  wasEmpty: boolean;
+  firstProject?: CreatedProject;
+  /** Lets the calls in flight finish. */
+  close(): Promise<void>;
+}
+
+export async function startServer(
+  config: ServerConfig,
+  log: Logger,
+  workerLimits?: WorkerLimits,
+): Promise<RunningServer> {
+  const database = await openDatabase(config, log);
+  const services = { database, workers: new DiffWorkers(workerLimits) };
+  const operatorToken = config.operatorToken ?? embeddedOperatorToken(config.dataDir);
+  const publicUrl = (): string => config.publicUrl ?? url;
+  let url = "";
+  const app = await buildApp(
+    {
+      ...services,
+      config,
+      operatorToken,
+      publicUrl,
+      authenticator: new Authenticator(database),
+      metrics: createMetrics(services),
+    },
+    log,
+  );
+  const timer = setInterval(
+    () => upkeep(database).catch((error) => log.warn(`Upkeep failed, and will be tried again: ${error.message}`)),
+    UPKEEP_EVERY_MS,
+  );
+
+  async function close(): Promise<void> {
+    clearInterval(timer);
+    // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
+    const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+    await app.close().finally(() => clearInterval(sweep));
+    await Promise.all([services.workers.close(), database.close()]);
+  }
+
+  try {
+    url = await listen(app, config);
+    // Only now, so that a taken port does not cost the tokens that are shown once.
+    const wasEmpty = (await listProjects(database)).length === 0;
+    const isEmbedded = database.kind === "embedded";
+    if (isEmbedded) writeNote(config.dataDir, "address", url);
+    const firstProject = wasEmpty && isEmbedded ? await createProject(database, "default") : undefined;
+    return { url, publicUrl: publicUrl(), operatorToken, database, wasEmpty, firstProject, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function embeddedOperatorToken(dataDir: string): string {
+  const known = readNote(dataDir, "admin-token");
+  if (known) return known;
+  const token = newSecret();
+  writeNote(dataDir, "admin-token", token);
+  return token;
+}
+
+async function listen(app: App, { host, port }: ServerConfig): Promise<string> {
+  await app.listen({ host, port }).catch((error) => {
+    const isTaken = error.code === "EADDRINUSE";
+    throw new Error(
+      isTaken
+        ? `Port ${port} on ${host} is already in use. Stop what listens there, or set PORT.`
+        : `Cannot listen on HOST ${host} and PORT ${port}: ${error.message}`,
+    );
+  });
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(app.server.address() as AddressInfo).port}`;
+}

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { createSpecdiffServer } from "./index.js";
+
+await createSpecdiffServer().connect(new StdioServerTransport());

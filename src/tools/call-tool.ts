@@ -1,0 +1,35 @@
+import { idempotencyOf } from "../domain/idempotency.js";
+import { type Caller, type Services, Tenant } from "../domain/tenant.js";
+import { workspaceComparer } from "../domain/workspace/compare-documents.js";
+import { Refusal } from "../errors.js";
+import { quoted } from "../text.js";
+import { readArguments } from "./core/read-arguments.js";
+import { type Reply, runAction } from "./core/run-action.js";
+import { TOOLS_BY_NAME } from "./registry.js";
+
+export interface ToolCall {
+  caller: Caller;
+  name: string;
+  arguments: unknown;
+  publicUrl: string;
+}
+
+/** The one way in, for every door. Expected failures are thrown as a `Refusal`. */
+export async function callTool(services: Services, call: ToolCall): Promise<Reply> {
+  const { caller, name, publicUrl } = call;
+  const tool = TOOLS_BY_NAME.get(name);
+  if (!tool) {
+    throw new Refusal(
+      "not_found",
+      `There is no tool ${quoted(name)}. Call one of: ${[...TOOLS_BY_NAME.keys()].join(", ")}.`,
+    );
+  }
+  const intake = readArguments(tool, call.arguments, caller.role);
+  const key = intake.idempotencyKey;
+  const tenant = new Tenant(
+    services,
+    caller,
+    key === undefined ? undefined : idempotencyOf(caller, name, key, intake.args),
+  );
+  return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl });
+}

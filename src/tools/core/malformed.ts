@@ -1,0 +1,46 @@
+import type { z } from "zod";
+import { Refusal } from "../../errors.js";
+import { placeName } from "../../json-pointer.js";
+import type { Action } from "./define-tool.js";
+import { signature } from "./json-schema.js";
+
+const ISSUES_SHOWN = 5;
+
+type Issue = z.core.$ZodIssue;
+
+export const wordIssue: z.core.$ZodErrorMap = (issue) => {
+  if (issue.input === undefined) return "is required";
+  if (issue.code === "invalid_type")
+    return `must be ${issue.expected === "int" ? "a whole number" : `of type ${issue.expected}`}`;
+  if (issue.code === "invalid_value") return `must be one of ${issue.values.join(", ")}`;
+  const unit = issue.origin === "string" ? " characters" : issue.origin === "array" ? " items" : "";
+  if (issue.code === "too_big") return `is over the limit of ${issue.maximum}${unit}`;
+  if (issue.code === "too_small")
+    return unit && issue.minimum === 1 ? "must not be empty" : `must be at least ${issue.minimum}${unit}`;
+  return undefined;
+};
+
+/** Of a union's forms, the one that the caller meant is the one whose type fits. */
+function innermost(issue: Issue): Issue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const meant = issue.errors.find(
+    (form) => !form.some(({ code, path }) => code === "invalid_type" && path.length === 0),
+  );
+  return (meant ?? issue.errors[0] ?? []).map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }));
+}
+
+export function usageOf({ schema, example }: Pick<Action<never>, "schema" | "example">): string {
+  return `It takes ${signature(schema)}.${example ? ` Example: ${JSON.stringify(example)}` : ""}`;
+}
+
+export function malformed(name: string, action: Action<never>, error: z.ZodError): Refusal {
+  const all = error.issues.slice(0, 100).flatMap(innermost);
+  const issues = all.slice(0, ISSUES_SHOWN).map(({ path, message }) => ({ field: placeName(path), problem: message }));
+  const problems = issues.map(({ field, problem }) => `${field} ${problem}`).join("; ");
+  const isOverLimit = all.some((issue) => issue.code === "too_big" && ["string", "array"].includes(issue.origin));
+  return new Refusal(
+    isOverLimit ? "limit_exceeded" : "invalid_arguments",
+    `${name} did nothing: ${problems}. Correct that and call again. ${usageOf(action)}`,
+    { issues, example: action.example },
+  );
+}

@@ -1,0 +1,87 @@
+import { Refusal } from "../../errors.js";
+import { quoted, someOf } from "../../text.js";
+import { type Role, roleAllows } from "../../vocabulary.js";
+import type { Action, Tool } from "./define-tool.js";
+import { malformed, usageOf, wordIssue } from "./malformed.js";
+import { isFiller, isObject, repair, type UnknownArgument, unwrapJson } from "./repair.js";
+
+const KEY_LENGTH = { least: 16, most: 500 };
+
+export interface Intake<Context> {
+  action: Action<Context>;
+  args: Record<string, unknown>;
+  idempotencyKey?: string;
+  readOn?: string;
+  notes: string[];
+}
+
+/** From what a client sent to arguments that one action of the tool accepts, from a role that may call it. */
+export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role: Role): Intake<Context> {
+  const object = unwrapJson(sent ?? {});
+  if (!isObject(object))
+    throw new Refusal("invalid_arguments", `Send the arguments of ${tool.name} as one JSON object.`);
+  // Gemini CLI adds wait_for_previous to every tool's schema, and forwards it.
+  const { wait_for_previous: _, idempotencyKey, readOn, ...given } = object;
+  const [name, action] = selectAction(tool, given);
+  if (!roleAllows(role, action.role)) {
+    throw new Refusal(
+      "forbidden",
+      `${name} needs a token with the role ${action.role}, and this one has ${role}. Ask the user to do it, or for such a token.`,
+      { role, needed: action.role },
+    );
+  }
+
+  const unknown: UnknownArgument[] = [];
+  const repaired = repair(given, action.schema, [], unknown);
+  const parsed = action.input.safeParse(repaired, { error: wordIssue });
+  const isRead = action.role === "read";
+  // A misspelt argument of a write could change something other than what was meant.
+  if (unknown.length > 0 && (!isRead || !parsed.success)) {
+    throw new Refusal("invalid_arguments", `${name} did nothing: ${describe(unknown)} ${usageOf(action)}`, {
+      unknown: unknown.map((argument) => argument.name),
+      valid: unknown[0]?.valid,
+    });
+  }
+  if (!parsed.success) throw malformed(name, action, parsed.error);
+  return {
+    action,
+    args: parsed.data,
+    idempotencyKey: isRead ? undefined : keyFrom(idempotencyKey),
+    readOn: isRead && !isFiller(readOn) ? String(readOn) : undefined,
+    notes: unknown.length > 0 ? [`Ignored: ${describe(unknown)}`] : [],
+  };
+}
+
+function describe(unknown: UnknownArgument[]): string {
+  const names = someOf(unknown.map(({ name }) => name));
+  return `it has no argument ${names}. The valid names there are: ${unknown[0]?.valid.join(", ") || "none"}.`;
+}
+
+export function keyFrom(key: unknown): string | undefined {
+  if (isFiller(key)) return undefined;
+  if (typeof key === "string" && key.length >= KEY_LENGTH.least && key.length <= KEY_LENGTH.most) return key;
+  throw new Refusal(
+    "invalid_arguments",
+    `idempotencyKey must be a text of ${KEY_LENGTH.least} to ${KEY_LENGTH.most} characters, such as a UUID. Or leave it out.`,
+  );
+}
+
+function selectAction<Context>(tool: Tool<Context>, given: Record<string, unknown>): [string, Action<Context>] {
+  const { selector, actions } = tool;
+  const chosen = selector?.reduce<unknown>((value, key) => {
+    const holder = unwrapJson(value);
+    return isObject(holder) ? holder[key] : undefined;
+  }, given);
+  const name = selector ? chosen : tool.name;
+  const action = typeof name === "string" ? actions.get(name) : undefined;
+  if (action) return [selector ? `${tool.name} (${name})` : tool.name, action];
+
+  const valid = [...actions.keys()];
+  const example = [...actions.values()].find((each) => each.example)?.example;
+  throw new Refusal(
+    "invalid_arguments",
+    `${tool.name} did nothing: ${selector?.join(".")} is ${typeof name === "string" ? quoted(name) : "missing"}. ` +
+      `Give one of: ${valid.join(", ")}. Example: ${JSON.stringify(example)}`,
+    { valid },
+  );
+}

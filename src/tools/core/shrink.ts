@@ -1,0 +1,81 @@
+// Cuts a JSON value down to a number of bytes, and says where it cut.
+import { isObject } from "./repair.js";
+
+/** An object with more keys than this is a lookup table, and is cut like a list. */
+const WIDEST_RECORD = 60;
+
+export interface Cut {
+  place: (string | number)[];
+  total: number;
+  /** Where the part that is left out begins. */
+  next: number;
+}
+
+/** The bytes that a value takes as JSON inside a JSON string, which is how MCP carries it. Stops counting past `most`. */
+export function costOf(value: unknown, most: number): number {
+  if (typeof value === "string") {
+    return value.length > most ? value.length : Buffer.byteLength(JSON.stringify(JSON.stringify(value))) - 2;
+  }
+  if (typeof value !== "object" || value === null) return String(value).length;
+  let cost = 2;
+  for (const [key, inner] of Object.entries(value)) {
+    if (inner !== undefined) cost += (Array.isArray(value) ? 1 : costOf(key, most) + 2) + costOf(inner, most - cost);
+    if (cost > most) break;
+  }
+  return cost;
+}
+
+/** With `skip`, the text or list starts that far in. */
+export function shrink(value: unknown, budget: number, place: Cut["place"], cuts: Cut[], skip = 0): unknown {
+  if (skip === 0 && costOf(value, budget) <= budget) return value;
+  const cutAt = (next: number, total: number): void => void (next < total && cuts.push({ place, total, next }));
+  if (typeof value === "string") {
+    const kept = longestPrefix(value.slice(skip, skip + Math.max(budget, 0)), budget);
+    cutAt(skip + kept.length, value.length);
+    return kept;
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (isObject(value) && skip === 0 && Object.keys(value).length <= WIDEST_RECORD)
+    return shrinkRecord(value, budget, place, cuts);
+
+  const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  const kept: typeof entries = [];
+  let left = budget - 2;
+  for (const [key, item] of entries.slice(skip)) {
+    left -= typeof key === "string" ? costOf(key, left) + 2 : 1;
+    const cost = costOf(item, left);
+    // A first item is shrunk rather than dropped, so that reading on always gets somewhere.
+    if (cost > left && kept.length > 0) break;
+    kept.push([key, shrink(item, left, [...place, key], cuts)]);
+    left -= cost;
+  }
+  cutAt(skip + kept.length, entries.length);
+  return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}
+
+/** Small fields stay whole, and the large ones share what is left. */
+function shrinkRecord(record: Record<string, unknown>, budget: number, place: Cut["place"], cuts: Cut[]): object {
+  const fields = Object.entries(record).filter(([, value]) => value !== undefined);
+  const bySize = fields
+    .map(([key, value]) => ({ key, value, cost: costOf(value, budget) }))
+    .sort((a, b) => a.cost - b.cost);
+  let left = fields.reduce((room, [key]) => room - costOf(key, budget) - 2, budget - 2);
+  const shrunk = new Map<string, unknown>();
+  for (const [index, { key, value }] of bySize.entries()) {
+    const result = shrink(value, Math.floor(left / (bySize.length - index)), [...place, key], cuts);
+    shrunk.set(key, result);
+    left -= costOf(result, budget);
+  }
+  return Object.fromEntries(fields.map(([key]) => [key, shrunk.get(key)]));
+}
+
+function longestPrefix(text: string, budget: number): string {
+  let [fits, tooLong] = [0, text.length + 1];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >> 1;
+    if (costOf(text.slice(0, middle), budget) <= budget) fits = middle;
+    else tooLong = middle;
+  }
+  // Never between the halves of a surrogate pair.
+  return text.slice(0, fits).replace(/[\uD800-\uDBFF]$/, "");
+}

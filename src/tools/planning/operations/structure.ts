@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { createTicket } from "../../../domain/planning/create-ticket.js";
+import { deleteTicket } from "../../../domain/planning/delete-ticket.js";
+import { requireChanges } from "../../../domain/planning/edits.js";
+import { createEpic, deleteEpic, updateEpic } from "../../../domain/planning/epics.js";
+import { importPlan } from "../../../domain/planning/import-plan.js";
+import { updateSpecification } from "../../../domain/specifications/specification.js";
+import { planEpicInput, ticketInput } from "../../../domain/tickets/input.js";
+import { id, listOf, text, title } from "../../../fields.js";
+import { specificationFields } from "../specification-fields.js";
+import { clearable, defineOperation } from "./define-operation.js";
+
+const ticketExample = {
+  title: "Rate-limit sign-in",
+  description: "Slow down password guessing.",
+  acceptanceCriteria: ["The sixth failure in a minute gets 429"],
+  steps: [{ title: "Add the limiter", files: [{ path: "src/limiter.ts", action: "create" as const }] }],
+  testCommands: ["npm test"],
+};
+
+export const structureOperations = {
+  import_plan: defineOperation({
+    summary: "Adds epics, tickets and dependencies in one call. dependsOn takes keys of this call, or ids.",
+    fields: z.object({ epics: listOf(planEpicInput).min(1) }),
+    example: {
+      epics: [
+        {
+          title: "Hardening",
+          description: "Protect the sign-in route.",
+          tickets: [
+            { key: "limit", ...ticketExample },
+            {
+              key: "alert",
+              title: "Alert on lockouts",
+              description: "…",
+              acceptanceCriteria: ["…"],
+              steps: [{ title: "…" }],
+              dependsOn: ["limit"],
+            },
+          ],
+        },
+      ],
+    },
+    rest: 'Call list({type: "tickets", specificationId, fields: ["key"]}).',
+    run: importPlan,
+  }),
+  update_spec: defineOperation({
+    summary: "Edits the specification. A list that is given replaces the stored one.",
+    fields: z.object({
+      title: title.optional(),
+      ...specificationFields,
+      clear: clearable(["description", "goals", "requirements", "guardrails", "tags"]),
+    }),
+    example: { description: "Users sign in with a password.", goals: ["No password is stored in the clear"] },
+    run: (tx, { id }, { clear = [], ...fields }) => {
+      const changes = {
+        ...Object.fromEntries(clear.map((name) => [name, name === "description" ? null : []])),
+        ...fields,
+      };
+      requireChanges(changes);
+      return updateSpecification(tx, id, changes);
+    },
+  }),
+  create_epic: defineOperation({
+    summary: "Adds an epic.",
+    fields: z.object({ title, description: text.optional() }),
+    example: { title: "Hardening", description: "Protect the sign-in route." },
+    run: createEpic,
+  }),
+  update_epic: defineOperation({
+    summary: "Edits an epic.",
+    fields: z.object({ epicId: id, title: title.optional(), description: text.optional() }),
+    example: { epicId: "epic_…", description: "Protect the sign-in route." },
+    run: updateEpic,
+  }),
+  delete_epic: defineOperation({
+    summary: "Deletes an epic, and with cascade its tickets.",
+    fields: z.object({ epicId: id, cascade: z.boolean().optional() }),
+    example: { epicId: "epic_…", cascade: true },
+    destructive: true,
+    run: deleteEpic,
+  }),
+  create_ticket: defineOperation({
+    summary: "Adds a whole ticket. On a running specification it must raise no gate error.",
+    fields: z.object({ epicId: id, ...ticketInput.shape }),
+    example: { epicId: "epic_…", ...ticketExample },
+    everyday: true,
+    run: createTicket,
+  }),
+  delete_ticket: defineOperation({
+    summary: "Deletes a ticket that is neither active nor done.",
+    fields: z.object({ ticketId: id }),
+    example: { ticketId: "#7" },
+    destructive: true,
+    run: deleteTicket,
+  }),
+};

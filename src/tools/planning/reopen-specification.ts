@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { reopenSpecification as reopen } from "../../domain/planning/session.js";
+import { id, text } from "../../fields.js";
+import { writing } from "../call.js";
+import { defineTool } from "../core/define-tool.js";
+
+export const reopenSpecification = defineTool({
+  name: "reopen_specification",
+  description:
+    "Take a planned, running or finished specification back to planning, with a session open. Work in hand carries on; " +
+    "new claims wait until complete_planning_session.",
+  role: "write",
+  input: z.object({ specificationId: id, reason: text.optional() }),
+  run: writing((tx, { specificationId, reason }) => reopen(tx, specificationId, reason)),
+});

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { readyTickets } from "../../domain/tickets/ready-tickets.js";
+import { presentTicket } from "../../domain/tickets/ticket.js";
+import { paging } from "../../fields.js";
+import { reading } from "../call.js";
+import { defineTool } from "../core/define-tool.js";
+import { fields, readyFilter, trimmedTo } from "../shared-fields.js";
+
+export const getNextActionableTickets = defineTool({
+  name: "get_next_actionable_tickets",
+  description:
+    "Look at the tickets that are ready, smallest first by default. This claims nothing: to take one, call start_work_session.",
+  role: "read",
+  input: z.object({ ...readyFilter, fields, ...paging(5) }),
+  bare: true,
+  run: reading(async (tx, { limit, offset, ...args }) => {
+    // One more than asked for tells whether more exist, without counting them all.
+    const rows = await readyTickets(tx, args, { limit: limit + 1, offset, avoidOverlap: false });
+    const items = rows.slice(0, limit).map(presentTicket).map(trimmedTo(args.fields));
+    return { items, nextOffset: rows.length > limit ? offset + limit : undefined };
+  }),
+});

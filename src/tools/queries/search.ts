@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { findTickets } from "../../domain/tickets/find-tickets.js";
+import { presentTicket } from "../../domain/tickets/ticket.js";
+import { id, listOf, paging, path, text, title } from "../../fields.js";
+import { mapPage } from "../../page.js";
+import { COMPLEXITIES, PRIORITIES, TICKET_STATUSES } from "../../vocabulary.js";
+import { reading } from "../call.js";
+import { defineTool } from "../core/define-tool.js";
+import { fields, trimmedTo } from "../shared-fields.js";
+
+export const search = defineTool({
+  name: "search",
+  description:
+    "Find tickets, best match first. Every word of query must be in the title, description, criteria or steps. " +
+    "Filters combine with AND, one filter's values with OR.",
+  role: "read",
+  input: z.object({
+    query: text.optional(),
+    status: listOf(z.enum(TICKET_STATUSES), 20).optional(),
+    complexity: listOf(z.enum(COMPLEXITIES), 20).optional(),
+    priority: listOf(z.enum(PRIORITIES), 20).optional(),
+    tags: listOf(title).optional(),
+    files: listOf(path, 20).optional().describe('Globs, as "src/auth/**"'),
+    specificationId: id.optional(),
+    epicId: id.optional(),
+    fields,
+    ...paging(),
+  }),
+  example: { query: "login", status: ["ready"] },
+  page: "items",
+  run: reading(async (tx, args) =>
+    mapPage(mapPage(await findTickets(tx, args), presentTicket), trimmedTo(args.fields)),
+  ),
+});

@@ -1,0 +1,21 @@
+// Arguments that several backlog tools take.
+import { z } from "zod";
+import { ORDERS } from "../domain/tickets/ready-tickets.js";
+import { id, listOf, title } from "../fields.js";
+
+export const ticketId = id.describe('An id, or "#42"');
+export const sessionId = id.optional().describe("From start_work_session; always send it");
+export const fields = listOf(title, 50).optional().describe("Return only these fields");
+
+export const readyFilter = {
+  specificationId: id.optional(),
+  orderBy: z.enum(ORDERS).optional(),
+  tags: listOf(title).optional(),
+};
+
+/** `id` always stays. */
+export function trimmedTo<Item extends object>(wanted: string[] | undefined): (item: Item) => Partial<Item> {
+  if (!wanted) return (item) => item;
+  const keep = new Set(["id", ...wanted]);
+  return (item) => Object.fromEntries(Object.entries(item).filter(([key]) => keep.has(key))) as Partial<Item>;
+}

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { completeTicket } from "../../domain/work/complete-ticket.js";
+import { evidenceInput } from "../../domain/work/evidence.js";
+import { text, title } from "../../fields.js";
+import { writing } from "../call.js";
+import { defineTool } from "../core/define-tool.js";
+import { sessionId, ticketId } from "../shared-fields.js";
+
+export const completeWorkSession = defineTool({
+  name: "complete_work_session",
+  description:
+    "Finish a ticket that you hold. It is refused unless every acceptance criterion is validated or waived, every " +
+    "testCommand's latest run passed, and each contract that it changes has a proposal that breaks no client. Send the " +
+    "evidence here, or earlier with action_work_session. Report only what you ran.",
+  role: "write",
+  input: z.object({
+    ticketId,
+    sessionId,
+    summary: text,
+    branch: title.optional(),
+    commit: title.optional(),
+    ...evidenceInput.shape,
+  }),
+  example: {
+    ticketId: "#7",
+    sessionId: "ws_…",
+    summary: "Added the limiter.",
+    acceptanceCriteria: [{ id: "ac-0", validated: true, evidence: "limiter.test.ts" }],
+    tests: [{ command: "npm test", passed: true }],
+  },
+  rest: "Call get_next_actionable_tickets for the tickets that are ready now.",
+  run: writing(completeTicket),
+});

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { linkPullRequest as link } from "../../domain/tickets/pull-requests.js";
+import { title } from "../../fields.js";
+import { writing } from "../call.js";
+import { defineTool } from "../core/define-tool.js";
+import { ticketId } from "../shared-fields.js";
+
+export const linkPullRequest = defineTool({
+  name: "link_pull_request",
+  description: "Attach a pull request's URL to an active or done ticket.",
+  role: "write",
+  input: z.object({ ticketId, url: z.string().trim().max(2000), title: title.optional() }),
+  example: { ticketId: "#7", url: "https://github.com/acme/api/pull/42" },
+  run: writing(link),
+});
