@@ -4,11 +4,11 @@ import type { Lead } from "../inclusion/comparer.js";
 import type { Change, Example } from "../result.js";
 import { accepts } from "../schema/accepts.js";
 import { referee } from "./referee.js";
-import { first } from "./sampler.js";
 import { MAX_EXAMPLE_LENGTH } from "./scalars.js";
+import { first } from "./sequences.js";
 import { witnessesFor } from "./witnesses.js";
 
-const STEPS_PER_LEAD = 60_000;
+const STEPS_PER_LEAD = 30_000;
 const WITNESSES_TRIED = 24;
 /** After this many searches have run out of steps, the rest would only keep the caller waiting. */
 const MAX_EXHAUSTED = 20;

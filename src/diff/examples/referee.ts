@@ -15,6 +15,8 @@ const SUBSCHEMA_MAPS = new Set(["properties", "dependentSchemas", "dependencies"
 /** Formats that the validator lacks or may stall on, which only their sample is known to have. */
 const SAMPLE_ONLY = new Set(["byte", "url", "iso-time", "iso-date-time"]);
 
+const TYPE_NAMES = new Set<unknown>(["string", "number", "integer", "boolean", "object", "array", "null"]);
+
 /** Thrown for a schema that no validator could be trusted on. */
 class Undecidable extends Error {}
 
@@ -42,6 +44,7 @@ export function referee(root: Place, value: unknown, patterns: Patterns): boolea
   function translate(place: Place, withFormats: boolean): PlainSchema | boolean {
     place.file.document.budget.spend();
     if (!isObject(place.value)) return place.value !== false;
+    if (isContested(place.value)) throw new Undecidable();
     const plain: JsonObject = {};
     const conjuncts: PlainSchema[] = [];
     for (const [keyword, member] of Object.entries(place.value)) {
@@ -80,6 +83,15 @@ export function referee(root: Place, value: unknown, patterns: Patterns): boolea
   }
 }
 
+/** Validators in common use disagree on unknown types, and on what some keywords leave unevaluated. */
+function isContested(schema: JsonObject): boolean {
+  if (![schema.type ?? []].flat().every((name) => TYPE_NAMES.has(name))) return true;
+  const has = (keyword: string) => schema[keyword] !== undefined;
+  const isConditional = ["anyOf", "oneOf", "if", "dependentSchemas"].some(has);
+  if (has("unevaluatedItems")) return isConditional || ["contains", "allOf", "$ref"].some(has);
+  return has("unevaluatedProperties") && (has("if") || has("dependentSchemas"));
+}
+
 function formatRule(format: string): PlainSchema {
   if (!SAMPLE_ONLY.has(format)) return Object.hasOwn(validator().format, format) ? { format } : {};
   return { anyOf: [{ not: { type: "string" } }, { const: FORMAT_SAMPLES.get(format) }] };
@@ -89,7 +101,7 @@ function formatRule(format: string): PlainSchema {
 function withModernSpelling(plain: JsonObject, place: Place): JsonObject {
   const modern = { ...plain };
   if (plain.type !== undefined) {
-    modern.type = [plain.type, isNullable(place) ? "null" : []].flat().map((name) => String(name).toLowerCase());
+    modern.type = [plain.type, isNullable(place) ? "null" : []].flat();
   }
   for (const [bound, exclusive] of [
     ["minimum", "exclusiveMinimum"],

@@ -4,10 +4,12 @@ import { isOfShapes } from "../inclusion/graph.js";
 import type { Edge, Pair, Probe } from "../inclusion/pair.js";
 import { isObject } from "../json.js";
 import { accepts, isRefusedBy, shapeAccepts } from "../schema/accepts.js";
-import { propertiesOf } from "../schema/properties.js";
+import { propertiesOf, propertySchema } from "../schema/properties.js";
 import { Shape } from "../schema/shape.js";
 import { OBJECT } from "../schema/types.js";
-import { containing, filter, first, meet, memberSchema, valuesOf, valuesOfShape } from "./sampler.js";
+import { containing, memberSchemas, simplest, valuesOf } from "./sampler.js";
+import { filter, first } from "./sequences.js";
+import { meet } from "./supply.js";
 
 /** How many values are tried at each level on the way from the change to the root. */
 const TRIES = 8;
@@ -47,8 +49,8 @@ function* probe(pair: Pair, probe: Probe): Generator<unknown> {
   const [ours, theirs] = [shapesOf(pair.from), shapesOf(pair.to)];
   const isRefused = (value: unknown) => theirs.every((shape) => shapeAccepts(shape, value) === false);
   if ("value" in probe) yield probe.value;
-  else if ("shape" in probe) yield* filter(valuesOfShape(probe.shape, theirs), isRefused);
-  else if ("types" in probe) for (const shape of ours) yield* filter(valuesOfShape(shape.only(probe.types)), isRefused);
+  else if ("shape" in probe) yield* filter(valuesOf([probe.shape], theirs), isRefused);
+  else if ("types" in probe) for (const shape of ours) yield* filter(valuesOf([shape.only(probe.types)]), isRefused);
   else if (isOfShapes(pair)) yield* filter(probeShapes(pair, probe), (value) => shapeAccepts(pair.from, value));
 }
 
@@ -57,11 +59,11 @@ function* probeShapes(
   probe: Exclude<Probe, { value: unknown } | { shape: Shape } | { types: number }>,
 ) {
   if ("without" in probe) {
-    const objects = probe.having === undefined ? valuesOfShape(from.only(OBJECT)) : having(from, probe.having);
+    const objects = probe.having === undefined ? valuesOf([from.only(OBJECT)]) : having(from, probe.having);
     yield* filter(objects, (value) => isObject(value) && !Object.hasOwn(value, probe.without));
   } else if ("member" in probe) {
-    const [ours, theirs] = [memberSchema(from, probe.member, to), memberSchema(to, probe.member, from)];
-    for (const member of filter(valuesOf(ours, theirs?.shapes), (value) => accepts(theirs, value) === false)) {
+    const [ours, theirs] = memberSchemas(probe.member, from, to);
+    for (const member of filter(valuesOf(ours?.shapes, theirs?.shapes), (value) => accepts(theirs, value) === false)) {
       yield* containing(from, probe.member, member, to);
     }
   } else {
@@ -70,7 +72,7 @@ function* probeShapes(
 }
 
 function* having(shape: Shape, property: string): Generator<unknown> {
-  const [member] = first(valuesOf(memberSchema(shape, { property })), 1);
+  const member = simplest(propertySchema(shape, property));
   if (member !== undefined) yield* containing(shape, { property }, member);
 }
 
@@ -79,16 +81,16 @@ function* breaking(from: Shape, to: Shape, keyword: Place): Generator<unknown> {
   const shapesAt = (place: Place | undefined) => (place && to.reader.read(place).shapes) || [];
   const condition = keyword.parent?.at("if");
   if (keyword.key === "not" || keyword.parent?.key === "oneOf") {
-    for (const excluded of shapesAt(keyword)) yield* valuesOfShape(meet(from, excluded));
+    for (const excluded of shapesAt(keyword)) yield* valuesOf([meet(from, excluded)]);
   } else if (keyword.key === "then") {
-    for (const met of shapesAt(condition)) yield* valuesOfShape(meet(from, met), shapesAt(keyword));
+    for (const met of shapesAt(condition)) yield* valuesOf([meet(from, met)], shapesAt(keyword));
   } else if (keyword.key === "else") {
-    yield* valuesOfShape(from, [...shapesAt(condition), ...shapesAt(keyword)]);
+    yield* valuesOf([from], [...shapesAt(condition), ...shapesAt(keyword)]);
   } else if (propertiesOf(to).dependentSchemas.includes(keyword)) {
     const [trigger] = first(having(from, keyword.key), 1);
-    for (const value of valuesOfShape(from.only(OBJECT), shapesAt(keyword)))
+    for (const value of valuesOf([from.only(OBJECT)], shapesAt(keyword)))
       yield { ...Object(trigger), ...Object(value) };
   } else {
-    yield* valuesOfShape(from, [to]);
+    yield* valuesOf([from], [to]);
   }
 }

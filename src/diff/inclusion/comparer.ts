@@ -68,7 +68,9 @@ export class SchemaComparer {
     if (this.sameness.same(site.before, site.after)) return;
     const graph = this.#graphs[site.direction];
     const [before, after] = [this.readers.before.read(site.before), this.readers.after.read(site.after)];
-    for (const root of [graph.pairOf(before, after, true), graph.pairOf(after, before, false)]) {
+    const roots = [graph.pairOf(before, after, true), graph.pairOf(after, before, false)];
+    // The question that decides the verdict goes first, so that recursion is cut at the same point in a mirror image.
+    for (const root of site.direction === "request" ? roots : roots.reverse()) {
       if (!root) continue;
       const redirect = redirectAt(root, site, site.redirect);
       const collect = () => this.#collect(site, root, redirect);

@@ -17,8 +17,9 @@ export function compareConditions(pair: Pair<Shape>, types: Types): void {
     reportConstraint(pair, { at, counterpart: own[0], demand: 'avoid the values that "not" describes' });
   }
   for (const condition of to.each("if")) {
-    if (!isDisjoint(from, to.reader.read(condition))) compareOutcome(pair, condition, "then");
-    compareOutcome(pair, condition, "else");
+    const test = to.reader.read(condition);
+    if (!isDisjoint(from, test)) compareOutcome(pair, condition, "then");
+    if (!pair.isOpen(test)) compareOutcome(pair, condition, "else");
   }
 }
 

@@ -1,12 +1,9 @@
 import type { Place } from "../document/place.js";
-import { stringsOf } from "../json.js";
 import { quote, subjectOf } from "../report/wording.js";
-import { accepts } from "../schema/accepts.js";
 import { propertiesOf, propertySchema, remainderSchema } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import { STRING } from "../schema/types.js";
 import { unevaluatedProperties } from "../schema/unevaluated.js";
-import { reportConstraint } from "./constraint.js";
+import { compareDependencies, comparePropertyNames } from "./dependencies.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
 import { compareUndeclared } from "./undeclared.js";
@@ -133,39 +130,4 @@ function compareRequired(pair: Pair<Shape>, name: string, entry: Place): void {
     return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
   };
   pair.escapes.push({ code: pair.rule("became-required"), at, message, probe });
-}
-
-function compareDependencies(pair: Pair<Shape>): void {
-  const { from, to } = pair;
-  const [ours, theirs] = [propertiesOf(from), propertiesOf(to)];
-  const canHave = ({ key }: Place) => !propertySchema(from, key)?.isImpossible;
-  for (const at of theirs.dependentNames.filter(canHave)) {
-    const own = ours.dependentNames.filter(({ key }) => key === at.key);
-    const present = new Set([at.key, ...own.flatMap(({ value }) => stringsOf(value))]);
-    for (const name of stringsOf(at.value).filter((name) => !present.has(name) && !ours.required.has(name))) {
-      const demand = `have ${quote(name)} when it has ${quote(at.key)}`;
-      reportConstraint(pair, { at, counterpart: own[0], demand, probe: { without: name, having: at.key } });
-    }
-  }
-  for (const at of theirs.dependentSchemas.filter(canHave)) {
-    const own = ours.dependentSchemas.filter(({ key }) => key === at.key);
-    if (pair.proves(from.reader.read(...own), to.reader.read(at))) continue;
-    reportConstraint(pair, { at, counterpart: own[0], demand: `match a further schema when it has ${quote(at.key)}` });
-  }
-}
-
-function comparePropertyNames(pair: Pair<Shape>): void {
-  const { from, to, judge } = pair;
-  const [own, rules] = [from.each("propertyNames"), to.each("propertyNames")];
-  if (!rules[0]) return;
-  const [ours, theirs] = [from.reader.read(...own), to.reader.read(...rules)];
-  const { declared, patterns } = propertiesOf(from);
-  const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
-  if (isClosed && [...declared.keys()].every((name) => accepts(theirs, name))) return;
-  // Names are strings, whether or not the rule says so.
-  const fitsAsText = (shape: Shape) =>
-    theirs.solidShapes.some((other) => pair.relyOn(judge.pairOfShapes(shape.only(STRING), other, pair.fromBefore)));
-  const names = ours.shapes?.filter(({ types }) => types & STRING);
-  if (pair.proves(ours, theirs) || names?.every(fitsAsText)) return;
-  reportConstraint(pair, { at: rules[0], counterpart: own[0], demand: "keep to a stricter rule for property names" });
 }

@@ -1,15 +1,17 @@
 import type { Place } from "../document/place.js";
+import { equalValues } from "../json.js";
 import { quote, subjectOf } from "../report/wording.js";
 import { shapeAccepts } from "../schema/accepts.js";
 import { formatsOf } from "../schema/formats.js";
 import type { Shape, Values } from "../schema/shape.js";
-import { FRACTION, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
+import { declaredTypes, FRACTION, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
 /** Compares types and lists of values, and returns the types for which the other keywords must still be compared. */
 export function compareValues(pair: Pair<Shape>): Types {
   const { from, to } = pair;
+  if (reportUnknownType(pair)) return 0;
   const offered = typesOffered(to, from);
   const lost = from.types & ~offered;
   if (lost) {
@@ -28,6 +30,17 @@ export function compareValues(pair: Pair<Shape>): Types {
   }
   // The list says it all: whatever else `to` asks can only be tighter still.
   return list ? 0 : shared;
+}
+
+/** A type that the engine does not know contains no other. */
+function reportUnknownType(pair: Pair<Shape>): boolean {
+  const [ours, theirs] = [pair.from.each("type")[0], pair.to.each("type")[0]];
+  if (!ours || !theirs || equalValues(ours.value, theirs.value)) return false;
+  if (declaredTypes(ours.value) !== undefined && declaredTypes(theirs.value) !== undefined) return false;
+  const [at, { before, after }] = [pair.placeOf(ours, theirs), pair.inOrder(ours.value, theirs.value)];
+  const message = () => `the type of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
+  pair.escapes.push({ code: "type-changed", at, message, before, after });
+  return true;
 }
 
 /** Reports that `to` lacks some types: as a changed type where it also has new ones. */

@@ -40,6 +40,8 @@ export function subjectOf(place: Place): string {
     index++;
   }
   if (!path) return owner ?? "the schema";
+  if (/^\[\d*\]$/.test(path))
+    return `${path === "[]" ? "an item" : `item ${path.slice(1, -1)}`} of ${owner ?? "the schema"}`;
   const name = quote(path.length > MAX_QUOTED - 2 ? `…${path.slice(3 - MAX_QUOTED)}` : path);
   return owner ? `${name} in ${owner}` : name;
 }

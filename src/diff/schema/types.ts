@@ -25,13 +25,23 @@ const BY_NAME = new Map<string, Types>([
   ["null", NULL],
 ]);
 
-/** The types that a `type` keyword allows; undefined where it has a name that JSON Schema lacks. */
+/** Names from programming languages, which sloppy documents use. */
+const ALIASES = new Map([
+  ["int", INTEGER],
+  ["long", INTEGER],
+  ["float", NUMBER],
+  ["double", NUMBER],
+  ["bool", BOOLEAN],
+  ["file", STRING],
+]);
+
+/** The types that a `type` keyword allows; undefined where it has an unknown name. */
 export function declaredTypes(keyword: unknown): Types | undefined {
   if (keyword === undefined) return ANY;
   let types = 0;
   // YAML reads an unquoted `null` as the value, which String turns back into the name.
   for (const name of Array.isArray(keyword) ? keyword : [keyword]) {
-    const named = BY_NAME.get(String(name).toLowerCase());
+    const named = BY_NAME.get(String(name).toLowerCase()) ?? ALIASES.get(name);
     if (named === undefined) return undefined;
     types |= named;
   }

@@ -1,0 +1,48 @@
+import type { Place } from "../document/place.js";
+import { stringsOf } from "../json.js";
+import { quote } from "../report/wording.js";
+import { accepts } from "../schema/accepts.js";
+import { propertiesOf, propertySchema, remainderSchema } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
+import type { Shape } from "../schema/shape.js";
+import { OBJECT, STRING, type Types } from "../schema/types.js";
+import { reportConstraint } from "./constraint.js";
+import type { Pair } from "./pair.js";
+
+export function compareDependencies(pair: Pair<Shape>): void {
+  const { from, to } = pair;
+  const [ours, theirs] = [propertiesOf(from), propertiesOf(to)];
+  const canHave = ({ key }: Place) => !propertySchema(from, key)?.isImpossible;
+  for (const at of theirs.dependentNames.filter(canHave)) {
+    const own = ours.dependentNames.filter(({ key }) => key === at.key);
+    const present = new Set([at.key, ...own.flatMap(({ value }) => stringsOf(value))]);
+    for (const name of stringsOf(at.value).filter((name) => !present.has(name) && !ours.required.has(name))) {
+      const demand = `have ${quote(name)} when it has ${quote(at.key)}`;
+      reportConstraint(pair, { at, counterpart: own[0], demand, probe: { without: name, having: at.key } });
+    }
+  }
+  for (const at of theirs.dependentSchemas.filter(canHave)) {
+    const own = ours.dependentSchemas.filter(({ key }) => key === at.key);
+    if (provesFor(pair, OBJECT, from.reader.read(...own), to.reader.read(at))) continue;
+    reportConstraint(pair, { at, counterpart: own[0], demand: `match a further schema when it has ${quote(at.key)}` });
+  }
+}
+
+export function comparePropertyNames(pair: Pair<Shape>): void {
+  const { from, to } = pair;
+  const [own, rules] = [from.each("propertyNames"), to.each("propertyNames")];
+  if (!rules[0]) return;
+  const [ours, theirs] = [from.reader.read(...own), to.reader.read(...rules)];
+  const { declared, patterns } = propertiesOf(from);
+  const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
+  if (isClosed && [...declared.keys()].every((name) => accepts(theirs, name))) return;
+  if (provesFor(pair, STRING, ours, theirs)) return;
+  reportConstraint(pair, { at: rules[0], counterpart: own[0], demand: "keep to a stricter rule for property names" });
+}
+
+/** Whether one schema is inside another for the only type that they can meet, whether or not they say so. */
+function provesFor(pair: Pair<Shape>, type: Types, ours: Schema, theirs: Schema): boolean {
+  const fits = (shape: Shape) =>
+    theirs.solidShapes.some((other) => pair.relyOn(pair.judge.pairOfShapes(shape.only(type), other, pair.fromBefore)));
+  return pair.proves(ours, theirs) || ours.shapes?.filter(({ types }) => types & type).every(fits) === true;
+}
