@@ -7,12 +7,15 @@ export function memo<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Val
   return value;
 }
 
+function newMap<Key, Value>(): Map<Key, Value> {
+  return new Map();
+}
+
 /** The same for a pair of keys. */
 export class PairMemo<Key, Value> {
   readonly #rows = new Map<Key, Map<Key, Value>>();
 
   get(first: Key, second: Key, make: () => Value): Value {
-    const row = memo(this.#rows, first, () => new Map<Key, Value>());
-    return memo(row, second, make);
+    return memo(memo(this.#rows, first, newMap<Key, Value>), second, make);
   }
 }

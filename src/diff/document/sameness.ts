@@ -9,9 +9,9 @@ import { subtypesOf } from "./subtypes.js";
 interface Link {
   left: Place;
   right: Place;
-  same?: boolean;
+  same: boolean | undefined;
   /** The links that reach this one through a reference, while it is undecided. */
-  users?: Link[] | undefined;
+  users: Link[] | undefined;
 }
 
 /**
@@ -20,7 +20,7 @@ interface Link {
  */
 export class Sameness {
   readonly #links = new PairMemo<Place, Link>();
-  /** What the references of the link being read lead to. */
+  /** The undecided links that the references just read lead to. */
   #reached: Link[] = [];
 
   same(left: Place, right: Place): boolean {
@@ -30,31 +30,46 @@ export class Sameness {
     return start.same === true;
   }
 
-  #link(left: Place, right: Place): Link {
-    return this.#links.get(left, right, () => ({ left, right }));
+  /** The same for one member of each, without the cost of making places for them. */
+  sameMember(left: Place, right: Place, key: string): boolean {
+    const reached: Link[] = [];
+    this.#reached = reached;
+    const [ours, theirs] = [left.fields[key], right.fields[key]];
+    if (!this.#alike(ours, theirs, left.base, right.base, 1)) return false;
+    return reached.every((link) => this.same(link.left, link.right));
   }
 
+  #link(left: Place, right: Place): Link {
+    return this.#links.get(left, right, () => ({ left, right, same: undefined, users: undefined }));
+  }
+
+  /** Reads every undecided link that `start` reaches, then passes each difference back to all that lead to it. */
   #decide(start: Link): void {
-    const open = new Set([start]);
-    const different = new Set<Link>();
+    start.users = [];
+    const open = [start];
+    const different: Link[] = [];
     for (const link of open) {
       const { left, right } = link;
       this.#reached = [];
-      const alike = this.#alike(left.value, right.value, left.base, right.base, 0) && this.#alikeHeirs(left, right);
-      if (!alike || this.#reached.some((next) => next.same === false)) {
-        different.add(link);
+      if (!this.#alike(left.value, right.value, left.base, right.base, 0) || !this.#alikeHeirs(left, right)) {
+        link.same = false;
+        different.push(link);
         continue;
       }
       for (const next of this.#reached) {
-        if (next.same) continue;
+        if (!next.users) open.push(next);
         next.users ??= [];
         next.users.push(link);
-        open.add(next);
       }
     }
-    for (const link of different) for (const user of link.users ?? []) different.add(user);
+    for (const { users = [] } of different) {
+      for (const user of users) {
+        if (user.same === undefined) different.push(user);
+        user.same = false;
+      }
+    }
     for (const link of open) {
-      link.same = !different.has(link);
+      link.same ??= true;
       link.users = undefined;
     }
   }
@@ -113,7 +128,8 @@ export class Sameness {
   #alikeTargets(left: Place | Unresolved, right: Place | Unresolved | undefined): boolean {
     if (!(left instanceof Place)) return !(right instanceof Place) && left.target === right?.target;
     if (!(right instanceof Place)) return false;
-    this.#reached.push(this.#link(left, right));
-    return true;
+    const link = this.#link(left, right);
+    if (link.same === undefined) this.#reached.push(link);
+    return link.same !== false;
   }
 }

@@ -33,7 +33,7 @@ export class SourceFile {
   }
 
   startsResource(value: unknown): boolean {
-    const id = isObject(value) ? value[this.#idKeyword] : undefined;
+    const id = isObject(value) && (this.#idKeyword === "id" ? value.id : value.$id);
     return typeof id === "string" && !id.startsWith("#");
   }
 

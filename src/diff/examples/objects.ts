@@ -1,3 +1,4 @@
+import { subtypesOf } from "../document/subtypes.js";
 import { type JsonObject, stringsOf } from "../json.js";
 import { accepts, rivalsOf } from "../schema/accepts.js";
 import { limitOf, PROPERTIES } from "../schema/limits.js";
@@ -15,9 +16,9 @@ export function* objectsFor(
   given: JsonObject = {},
 ): Generator<JsonObject> {
   const { declared, required } = propertiesOf(shape);
-  const least = extend(shape, given, [...required.keys()], supply);
-  if ([...required.keys()].some((name) => !Object.hasOwn(least, name))) return;
-  const optional = [...declared.keys()].filter((name) => !Object.hasOwn(least, name));
+  const least = extend(shape, given, [...required], supply);
+  if ([...required].some((name) => !Object.hasOwn(least, name))) return;
+  const optional = [...declared].filter((name) => !Object.hasOwn(least, name));
 
   function ofSize(size: number): JsonObject {
     const missing = Math.min(Math.max(0, size - Object.keys(least).length), MAX_MEMBERS);
@@ -33,14 +34,8 @@ export function* objectsFor(
     if (at) yield { ...base, ...ofSize(value + 1) };
 
   const steering = [...hints, ...conditionsOf(shape)];
-  const mentioned = steering.map(propertiesOf).flatMap((hint) => [...hint.declared.keys(), ...hint.required.keys()]);
-  for (const name of new Set([
-    ...refusedNames(hints, supply),
-    ...mentioned,
-    ...optional,
-    "extra",
-    ...required.keys(),
-  ])) {
+  const mentioned = steering.map(propertiesOf).flatMap((hint) => [...hint.declared, ...hint.required]);
+  for (const name of new Set([...refusedNames(hints, supply), ...mentioned, ...optional, "extra", ...required])) {
     if (Object.hasOwn(given, name)) continue;
     const memberHints = steering.flatMap((hint) => propertySchema(hint, name)?.shapes ?? []);
     const values = supply.various(propertySchema(shape, name)?.shapes, memberHints);
@@ -58,10 +53,18 @@ function extend(shape: Shape, object: JsonObject, names: string[], supply: Suppl
     for (const dependent of propertiesOf(shape).dependentNames.filter(({ key }) => key === name)) {
       for (const other of stringsOf(dependent.value)) pending.add(other);
     }
-    const value = members.has(name) ? undefined : supply.simplest(propertySchema(shape, name));
+    const value = members.has(name) ? undefined : (tagOf(shape, name) ?? supply.simplest(propertySchema(shape, name)));
     if (value !== undefined) members.set(name, value);
   }
   return Object.fromEntries(members);
+}
+
+/** The value with which a discriminator's property selects this shape. */
+function tagOf(shape: Shape, name: string): string | undefined {
+  const owner = shape.each("discriminator").find(({ fields }) => fields.propertyName === name)?.parent;
+  const [tag] =
+    [...(owner ? subtypesOf(owner) : [])].find(([, type]) => shape.atoms.some((atom) => atom === type)) ?? [];
+  return tag !== undefined && accepts(propertySchema(shape, name), tag) ? tag : undefined;
 }
 
 /** Open objects match the other variants of a `oneOf` too, until they have a property that each of those refuses. */
@@ -70,7 +73,7 @@ function avoidRivals(shape: Shape, start: JsonObject, supply: Supply): JsonObjec
   for (const rival of rivalsOf(shape).map((place) => shape.reader.read(place))) {
     if (!accepts(rival, object)) continue;
     const [other] = rival.solidShapes;
-    for (const name of other ? propertiesOf(other).declared.keys() : []) {
+    for (const name of other ? propertiesOf(other).declared : []) {
       const isRefused = (value: unknown) => accepts(rival, { ...object, [name]: value }) === false;
       const values = first(supply.various(propertySchema(shape, name)?.shapes?.flatMap(byType)), VARIETY);
       const [value] = Object.hasOwn(object, name) ? [] : first(filter(values, isRefused), 1);

@@ -9,7 +9,7 @@ import { type Redirect, redirected, redirectOf } from "../report/redirect.js";
 import { subjectOf } from "../report/wording.js";
 import type { Change, Direction } from "../result.js";
 import { usualSeverity } from "../rules/index.js";
-import { propertiesOf } from "../schema/properties.js";
+import { declarationsOf } from "../schema/properties.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { isOfShapes, PairGraph } from "./graph.js";
@@ -126,7 +126,7 @@ function redirectAlong(parent: Pair, { pair, step }: Edge, outer: Redirect | und
   if (!step || !isOfShapes(parent)) return outer;
   const useIn = (shape: Shape) =>
     "property" in step
-      ? propertiesOf(shape).declared.get(step.property)?.[0]
+      ? declarationsOf(shape, step.property)[0]
       : shape.each("item" in step ? "items" : "additionalProperties")[0];
   const { before, after } = parent.inOrder(useIn(parent.from), useIn(parent.to));
   return before && after ? redirectAt(pair, { before, after }, outer) : outer;

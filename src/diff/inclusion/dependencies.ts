@@ -35,7 +35,7 @@ export function comparePropertyNames(pair: Pair<Shape>): void {
   const [ours, theirs] = [from.reader.read(...own), to.reader.read(...rules)];
   const { declared, patterns } = propertiesOf(from);
   const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
-  if (isClosed && [...declared.keys()].every((name) => accepts(theirs, name))) return;
+  if (isClosed && [...declared].every((name) => accepts(theirs, name))) return;
   if (provesFor(pair, STRING, ours, theirs)) return;
   reportConstraint(pair, { at: rules[0], counterpart: own[0], demand: "keep to a stricter rule for property names" });
 }

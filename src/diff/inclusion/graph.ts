@@ -24,10 +24,11 @@ export class PairGraph implements Judge {
     readonly hiddenBy: Judge["hiddenBy"],
   ) {}
 
-  same(first: Place, second: Place): boolean {
-    return first.file.document.side === "before"
-      ? this.sameness.same(first, second)
-      : this.sameness.same(second, first);
+  same(first: Place, second: Place, key?: string): boolean {
+    // Always in the order of time, so that both questions share one answer.
+    if (first.file.document.side === "after" && second.file.document.side === "before")
+      return this.same(second, first, key);
+    return key === undefined ? this.sameness.same(first, second) : this.sameness.sameMember(first, second, key);
   }
 
   pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair<Schema> | undefined {

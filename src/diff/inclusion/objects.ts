@@ -1,6 +1,12 @@
 import type { Place } from "../document/place.js";
 import { quote, subjectOf } from "../report/wording.js";
-import { propertiesOf, propertySchema, remainderSchema } from "../schema/properties.js";
+import {
+  declarationsOf,
+  type Properties,
+  propertiesOf,
+  propertySchema,
+  remainderSchema,
+} from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
 import { unevaluatedProperties } from "../schema/unevaluated.js";
 import { compareDependencies, comparePropertyNames } from "./dependencies.js";
@@ -11,9 +17,13 @@ import { compareUnevaluated } from "./unevaluated.js";
 
 export function compareObjects(pair: Pair<Shape>): void {
   const [ours, theirs] = [propertiesOf(pair.from), propertiesOf(pair.to)];
-  for (const name of ours.declared.keys()) compareProperty(pair, name);
-  for (const name of theirs.declared.keys()) if (!ours.declared.has(name)) compareProperty(pair, name);
-  for (const [name, entry] of theirs.required) compareRequired(pair, name, entry);
+  const untouched = new Set<string>();
+  for (const name of ours.declared) {
+    if (isUntouched(pair, ours, theirs, name)) untouched.add(name);
+    else compareProperty(pair, name);
+  }
+  for (const name of theirs.declared) if (!ours.declared.has(name)) compareProperty(pair, name);
+  for (const name of theirs.required) if (!untouched.has(name) || !ours.required.has(name)) compareRequired(pair, name);
   compareUndeclared(pair);
   compareUnevaluated(pair, unevaluatedProperties);
   compareDependencies(pair);
@@ -22,32 +32,29 @@ export function compareObjects(pair: Pair<Shape>): void {
 
 /** Where a shape declares a property, unless a flag takes it out of this direction's messages. */
 function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
-  return isHidden(pair, shape, name) ? undefined : propertiesOf(shape).declared.get(name)?.[0];
+  return isHidden(pair, shape, name) ? undefined : declarationsOf(shape, name)[0];
 }
 
 function isHidden({ judge }: Pair, shape: Shape, name: string): boolean {
-  const places = propertiesOf(shape).declared.get(name);
-  return !!places && !!judge.hiddenBy && shape.reader.read(...places).has(judge.hiddenBy);
+  const places = declarationsOf(shape, name);
+  return places.length > 0 && !!judge.hiddenBy && shape.reader.read(...places).has(judge.hiddenBy);
 }
 
 /** Most properties of a changed object are unchanged, and this skips them without reading their schemas. */
-function isUntouched({ from, to, judge }: Pair<Shape>, name: string): boolean {
-  const [ours, theirs] = [propertiesOf(from).declared.get(name), propertiesOf(to).declared.get(name)];
-  return (
-    !!ours &&
-    ours.length === theirs?.length &&
-    ours.every((place, index) => theirs[index] && judge.same(place, theirs[index]))
-  );
+function isUntouched({ judge }: Pair, ours: Properties, theirs: Properties, name: string): boolean {
+  if (!hasOnlyDeclaration(ours, name) || !hasOnlyDeclaration(theirs, name)) return false;
+  const declares = ({ fields }: Place) => Object.hasOwn(fields, name);
+  const [ourMaps, theirMaps] = [ours.declaring.filter(declares), theirs.declaring.filter(declares)];
+  const isAlike = (map: Place, index: number) => theirMaps[index] && judge.same(map, theirMaps[index], name);
+  return ourMaps.length === theirMaps.length && ourMaps.every(isAlike);
 }
 
-function hasOnlyDeclaration(shape: Shape, name: string): boolean {
-  const { patterns, remainders } = propertiesOf(shape);
+function hasOnlyDeclaration({ patterns, remainders }: Properties, name: string): boolean {
   return patterns.size === 0 && remainders.every(({ names }) => names.has(name));
 }
 
 function compareProperty(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
-  if (hasOnlyDeclaration(from, name) && hasOnlyDeclaration(to, name) && isUntouched(pair, name)) return;
   const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
   const at = ourPlace ?? theirPlace;
   if (!at) return;
@@ -104,11 +111,9 @@ function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string
   };
 }
 
-function compareRequired(pair: Pair<Shape>, name: string, entry: Place): void {
+function compareRequired(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
-  const isRequired = propertiesOf(from).required.has(name);
-  if (isRequired && (isUntouched(pair, name) || !isHidden(pair, from, name))) return;
-  if (isHidden(pair, to, name)) return;
+  if ((propertiesOf(from).required.has(name) && !isHidden(pair, from, name)) || isHidden(pair, to, name)) return;
   const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
   const probe = { without: name };
   if (theirPlace && !ourPlace) {
@@ -123,10 +128,10 @@ function compareRequired(pair: Pair<Shape>, name: string, entry: Place): void {
     return;
   }
   // A shared schema may declare the property while only this one requires it.
-  const owner = entry.parent?.parent ?? entry;
-  const at = theirPlace?.parent?.parent === owner ? pair.placeOf(ourPlace, theirPlace) : entry;
+  const list = to.each("required").find(({ value }) => Array.isArray(value) && value.includes(name)) ?? pair.home;
+  const at = theirPlace && theirPlace.parent?.parent === list.parent ? pair.placeOf(ourPlace, theirPlace) : list;
   const message = () => {
-    const subject = subjectOf(at.parent?.parent ?? at);
+    const subject = subjectOf(at === list ? list : (at.parent?.parent ?? at));
     return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
   };
   pair.escapes.push({ code: pair.rule("became-required"), at, message, probe });

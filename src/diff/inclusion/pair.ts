@@ -4,7 +4,7 @@ import type { Severity } from "../result.js";
 import type { RuleCode } from "../rules/index.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
-import type { Types } from "../schema/types.js";
+import { ANY, type Types } from "../schema/types.js";
 
 /** Where a member stands in its parent value. `other` is any property that neither side declares. */
 export type Step = { property: string } | { item: number } | { other: true; pattern?: string | undefined };
@@ -38,7 +38,8 @@ export interface Judge {
   readonly isApi: boolean;
   /** The flag that takes a property out of this direction's messages. */
   readonly hiddenBy: "readOnly" | "writeOnly" | undefined;
-  same(first: Place, second: Place): boolean;
+  /** Whether two places, or one member of each, are written alike. */
+  same(first: Place, second: Place, key?: string): boolean;
   /** Undefined where the two are written alike. */
   pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair | undefined;
   pairOfShapes(from: Shape, to: Shape, fromBefore: boolean): Pair;
@@ -126,7 +127,9 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
 
   /** Whether a schema of either document accepts every value. */
   isOpen(schema: Schema): boolean {
-    return schema.parts.length === 0 || this.proves(schema.reader.read(), schema);
+    if (schema.parts.length === 0) return true;
+    const types = schema.shapes?.reduce((all, shape) => all | shape.types, 0);
+    return types === ANY && this.proves(schema.reader.read(), schema);
   }
 
   relyOn(pair: Pair | undefined, declaredOnly = false): boolean {

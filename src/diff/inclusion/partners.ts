@@ -1,3 +1,4 @@
+import { isObject } from "../json.js";
 import { memo } from "../memo.js";
 import { propertiesOf, propertySchema } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
@@ -88,17 +89,21 @@ function likeness(first: Shape, second: Shape): number {
   return (shared / smaller + shared / Math.max(ours.features.size, theirs.features.size)) / 2;
 }
 
+function mayBeConstant(schema: unknown): boolean {
+  return isObject(schema) && ("const" in schema || "enum" in schema || "$ref" in schema || "allOf" in schema);
+}
+
 function traitsOf(shape: Shape): Traits {
   const variant = shape.picks.at(-1);
   const own = variant ? shape.atoms.slice(shape.atoms.indexOf(variant)) : shape.atoms;
   const features = new Set(shape.values?.keys());
   const tags = new Map<string, string>();
   if (shape.types & OBJECT) {
-    const { declared, required } = propertiesOf(shape);
-    for (const name of required.keys()) features.add(`required ${name}`);
-    for (const [name, places] of declared) {
+    const { declared, declaring, required } = propertiesOf(shape);
+    for (const name of required) features.add(`required ${name}`);
+    for (const name of declared) {
       features.add(`declared ${name}`);
-      if (!places.some(({ fields }) => "const" in fields || fields.enum || fields.$ref)) continue;
+      if (!declaring.some(({ fields }) => mayBeConstant(fields[name]))) continue;
       const [only, other] = propertySchema(shape, name)?.shapes ?? [];
       if (only?.values?.size === 1 && !other) tags.set(name, [...only.values.keys()].join());
     }

@@ -87,7 +87,7 @@ function isCoveredElsewhere(pair: Pair<Schema>, piece: Shape, target: Shape | un
 
 function declaresAll(shape: Shape, piece: Shape): boolean {
   const [offered, needed] = [propertiesOf(shape).declared, propertiesOf(piece).declared];
-  return piece.types === OBJECT && needed.size > 0 && [...needed.keys()].every((name) => offered.has(name));
+  return piece.types === OBJECT && needed.size > 0 && [...needed].every((name) => offered.has(name));
 }
 
 function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map<Shape, Shape>): void {

@@ -90,11 +90,11 @@ function compareOperations(endpoints: Both<Endpoint>, comparison: Comparison, ca
 
   compareSecurity(resolved, scope.toward(direction));
   if (route.kind === "path") compareServers(resolved, scope);
-  if (!(scope.same(starts) && scope.same(shared) && route.address === endpoints.before.route.address)) {
-    if (!follow(starts.before).unresolved && !follow(starts.after).unresolved)
-      compareParameters(resolved, scope.toward(direction));
-  }
   const operations = scope.resolve(starts);
+  const hasSameOwn = !operations || scope.same(both(operations, (operation) => operation.at("parameters")));
+  if (!hasSameOwn || !scope.same(shared) || route.address !== endpoints.before.route.address) {
+    compareParameters(resolved, scope.toward(direction));
+  }
   if (!operations) return;
   scope.compareAnnotations(operations, labelOf(endpoints.after));
   compareOperationIds(operations, scope);

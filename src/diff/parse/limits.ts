@@ -17,8 +17,14 @@ export function tooLarge(file?: string): DocumentError {
 export function checkDepth(value: unknown, file?: string, depth = 1): void {
   if (typeof value !== "object" || value === null) return;
   if (depth > MAX_DEPTH) throw tooDeep(file);
-  if (Array.isArray(value)) for (const item of value) checkDepth(item, file, depth + 1);
-  else for (const key in value) checkDepth((value as JsonObject)[key], file, depth + 1);
+  if (Array.isArray(value)) {
+    for (const item of value) if (typeof item === "object") checkDepth(item, file, depth + 1);
+    return;
+  }
+  for (const key in value) {
+    const member = (value as JsonObject)[key];
+    if (typeof member === "object") checkDepth(member, file, depth + 1);
+  }
 }
 
 /** Checks the size and depth that a document has with its aliases written out, visiting each anchor only once. */

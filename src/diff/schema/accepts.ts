@@ -103,7 +103,7 @@ function* arrayChecks(shape: Shape, items: unknown[]): Generator<Check> {
 function* objectChecks(shape: Shape, object: JsonObject): Generator<Check> {
   const { required, dependentNames, dependentSchemas } = propertiesOf(shape);
   const has = (name: string) => Object.hasOwn(object, name);
-  for (const name of required.keys()) yield [has(name)];
+  for (const name of required) yield [has(name)];
   for (const [name, value] of Object.entries(object)) {
     yield [accepts(propertySchema(shape, name), value)];
     for (const rule of shape.each("propertyNames")) yield [accepts(shape.reader.read(rule), name), rule];

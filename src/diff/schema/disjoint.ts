@@ -33,7 +33,7 @@ function shapesAreDisjoint(first: Shape, second: Shape, declaredOnly: boolean, d
     const isAbsent = (name: string) => declaredOnly && !ours.declared.has(name) && !ours.required.has(name);
     const tellsApart = (name: string) =>
       isAbsent(name) || membersAreDisjoint(propertySchema(first, name), propertySchema(second, name));
-    if ([...theirs.required.keys(), ...ours.required.keys()].some(tellsApart)) shared &= ~OBJECT;
+    if ([...theirs.required, ...ours.required].some(tellsApart)) shared &= ~OBJECT;
   }
   for (const measure of MEASURES) {
     if (shared & measure.types && (isBelow(first, second, measure) || isBelow(second, first, measure))) {

@@ -14,9 +14,10 @@ export interface Remainder {
 
 /** What a shape says about an object's properties, across all of its `allOf` parts. */
 export interface Properties {
-  declared: Map<string, Place[]>;
-  /** Each required name, with its entry in `required`. */
-  required: Map<string, Place>;
+  declared: ReadonlySet<string>;
+  /** The `properties` keywords that declare them. */
+  declaring: Place[];
+  required: ReadonlySet<string>;
   patterns: Map<string, Place[]>;
   remainders: Remainder[];
   /** Lists of names, and schemas, that apply when the property of their key is present. */
@@ -28,10 +29,16 @@ export function propertiesOf(shape: Shape): Properties {
   return shape.fact(readProperties);
 }
 
+export function declarationsOf(shape: Shape, name: string): Place[] {
+  return propertiesOf(shape)
+    .declaring.filter(({ fields }) => Object.hasOwn(fields, name))
+    .map((map) => map.at(name));
+}
+
 /** All that applies to one property; undefined where a pattern cannot be tested against its name. */
 export function propertySchema(shape: Shape, name: string): Schema | undefined {
-  const { declared, patterns, remainders } = propertiesOf(shape);
-  const parts = [...(declared.get(name) ?? [])];
+  const { patterns, remainders } = propertiesOf(shape);
+  const parts = declarationsOf(shape, name);
   const matched: string[] = [];
   for (const [pattern, places] of patterns) {
     const matches = shape.reader.patterns.matches(pattern, name);
@@ -55,11 +62,13 @@ function readProperties(shape: Shape): Properties {
   const members = (...keywords: string[]) =>
     keywords.flatMap((keyword) => shape.each(keyword)).flatMap((place) => place.members());
   const dependents = members("dependentRequired", "dependentSchemas", "dependencies");
-  const declared = byKey(members("properties"));
+  const declaring = shape.each("properties");
+  const declared = new Set(declaring.flatMap(({ fields }) => Object.keys(fields)));
   shape.reader.budget.spend(declared.size);
   return {
     declared,
-    required: new Map(members("required").map((entry) => [String(entry.value), entry])),
+    declaring,
+    required: new Set(shape.each("required").flatMap(({ value }) => (Array.isArray(value) ? value.map(String) : []))),
     patterns: byKey(members("patternProperties")),
     remainders: [...shape.each("additionalProperties").map(additional), ...unevaluated(shape)],
     dependentNames: dependents.filter(({ value }) => stringsOf(value).length > 0),
