@@ -1,7 +1,6 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { ticketPaths } from "../../db/schema/index.js";
-import { inBatches, statement, textArray } from "../../db/statement.js";
-import type { Writer } from "../tenant.js";
+import { inBatches, type Scope, statement, textArray } from "../../db/statement.js";
 import { plannedPathsOf } from "./parts.js";
 import { termsOf } from "./search-terms.js";
 import type { TicketRow } from "./ticket.js";
@@ -18,7 +17,7 @@ const insertPaths = statement<{ ticketIds: string[]; origin: Origin; paths: stri
     .onConflictDoNothing(),
 );
 
-export async function indexPaths(tx: Writer, origin: Origin, owners: { id: string; paths: string[] }[]): Promise<void> {
+export async function indexPaths(tx: Scope, origin: Origin, owners: { id: string; paths: string[] }[]): Promise<void> {
   const paths = owners.flatMap((owner) => owner.paths);
   const ticketIds = owners.flatMap((owner) => owner.paths.map(() => owner.id));
   if (paths.length > 0) await insertPaths(tx, { ticketIds, origin, paths });
@@ -32,7 +31,7 @@ function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): stri
 }
 
 /** Writes what follows from a ticket's plan: its search terms and its paths. */
-export async function indexTickets(tx: Writer, tickets: readonly Indexed[]): Promise<void> {
+export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Promise<void> {
   for (const batch of inBatches(tickets)) {
     const [ids, titles] = [batch.map(({ id }) => id), batch.map(({ title }) => termsOf(title))];
     const bodies = batch.map((ticket) => termsOf(bodyOf(ticket)));
@@ -49,7 +48,7 @@ export async function indexTickets(tx: Writer, tickets: readonly Indexed[]): Pro
   await indexPaths(tx, "contract", contracts);
 }
 
-export async function reindexTicket(tx: Writer, ticket: Indexed): Promise<void> {
+export async function reindexTicket(tx: Scope, ticket: Indexed): Promise<void> {
   await tx.db
     .delete(ticketPaths)
     .where(
