@@ -20,10 +20,20 @@ import { operatorRoutes } from "./routes/operator.js";
 import { projectRoutes } from "./routes/project.js";
 import { signInRoutes } from "./routes/sign-in.js";
 import { toolRoutes } from "./routes/tools.js";
+import { transferRoutes } from "./routes/transfer.js";
 import { workspaceRoutes } from "./routes/workspace.js";
 import { createThrottle } from "./throttle.js";
 
-const ROUTES = [mcpRoutes, toolRoutes, workspaceRoutes, projectRoutes, signInRoutes, operatorRoutes, healthRoutes];
+const ROUTES = [
+  mcpRoutes,
+  toolRoutes,
+  workspaceRoutes,
+  projectRoutes,
+  signInRoutes,
+  operatorRoutes,
+  transferRoutes,
+  healthRoutes,
+];
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];

@@ -1,0 +1,84 @@
+import { createReadStream } from "node:fs";
+import { mkdtemp, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { z } from "zod";
+import { exportProject } from "../../domain/transfer/export-project.js";
+import { restoreProject } from "../../domain/transfer/restore-project.js";
+import { Refusal, tooBusy } from "../../errors.js";
+import { FairQueue } from "../../fair-queue.js";
+import { type App, type Context, callerOf, tenantOf } from "../context.js";
+import { createdProject } from "./operator.js";
+import * as schemas from "./schemas.js";
+
+const STALLED_MS = 60_000;
+
+/** A file stands between the network and the database, so that no client sets the pace of a transaction. */
+async function withSpoolFile<T>(use: (file: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), "specyard-"));
+  try {
+    return await use(join(folder, "export.ndjson"));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export function transferRoutes(app: App, context: Context): void {
+  // Each download has a copy of its project on disk for as long as it lasts.
+  const downloads = new FairQueue({
+    slots: Number.POSITIVE_INFINITY,
+    slotsPerProject: 2,
+    waitingPerProject: 2,
+    whenFull: () => tooBusy("This project has too many exports under way. Try again when one has ended.", 10),
+  });
+
+  app.get(
+    "/api/v1/export",
+    {
+      config: { access: "admin" },
+      exposeHeadRoute: false,
+      schema: { operationId: "exportProject", summary: "One snapshot of the project, without its tokens" },
+    },
+    (request, reply) =>
+      downloads.run(callerOf(request).projectId, () =>
+        withSpoolFile(async (file) => {
+          await tenantOf(context, request).read((tx) => exportProject(tx, file));
+          reply.raw.setTimeout(STALLED_MS, () => reply.raw.destroy());
+          return reply
+            .type("application/x-ndjson")
+            .header("content-disposition", 'attachment; filename="specyard-export.ndjson"')
+            .header("content-length", (await stat(file)).size)
+            .send(createReadStream(file));
+        }),
+      ),
+  );
+
+  app.register(async (scope: App) => {
+    scope.removeAllContentTypeParsers();
+    // The handler reads the body itself, as a stream.
+    scope.addContentTypeParser("*", (_request, _body, done) => done(null));
+    scope.post(
+      "/api/v1/restore",
+      {
+        config: { access: "operator" },
+        schema: {
+          operationId: "restoreProject",
+          summary: "Make a new project from the export in the body, all or nothing",
+          querystring: z.strictObject({ name: schemas.name.optional() }),
+          response: { 201: createdProject.extend({ rows: z.int() }) },
+        },
+      },
+      async ({ raw, query }, reply) => {
+        const restored = await withSpoolFile(async (file) => {
+          await writeFile(file, raw).catch((error) => {
+            throw raw.errored === error
+              ? new Refusal("invalid_arguments", "The upload broke off. Send it again.")
+              : error;
+          });
+          return restoreProject(context.database, file, query.name);
+        });
+        return reply.status(201).send(restored);
+      },
+    );
+  });
+}
