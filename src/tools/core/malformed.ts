@@ -33,9 +33,15 @@ export function usageOf({ schema, example }: Pick<Action<never>, "schema" | "exa
   return `It takes ${signature(schema)}.${example ? ` Example: ${JSON.stringify(example)}` : ""}`;
 }
 
+/** The first few problems, each with its place. */
+export function problemsOf(error: z.ZodError): { field: string; problem: string }[] {
+  const issues = error.issues.slice(0, ISSUES_SHOWN).flatMap(innermost).slice(0, ISSUES_SHOWN);
+  return issues.map(({ path, message }) => ({ field: placeName(path), problem: message }));
+}
+
 export function malformed(name: string, action: Action<never>, error: z.ZodError): Refusal {
   const all = error.issues.slice(0, 100).flatMap(innermost);
-  const issues = all.slice(0, ISSUES_SHOWN).map(({ path, message }) => ({ field: placeName(path), problem: message }));
+  const issues = problemsOf(error);
   const problems = issues.map(({ field, problem }) => `${field} ${problem}`).join("; ");
   const isOverLimit = all.some((issue) => issue.code === "too_big" && ["string", "array"].includes(issue.origin));
   return new Refusal(
