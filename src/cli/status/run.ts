@@ -1,0 +1,74 @@
+import type { WaitingProposal } from "../../domain/contracts/approve.js";
+import type { Project } from "../../domain/projects/project.js";
+import type { Blocker } from "../../domain/reports/blockers.js";
+import type { ImplementationReport } from "../../domain/reports/implementation.js";
+import type { SessionsReport } from "../../domain/reports/sessions.js";
+import type { Specification } from "../../domain/specifications/specification.js";
+import type { Ticket } from "../../domain/tickets/ticket.js";
+import type { Page } from "../../page.js";
+import { counted } from "../../text.js";
+import { SPECIFICATION_STATUSES } from "../../vocabulary.js";
+import { type Outcome, table } from "../output.js";
+import { asProject } from "../remote/find-server.js";
+
+const OPEN = SPECIFICATION_STATUSES.filter((status) => status !== "completed" && status !== "archived");
+const SPECIFICATION_FIELDS = ["title", "status", "progress", "ticketCount", "completedTicketCount"] as const;
+const TICKET_FIELDS = ["ticketNumber", "title", "priority", "complexity"] as const;
+
+type ShownSpecification = Pick<Specification, "id" | (typeof SPECIFICATION_FIELDS)[number]>;
+type ShownTicket = Pick<Ticket, "id" | (typeof TICKET_FIELDS)[number]>;
+
+export async function status(): Promise<Outcome> {
+  const server = asProject();
+  const project = await server.tool<Project>("get", { type: "project" });
+  const report = <Result>(type: string, limit: number): Promise<Result> =>
+    server.tool("get_report", { type, scope: "project", scopeId: project.id, limit });
+  const [{ ticketCount, counts }, specifications, sessions, proposals, blockers, next] = await Promise.all([
+    report<ImplementationReport>("implementation", 1),
+    server.tool<Page<ShownSpecification>>("list", {
+      type: "specifications",
+      status: OPEN,
+      fields: SPECIFICATION_FIELDS,
+    }),
+    report<SessionsReport>("sessions", 20),
+    server.tool<Page<WaitingProposal>>("workspace", { operation: "proposals" }),
+    report<Page<Blocker>>("blockers", 5),
+    server.tool<ShownTicket[]>("get_next_actionable_tickets", { fields: TICKET_FIELDS }),
+  ]);
+  const active = { items: sessions.workSessions, total: sessions.total };
+  const approvals = { items: proposals.items.map(({ ticket }) => ticket), total: proposals.total };
+  const ready = { items: next, total: counts.ready };
+
+  const lines = [
+    `${project.name} (${project.id}) at ${server.url}`,
+    ticketCount === 0
+      ? "No tickets yet. Ask an agent to plan a feature, or use specyard import."
+      : `${counted(ticketCount, "ticket")}: ${counts.done} done, ${counts.active} active, ${counts.ready} ready, ${counts.pending} pending`,
+    ...section("Open specifications", specifications, (each) => [
+      ...[each.id, each.status, `${each.completedTicketCount}/${each.ticketCount}`, each.title],
+    ]),
+    ...section("Waiting for an admin to approve a breaking change", approvals, (each) => [label(each)]),
+    ...section("Being worked on", active, (each) => [label(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
+    ...section("Holding up the most", blockers, (each) => [label(each), `${each.waiting} waiting`, short(each.reason)]),
+    ...section("Ready next", ready, (each) => [label(each), each.complexity, each.priority]),
+  ];
+  return { data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready }, lines };
+}
+
+function section<Item>(heading: string, { items, total }: Page<Item>, cells: (item: Item) => string[]): string[] {
+  if (items.length === 0) return [];
+  const more = total > items.length ? [`  and ${total - items.length} more`] : [];
+  return ["", heading, ...table(items.map(cells), "  "), ...more];
+}
+
+function label({ ticketNumber, title }: Pick<Ticket, "ticketNumber" | "title">): string {
+  return `#${ticketNumber} ${short(title)}`;
+}
+
+function short(text: string): string {
+  return text.length > 60 ? `${text.slice(0, 59).toWellFormed()}…` : text;
+}
+
+function leaseLeft(expiresAt: string): string {
+  return `lease ends in ${Math.max(0, Math.ceil((Date.parse(expiresAt) - Date.now()) / 60_000))} min`;
+}

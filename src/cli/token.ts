@@ -1,0 +1,38 @@
+import { Command, Option } from "commander";
+import { ROLES } from "../vocabulary.js";
+import { defineCommand, print } from "./output.js";
+
+const run = () => import("./token/run.js");
+
+const HELP = `
+These take the project's admin token in SPECYARD_TOKEN. The operator can also create one, for any project.
+
+Example:
+  specyard token create ci --role read`;
+
+export function tokenCommand(): Command {
+  return new Command("token")
+    .description("Create, list and revoke a project's tokens")
+    .addHelpText("after", HELP)
+    .addCommand(
+      defineCommand(
+        "create <name>",
+        "Make a token, and print it this once",
+        "specyard token create ci --role read",
+        "specyard token create recovery --role admin --project prj_8f3k2m9x0q1w7e5r",
+      )
+        .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("write"))
+        .option("--project <id>", "as the operator, for this project")
+        .action((name: string, flags) => print(flags, async () => (await run()).createToken(name, flags))),
+    )
+    .addCommand(
+      defineCommand("list", "List the project's tokens", "specyard token list").action((flags) =>
+        print(flags, async () => (await run()).listTokens()),
+      ),
+    )
+    .addCommand(
+      defineCommand("revoke <id>", "Stop a token from working", "specyard token revoke tok_8f3k2m9x0q1w7e5r").action(
+        (id: string, flags) => print(flags, async () => (await run()).revokeToken(id)),
+      ),
+    );
+}
