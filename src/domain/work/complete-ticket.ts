@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { epics, specifications, tickets } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
 import { present, Refusal } from "../../errors.js";
+import { quoted, someOf } from "../../text.js";
 import { landProposal } from "../contracts/land-proposal.js";
 import type { ContractReport } from "../contracts/report.js";
 import { recordEvent } from "../events/record-event.js";
@@ -111,15 +112,15 @@ async function passGates(tx: Writer, work: Work): Promise<ContractReport[] | und
 function requireEvidence(ticket: TicketRow): void {
   const missing = missingFrom(ticket);
   const problems = [
-    ...missing.acceptanceCriteria.map(({ id, description }) => `${id} is not validated (${description})`),
+    ...missing.acceptanceCriteria.map(({ id, description }) => `${id} is not validated (${quoted(description)})`),
     ...missing.tests.map(
-      ({ command, latestRun }) => `\`${command}\` ${latestRun === "none" ? "has no recorded run" : "failed"}`,
+      ({ command, latestRun }) => `${quoted(command)} ${latestRun === "none" ? "has no recorded run" : "failed"}`,
     ),
   ];
   if (problems.length === 0) return;
   throw new Refusal(
     "gate_failed",
-    `#${ticket.ticketNumber} is not done: ${problems.join("; ")}. Check each, then call complete_work_session with ` +
+    `#${ticket.ticketNumber} is not done: ${someOf(problems)}. Check each, then call complete_work_session with ` +
       "acceptanceCriteria: [{id, validated: true, evidence}] (or waivedBecause) and tests: [{command, passed: true}], " +
       "spelling each command as planned.",
     { missing },

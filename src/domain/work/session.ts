@@ -6,7 +6,6 @@ import type { SessionStatus } from "../../vocabulary.js";
 import { notFound, queryPage, withoutNulls } from "../rows.js";
 import type { Reader } from "../tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
-import { findTicket } from "../tickets/ticket.js";
 
 const { projectId: _, status: storedStatus, ...stored } = getTableColumns(workSessions);
 
@@ -81,10 +80,9 @@ export async function listSessions(
   tx: Reader,
   request: Paging & { specificationId?: string; epicId?: string; ticketId?: string; status?: SessionStatus[] },
 ): Promise<Page<WorkSession>> {
-  const ticket = request.ticketId === undefined ? undefined : await findTicket(tx, request.ticketId);
   const where = and(
     eq(workSessions.projectId, tx.projectId),
-    eqIfGiven(workSessions.ticketId, ticket?.id),
+    eqIfGiven(workSessions.ticketId, request.ticketId),
     sessionIsWithin(request),
     request.status && inArray(status, request.status),
   );

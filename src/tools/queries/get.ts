@@ -4,6 +4,7 @@ import { getBlueprint } from "../../domain/specifications/blueprint.js";
 import { getEpic } from "../../domain/specifications/epic.js";
 import { getSpecification } from "../../domain/specifications/specification.js";
 import type { Reader } from "../../domain/tenant.js";
+import { requireParents } from "../../domain/tickets/find-tickets.js";
 import { findTicket, presentTicket } from "../../domain/tickets/ticket.js";
 import { getSession } from "../../domain/work/session.js";
 import { Refusal } from "../../errors.js";
@@ -13,6 +14,9 @@ import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";
 
 const TYPES = ["project", "specification", "epic", "ticket", "blueprint", "work_session"] as const;
+
+/** These check `specificationId` against their own, without another query. */
+const HAS_SPECIFICATION = ["epic", "ticket", "blueprint"];
 
 const GETTERS: Record<(typeof TYPES)[number], (tx: Reader, id: string, specificationId?: string) => Promise<object>> = {
   project: getProject,
@@ -33,6 +37,7 @@ export const get = defineTool({
     const id = args.id ?? (type === "project" ? tx.projectId : type === "specification" ? specificationId : undefined);
     if (id === undefined)
       throw new Refusal("invalid_arguments", `id is required. Find it with list({type: "${type}s"}).`);
+    if (!HAS_SPECIFICATION.includes(type)) await requireParents(tx, { specificationId });
     return trimmedTo(args.fields)(await GETTERS[type](tx, id, specificationId));
   }),
 });

@@ -5,7 +5,7 @@ import { listEpics } from "../../domain/specifications/epic.js";
 import { listSpecifications } from "../../domain/specifications/specification.js";
 import type { Reader } from "../../domain/tenant.js";
 import { findTickets, requireParents } from "../../domain/tickets/find-tickets.js";
-import { findTicket, presentTicket } from "../../domain/tickets/ticket.js";
+import { findTicket, presentTicket, type TicketRow } from "../../domain/tickets/ticket.js";
 import { listSessions } from "../../domain/work/session.js";
 import { Refusal } from "../../errors.js";
 import { id, listOf, paging } from "../../fields.js";
@@ -39,16 +39,14 @@ function withStatus<Status extends string>(
   throw new Refusal("invalid_arguments", `${quoted(wrong)} is not a status of ${args.type}. Use: ${valid.join(", ")}.`);
 }
 
-const LISTERS: Record<Args["type"], (tx: Reader, args: Args) => Promise<Page<object>>> = {
+const LISTERS: Record<Args["type"], (tx: Reader, args: Args, ticket?: TicketRow) => Promise<Page<object>>> = {
   projects: async (tx, args) => slicePage([await getProject(tx)], args),
   specifications: (tx, args) => listSpecifications(tx, withStatus(args, SPECIFICATION_STATUSES)),
   epics: (tx, args) => listEpics(tx, withStatus(args, EPIC_STATUSES)),
   tickets: async (tx, args) => mapPage(await findTickets(tx, withStatus(args, TICKET_STATUSES)), presentTicket),
-  blueprints: async (tx, args) => {
-    const ticket = args.ticketId === undefined ? undefined : await findTicket(tx, args.ticketId);
-    return listBlueprints(tx, { ...args, ids: ticket?.blueprintIds });
-  },
-  work_sessions: (tx, args) => listSessions(tx, withStatus(args, SESSION_STATUSES)),
+  blueprints: (tx, args, ticket) => listBlueprints(tx, { ...args, ids: ticket?.blueprintIds }),
+  work_sessions: (tx, args, ticket) =>
+    listSessions(tx, { ...withStatus(args, SESSION_STATUSES), ticketId: ticket?.id }),
 };
 
 export const list = defineTool({
@@ -63,6 +61,7 @@ export const list = defineTool({
   run: reading(async (tx, args) => {
     requireOwnProject(tx, args.projectId);
     await requireParents(tx, args);
-    return mapPage(await LISTERS[args.type](tx, args), trimmedTo(args.fields));
+    const ticket = args.ticketId === undefined ? undefined : await findTicket(tx, args.ticketId);
+    return mapPage(await LISTERS[args.type](tx, args, ticket), trimmedTo(args.fields));
   }),
 });

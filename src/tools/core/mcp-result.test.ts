@@ -1,0 +1,37 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { followPointer } from "../../json-pointer.js";
+import { toMcpResult } from "./mcp-result.js";
+
+const text = fc
+  .tuple(fc.constantFrom("x", '"', "🎉", "\n", "語"), fc.constantFrom(1, 300, 30_000))
+  .map(([unit, count]) => unit.repeat(count));
+const many = fc.constantFrom(3, 9000).map((count) => Array.from({ length: count }, (_, n) => `item-${n}`));
+const table = many.map((keys) => Object.fromEntries(keys.map((key) => [key, 1])));
+const leaf = fc.oneof(text, many, table);
+const value = fc.record({ "a/b": leaf, list: fc.array(fc.record({ inner: leaf }), { maxLength: 3 }), small: fc.nat() });
+
+/** Follows every `readOn`, and puts the parts back together. */
+function readWhole(whole, readOn?) {
+  const result = toMcpResult({ value: whole, notes: [], readOn });
+  expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(48_000);
+  const { truncated = [], ...shown } = JSON.parse(result.content[0].text);
+  const [base, skipped] = readOn?.split("@") ?? ["", 0];
+  const holder = { part: readOn ? shown.value : shown };
+  for (const cut of truncated) {
+    const cursor = /"(.*)"$/.exec(cut.readOn)[1];
+    const inside = cursor.split("@")[0].slice(base.length);
+    const pointer = `/part${Array.isArray(holder.part) ? inside.replace(/\d+/, (index) => index - skipped) : inside}`;
+    const [start, rest] = [followPointer(holder, pointer).value, readWhole(whole, cursor)];
+    const parent = followPointer(holder, pointer.slice(0, pointer.lastIndexOf("/"))).value;
+    parent[pointer.split("/").at(-1).replace("~1", "/")] = start.concat ? start.concat(rest) : { ...start, ...rest };
+  }
+  return holder.part;
+}
+
+it("never exceeds the cap, and loses nothing for a reader who reads on", () => {
+  fc.assert(
+    fc.property(value, (whole) => JSON.stringify(readWhole(whole)) === JSON.stringify(whole)),
+    { seed: 4747, numRuns: 25, endOnFailure: true },
+  );
+});

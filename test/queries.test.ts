@@ -1,0 +1,295 @@
+import { describe, expect, it } from "vitest";
+import { draftPlan, EVIDENCE, finish, readyPlan, ticket, touching } from "./harness/plans.js";
+import { useService } from "./harness/service.js";
+
+const service = useService();
+const keysOf = ({ items }) => items.map(({ key }) => key);
+
+/** a -> b, c -> d, and e alone. */
+const diamond = () => [
+  ticket("a", { estimatedMinutes: 10 }),
+  ticket("b", { dependsOn: ["a"], complexity: "small" }),
+  ticket("c", { dependsOn: ["a"], complexity: "large" }),
+  ticket("d", { dependsOn: ["b", "c"] }),
+  ticket("e", { title: 'End"] --> x; <b>\n%%{init}' }),
+];
+
+describe("search", () => {
+  it("stems, splits identifiers, reads any script and ranks titles first", async () => {
+    const { agent } = await service.newProject();
+    const { ids, operate } = await draftPlan(agent, [
+      ticket("body", { description: "Authenticating users on GitHub" }),
+      ticket("title", { title: "Authentication middleware" }),
+      ticket("code", {
+        steps: [{ title: "Create JwtService", files: [{ path: "src/auth/jwt.service.ts", action: "create" }] }],
+      }),
+      ticket("world", {
+        description: "用户登录功能 ЗАПРОС café การเข้าสู่ระบบ 🚀",
+        acceptanceCriteria: ["Passwords are salted"],
+      }),
+    ]);
+    const found = async (query) => keysOf(await agent.call("search", { query }));
+    expect(await found("authenticate")).toEqual(["title", "body"]);
+    expect(await found("authentication middleware")).toEqual(["title"]);
+    expect(await found("github")).toEqual(["body"]);
+    for (const query of ["JwtService", "jwtservice", "jwt.service.ts", "jwt"])
+      expect(await found(query), query).toEqual(["code"]);
+    for (const query of ["登录", "录", "запрос", "CAFE", "ระบบ", "🚀", "salt"])
+      expect(await found(query), query).toEqual(["world"]);
+    for (const query of ["登能", "'; drop table tickets; --", "x & !y | (z:*", "%", "\\", "the", "\0\ud800"])
+      expect(await found(query), query).toEqual([]);
+    await operate("ticket_general_actions", { ticketId: ids.title, title: "Renamed" });
+    expect([await found("middleware"), await found("rename")]).toEqual([[], ["title"]]);
+  });
+
+  it("joins filters with AND and a filter's values with OR, over planned and recorded files", async () => {
+    const { agent } = await service.newProject();
+    const { ids } = await readyPlan(agent, [
+      ticket("a", { ...touching("src/auth/deep/x.ts"), tags: ["security"], complexity: "large" }),
+      ticket("b", { ...touching("src/auth/y.tsx"), priority: "low" }),
+      ticket("c", { ...touching("app/(shop)/[id]/page.tsx"), tags: ["ui"] }),
+    ]);
+    await finish(agent, ids.c, { files: [{ path: "docs/shop.md", action: "created" }] });
+    const found = async (filter) => keysOf(await agent.call("search", filter));
+    expect(await found({ files: ["src/auth/**"] })).toEqual(["a", "b"]);
+    expect(await found({ files: ["src/auth/**"], tags: ["security"] })).toEqual(["a"]);
+    expect(await found({ files: ["src/auth/*.{ts,tsx}"] })).toEqual(["b"]);
+    expect(await found({ files: ["**/*.md"] })).toEqual(["c"]);
+    expect(await found({ files: ["app/(shop)/[id]/*", "(((", "{a,"] })).toEqual(["c"]);
+    expect(await found({ tags: ["ui", "security"], status: ["ready", "pending"] })).toEqual(["a"]);
+    expect(await found({ complexity: ["medium", "xlarge"], priority: ["low"] })).toEqual(["b"]);
+  });
+});
+
+describe("get and list", () => {
+  it("page, trim to fields, and say when a bare array has more", async () => {
+    const { agent } = await service.newProject();
+    const { specificationId, ids } = await readyPlan(agent, diamond());
+    expect(
+      await agent.call("list", { type: "tickets", specificationId, limit: 2, offset: 1, fields: ["status"] }),
+    ).toEqual({
+      items: [
+        { id: ids.b, status: "pending" },
+        { id: ids.c, status: "pending" },
+      ],
+      total: 5,
+      nextOffset: 3,
+    });
+    expect(keysOf(await agent.call("list", { type: "tickets", status: ["ready"] }))).toEqual(["a", "e"]);
+    const { content } = await agent.raw("get_blocked_tickets", { limit: 2 });
+    expect(JSON.parse(content[0].text)).toMatchObject([{ blockedBy: [{ id: ids.a, status: "ready" }] }, {}]);
+    expect(JSON.parse(content[1].text).nextOffset).toBe(2);
+    expect((await agent.raw("get_next_actionable_tickets", { limit: 2 })).content).toHaveLength(1);
+    expect((await agent.refusal("list", { type: "tickets", status: ["draft"] })).message).toMatch(
+      /pending, ready, active, done/,
+    );
+  });
+
+  it("keep odd text as it was sent, but for what Postgres cannot store", async () => {
+    const { agent } = await service.newProject();
+    const title = `'); drop table tickets; -- 🎉 \\ {"a": [1]} $1`;
+    const { ids } = await draftPlan(agent, [
+      ticket("a", { title, description: '{"json": true}', tags: [title, "NULL"], steps: ["x\0y\ud800"] }),
+    ]);
+    expect(await agent.call("get", { type: "ticket", id: ids.a })).toMatchObject({
+      title,
+      description: '{"json": true}',
+      tags: [title, "NULL"],
+      implementation: { steps: [{ title: "x\uFFFDy\uFFFD" }] },
+    });
+  });
+});
+
+describe("the graph", () => {
+  it("gives the heaviest chain of unfinished tickets", async () => {
+    const { agent } = await service.newProject();
+    const { specificationId, ids } = await readyPlan(agent, diamond());
+    expect(await agent.call("get_critical_path", { specificationId })).toMatchObject({
+      path: [
+        { id: ids.a, estimatedMinutes: 10 },
+        { id: ids.c, estimatedMinutes: 240 },
+        { id: ids.d, estimatedMinutes: 90 },
+      ],
+      length: 3,
+      totalMinutes: 340,
+    });
+    await finish(agent, ids.a);
+    await finish(agent, ids.c);
+    expect((await agent.call("get_critical_path", { specificationId })).path.map(({ id }) => id)).toEqual([
+      ids.b,
+      ids.d,
+    ]);
+  });
+
+  it("shows each ticket once, around one ticket and to a depth, and keeps a title from becoming syntax", async () => {
+    const { agent } = await service.newProject();
+    const { specificationId, ids } = await readyPlan(agent, diamond());
+    const tree = (args = {}) => agent.call("get_dependency_tree", { specificationId, ...args });
+    const numbers = async (args) => (await tree(args)).tickets.map(({ ticketNumber }) => ticketNumber).sort();
+    expect(await tree()).toMatchObject({
+      total: 5,
+      roots: [ids.a, ids.e],
+      tickets: { 0: { id: ids.a, dependsOn: [], blocks: [ids.b, ids.c] } },
+    });
+    expect(await numbers({ ticketId: ids.b })).toEqual([1, 2, 4]);
+    expect(await numbers({ ticketId: "#4", depth: 1 })).toEqual([2, 3, 4]);
+    expect((await tree({ format: "text" })).text.split("\n")).toHaveLength(5);
+    const lines = (await tree({ format: "mermaid" })).text.split("\n");
+    expect(lines.filter((line) => line.includes("-->"))).toHaveLength(4);
+    for (const line of lines.slice(1)) expect(line).toMatch(/^ {2}t\d+( --> t\d+|\["[^"<>%[\]]*"\])$/);
+  });
+});
+
+describe("reports", () => {
+  it("count, time, rank blockers, and list sessions and activity", async () => {
+    const { agent, id: projectId } = await service.newProject();
+    const { specificationId, epicId, ids } = await readyPlan(agent, diamond());
+    await agent.call("start_work_session", { ticketId: ids.e });
+    await agent.call("action_work_session", { ticketId: ids.e, blockReason: "No key" });
+    await finish(agent, ids.a);
+    const { sessionId, leaseExpiresAt } = await agent.call("start_work_session", { ticketId: ids.b, agent: "one" });
+    const planning = await draftPlan(agent, [ticket("z")]);
+    const report = (type, more = {}) =>
+      agent.call("get_report", { type, scope: "specification", scopeId: specificationId, ...more });
+
+    expect(await report("implementation")).toMatchObject({
+      counts: { pending: 2, ready: 1, active: 1, done: 1 },
+      progress: 20,
+      ticketsPerDay: 1,
+      epics: [{ id: epicId, progress: 20, status: "in_progress" }],
+    });
+    expect((await report("implementation", { until: "2020-01-01" })).days).toEqual([]);
+    const time = await report("time", { scope: "epic", scopeId: epicId });
+    expect(time).toMatchObject({
+      estimatedMinutes: 460,
+      epics: [{ estimatedMinutes: 460 }],
+      tickets: { 0: { estimatedMinutes: 10 }, 3: { actualMinutes: 0 } },
+    });
+    expect((await report("blockers")).items).toMatchObject([
+      { id: ids.b, waiting: 1 },
+      { id: ids.c, waiting: 1 },
+      { id: ids.e, waiting: 0, reason: "No key" },
+    ]);
+    expect(await report("sessions", { scope: "project", scopeId: projectId })).toMatchObject({
+      planningSessions: [{ specificationId: planning.specificationId }],
+      workSessions: [{ id: sessionId, agent: "one", leaseExpiresAt }],
+    });
+    expect((await agent.refusal("get_report", { type: "sessions", scope: "epic", scopeId: epicId })).message).toContain(
+      `scope: "project", scopeId: "${projectId}"`,
+    );
+    expect((await report("activity", { limit: 2, since: "2020-01-01T00:00:00Z" })).items).toMatchObject([
+      { type: "ticket.claimed", actor: "agents", entityId: ids.b },
+      { type: "ticket.completed" },
+    ]);
+    expect((await agent.refusal("get_report", { type: "time", since: "yesterday" })).message).toMatch(/since/);
+  });
+});
+
+describe("pull requests and feedback", () => {
+  it("link one http(s) URL once, to a ticket that has been started", async () => {
+    const { agent } = await service.newProject();
+    const { ids } = await readyPlan(agent, [ticket("a")]);
+    const link = (url) => agent.attempt("link_pull_request", { ticketId: ids.a, url });
+    const url = "https://gitlab.example.com/team/sub/api/-/merge_requests/12";
+    expect((await link(url)).error.code).toBe("invalid_state");
+    await finish(agent, ids.a);
+    const { result } = await link(url);
+    expect(result).toMatchObject({ ticketId: ids.a, url, provider: "gitlab", repository: "team/sub/api", number: 12 });
+    expect((await link(url)).result).toEqual(result);
+    expect((await link("javascript:alert(1)")).error.code).toBe("invalid_arguments");
+    expect((await agent.call("get", { type: "ticket", id: ids.a })).pullRequests).toHaveLength(1);
+  });
+
+  it("submit, list, get and resolve", async () => {
+    const { agent } = await service.newProject();
+    const { id } = await agent.call("feedback", {
+      operation: "submit",
+      category: "bug",
+      summary: "Slow",
+      details: "Very",
+    });
+    expect(await agent.call("feedback", { operation: "list" })).toMatchObject([
+      { id, category: "bug", summary: "Slow", status: "open", createdAt: expect.any(String) },
+    ]);
+    await agent.call("feedback", { operation: "resolve", id });
+    expect(await agent.call("feedback", { operation: "get", id })).toMatchObject({
+      details: "Very",
+      status: "resolved",
+    });
+    expect(await agent.call("feedback", { operation: "list", status: "open" })).toEqual([]);
+  });
+});
+
+describe("calls in the shapes that SpecForge documents", () => {
+  it("work with the fields that it shows", async () => {
+    const { agent } = await service.newProject();
+    const { specificationId, epicId, operate } = await draftPlan(agent, [
+      ticket("model", { title: "Authentication middleware", complexity: "large" }),
+    ]);
+    const created = await operate("create_ticket", {
+      epicId,
+      title: "Sign tokens",
+      description: "Issue access tokens.",
+      complexity: "medium",
+    });
+    const ticketId = created.id;
+    await operate("ticket_criteria_actions", { ticketId, add: ["Signed with RS256"] });
+    await operate("ticket_step_actions", {
+      ticketId,
+      add: [{ title: "Write the signer", action: "create", detail: "…" }, "Test it"],
+    });
+    await operate("create_ticket", { epicId, ...ticket("login", { dependsOn: [ticketId] }), key: undefined });
+    await agent.call("complete_planning_session", { specificationId });
+
+    expect(await agent.call("get", { type: "ticket", id: ticketId, specificationId })).toMatchObject({
+      id: expect.stringMatching(/^tkt_/),
+      status: "ready",
+    });
+    expect(await agent.call("list", { type: "tickets", specificationId, epicId })).toMatchObject({
+      items: { 1: { title: "Sign tokens" } },
+      total: 3,
+    });
+    const filter = {
+      query: "authentication middleware",
+      status: ["ready", "pending"],
+      complexity: ["large", "xlarge"],
+      limit: 10,
+    };
+    expect((await agent.call("search", filter)).total).toBe(1);
+    expect((await agent.call("get_next_actionable_tickets", { specificationId, limit: 5 }))[0]).toMatchObject({
+      id: ticketId,
+      status: "ready",
+      complexity: "medium",
+      epicId,
+      ticketNumber: 2,
+    });
+    expect(await agent.call("start_work_session", { ticketId })).toMatchObject({
+      ticket: {
+        status: "active",
+        acceptanceCriteria: [{ id: "ac-0", description: "Signed with RS256", validated: false }],
+        implementation: {
+          steps: [{ order: 1, title: "Write the signer", action: "create", detail: "…" }, { order: 2 }],
+        },
+      },
+      epic: { id: epicId, title: "Epic" },
+      specification: { id: specificationId, title: "Feature" },
+      dependencies: { blockedBy: [], blocks: [{}] },
+      relatedTickets: [],
+      previousAttempts: [],
+      relatedDiscoveries: [],
+    });
+    expect(await agent.call("get_blocked_tickets", { specificationId })).toMatchObject([
+      {
+        ticket: { status: "pending" },
+        blockedBy: [{ id: ticketId, title: "Sign tokens", status: "active" }],
+        daysBlocked: 0,
+      },
+    ]);
+    const files = ["src/auth/signer.ts", "src/auth/signer.test.ts"].map((path) => ({ path, action: "created" }));
+    const steps = [0, 1].map((index) => ({ index, completed: true }));
+    expect(await agent.call("action_work_session", { ticketId, steps, files, notes: "Used a library." })).toMatchObject(
+      { status: "active", files },
+    );
+    expect((await agent.call("complete_work_session", { ticketId, ...EVIDENCE })).unblocked).toHaveLength(1);
+  });
+});
