@@ -42,7 +42,7 @@ export async function http(url, token, method, path, body?, headers = {}) {
     body: isJson ? JSON.stringify(body) : body,
   });
   const text = await response.text();
-  const answersJson = response.headers.get("content-type")?.includes("json") && text;
+  const answersJson = response.headers.get("content-type")?.startsWith("application/json") && text;
   return { status: response.status, headers: response.headers, text, body: answersJson ? JSON.parse(text) : undefined };
 }
 
