@@ -1,0 +1,49 @@
+// Holds the imports in src/ to one direction. Biome checks that there is no cycle.
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+
+/** The files directly in src/, which all layers but the engine and the board may use. */
+const BASE = "base";
+const DIFF_TOOLS = ["tools/core", "tools/diff", "comparison", "diff", BASE];
+
+/** What each layer may import beside itself. A file belongs to the first layer that its path starts with. */
+const MAY_IMPORT: Record<string, string[]> = {
+  diff: [],
+  board: [],
+  db: [BASE],
+  comparison: ["diff", BASE],
+  domain: ["db", "comparison", "diff", BASE],
+  "tools/core": [BASE],
+  "tools/diff": DIFF_TOOLS,
+  "specdiff-mcp": DIFF_TOOLS,
+  tools: ["domain", ...DIFF_TOOLS],
+  http: ["tools", "domain", "db", ...DIFF_TOOLS],
+  cli: ["http", "tools", "domain", ...DIFF_TOOLS],
+  [BASE]: [],
+};
+
+const IMPORT = /(?:^(?:import|export)( type)?\b[^;"]*?from |\bimport\(|^import )"([^"]+)"/gm;
+const OUTSIDE_WORLD = /^(node:)?(fs|net|https?|child_process|timers|perf_hooks)\b/;
+
+function layerOf(file: string): string {
+  return Object.keys(MAY_IMPORT).find((layer) => file.startsWith(`${layer}/`) || file === `${layer}.ts`) ?? BASE;
+}
+
+function problemsIn(file: string): string[] {
+  const layer = layerOf(file);
+  return [...readFileSync(`src/${file}`, "utf8").matchAll(IMPORT)].flatMap(([, onlyTypes, target = ""]) => {
+    if (layer === "diff" && OUTSIDE_WORLD.test(target)) return `src/${file}: the engine is pure, and imports ${target}`;
+    if (!target.startsWith(".") || (layer === "board" && onlyTypes)) return [];
+    const imported = layerOf(posix.join(posix.dirname(file), target));
+    return imported === layer || MAY_IMPORT[layer]?.includes(imported)
+      ? []
+      : `src/${file}: ${layer} may not import ${imported} (${target})`;
+  });
+}
+
+const files = readdirSync("src", { recursive: true, encoding: "utf8" })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => /\.tsx?$/.test(file) && !/\.test\.tsx?$/.test(file));
+const problems = files.flatMap(problemsIn);
+console.log(problems.join("\n") || `The imports of ${files.length} files run one way.`);
+process.exitCode = problems.length > 0 ? 1 : 0;
