@@ -1,0 +1,64 @@
+// The reads that several views share.
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { callTool } from "./request.js";
+import { useSession } from "./session.js";
+import type {
+  Epic,
+  Feedback,
+  LiveSession,
+  SessionsReport,
+  Specification,
+  TicketWith,
+  WaitingProposal,
+} from "./types.js";
+import { LARGEST_PAGE, useAll } from "./use-tool.js";
+
+const SPECIFICATION_FIELDS = [
+  "title",
+  "status",
+  "progress",
+  "ticketCount",
+  "completedTicketCount",
+  "updatedAt",
+] as const;
+const HELD_FIELDS = ["ticketNumber", "title", "blockReason", "blockedAt"] as const;
+
+export type ListedSpecification = Pick<Specification, "id" | (typeof SPECIFICATION_FIELDS)[number]>;
+export type HeldTicket = TicketWith<typeof HELD_FIELDS>;
+export type ListedEpic = Omit<Epic, "description">;
+
+export function useSpecifications(): UseQueryResult<ListedSpecification[]> {
+  return useAll("list", { type: "specifications", fields: SPECIFICATION_FIELDS });
+}
+
+export function useEpics(specificationId: string): UseQueryResult<ListedEpic[]> {
+  return useAll("list", { type: "epics", specificationId });
+}
+
+export function useProposals(): UseQueryResult<WaitingProposal[]> {
+  return useAll("workspace", { operation: "proposals" });
+}
+
+export function useHeldTickets(): UseQueryResult<{ ticket: HeldTicket & { specificationId: string } }[]> {
+  return useAll("get_blocked_tickets", { heldOnly: true, fields: [...HELD_FIELDS, "specificationId"] });
+}
+
+export function useOpenFeedback(): UseQueryResult<Feedback[]> {
+  return useAll("feedback", { operation: "list", status: "open" });
+}
+
+export function useLiveSessions(): UseQueryResult<LiveSession[]> {
+  const args = { type: "sessions", scope: "project", scopeId: useSession().project.id, limit: LARGEST_PAGE };
+  return useQuery({
+    queryKey: ["get_report", args],
+    async queryFn() {
+      const sessions: LiveSession[] = [];
+      for (let offset: number | undefined = 0; offset !== undefined; ) {
+        const page: SessionsReport = await callTool("get_report", { ...args, offset });
+        sessions.push(...page.workSessions);
+        offset = page.nextOffset;
+      }
+      return sessions;
+    },
+  });
+}

@@ -1,0 +1,52 @@
+import { setClockBy } from "./clock.js";
+
+/** The server's refusal, with its own message. The status is 0 where no answer came. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+interface Options {
+  body?: object;
+  token?: string;
+  signal?: AbortSignal;
+}
+
+async function send(method: string, path: string, { body, token, signal }: Options): Promise<Response> {
+  const response = await fetch(`/api/v1/${path}`, {
+    method,
+    signal,
+    headers: {
+      ...(body && { "content-type": "application/json" }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError(0, "The server cannot be reached. Check your connection and try again.");
+  });
+  setClockBy(response);
+  if (response.ok) return response;
+  // A proxy in front of the server answers with a page of its own.
+  const refusal = response.headers.get("content-type")?.includes("json") ? await response.json() : undefined;
+  throw new ApiError(response.status, refusal?.error?.message ?? `The server answered ${response.status}. Try again.`);
+}
+
+export async function request<Result>(method: string, path: string, options: Options = {}): Promise<Result> {
+  return (await send(method, path, options)).json();
+}
+
+/** A tool that answers with a bare array gives `{items, nextOffset}` here, like the others. */
+export async function callTool<Result>(name: string, args: object, signal?: AbortSignal): Promise<Result> {
+  const response = await send("POST", `tools/${name}`, { body: args, signal });
+  const result = await response.json();
+  const nextOffset = Number(response.headers.get("specyard-next-offset")) || undefined;
+  return Array.isArray(result) ? ({ items: result, nextOffset } as Result) : result;
+}

@@ -1,0 +1,44 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { replaceSession, SESSION_KEY } from "./cache.js";
+import { hasStatus, request } from "./request.js";
+import type { Role, SignedIn } from "./types.js";
+
+const RANK: Record<Role, number> = { read: 0, write: 1, admin: 2 };
+const NOT_A_TOKEN = "That token is unknown or revoked. Paste a whole project token: it starts with spy_.";
+
+export const SessionContext = createContext<SignedIn | null>(null);
+
+/** Null while nobody is signed in. */
+export function useSessionQuery(): UseQueryResult<SignedIn | null> {
+  return useQuery({
+    queryKey: SESSION_KEY,
+    queryFn: () =>
+      request<SignedIn>("GET", "session").catch((error) => (hasStatus(error, 401) ? null : Promise.reject(error))),
+  });
+}
+
+export function useSession(): SignedIn {
+  const session = use(SessionContext);
+  if (!session) throw new Error("Only the signed-in views have a session");
+  return session;
+}
+
+export function useMay(needed: Role): boolean {
+  return RANK[useSession().token.role] >= RANK[needed];
+}
+
+export async function signIn(token: string): Promise<void> {
+  // fetch refuses other characters in a header, as if the network had failed.
+  if (!/^[!-~]+$/.test(token)) throw new Error(NOT_A_TOKEN);
+  const session = await request<SignedIn>("POST", "session", { token }).catch((error) => {
+    // The server's own message is about configuring an MCP client.
+    throw hasStatus(error, 401) ? new Error(NOT_A_TOKEN) : error;
+  });
+  replaceSession(session);
+}
+
+export async function signOut(): Promise<void> {
+  await request("DELETE", "session");
+  replaceSession(null);
+}

@@ -1,0 +1,37 @@
+// All that the board takes from the server: the types of its answers.
+import type { Ticket } from "../../domain/tickets/ticket.js";
+
+export type { ComparisonPage, ShownChange } from "../../comparison/types.js";
+export type { Criterion, Discovery, PullRequest, Settings } from "../../db/schema/shapes.js";
+export type { Severity, Summary } from "../../diff/result.js";
+export type { WaitingProposal } from "../../domain/contracts/approve.js";
+export type { ContractReport } from "../../domain/contracts/report.js";
+export type { Event, EventFeed } from "../../domain/events/read-events.js";
+export type { Feedback } from "../../domain/feedback/feedback.js";
+export type { CriticalPath } from "../../domain/graph/critical-path.js";
+export type { DependencyTree, TreeTicket } from "../../domain/graph/dependency-tree.js";
+export type { PlanningStatus } from "../../domain/planning/planning-status.js";
+export type { IssuedToken, TokenInfo } from "../../domain/projects/tokens.js";
+export type { ImplementationReport } from "../../domain/reports/implementation.js";
+export type { LiveSession, SessionsReport } from "../../domain/reports/sessions.js";
+export type { Dossier } from "../../domain/review/dossier.js";
+export type { Blueprint } from "../../domain/specifications/blueprint.js";
+export type { Epic } from "../../domain/specifications/epic.js";
+export type { Specification } from "../../domain/specifications/specification.js";
+export type { BlockedTicket } from "../../domain/tickets/blocked-tickets.js";
+export type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
+export type { WorkSession } from "../../domain/work/session.js";
+export type { FileInfo } from "../../domain/workspace/read-files.js";
+export type { Committed, Revision } from "../../domain/workspace/revisions.js";
+export type { SignedIn } from "../../http/routes/sign-in.js";
+export type { Page } from "../../page.js";
+export type {
+  Complexity,
+  Priority,
+  Role,
+  SessionStatus,
+  SpecificationStatus,
+  TicketStatus,
+} from "../../vocabulary.js";
+
+export type TicketWith<Fields extends readonly (keyof Ticket)[]> = Pick<Ticket, "id" | Fields[number]>;

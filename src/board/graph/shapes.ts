@@ -1,0 +1,26 @@
+// What passes between the page and the worker that lays a graph out.
+
+export const NODE = { width: 184, height: 50 };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+}
+
+export interface Shape {
+  ids: string[];
+  edges: Edge[];
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  /** Each node's top left corner. */
+  places: Map<string, Point>;
+  routes: (Edge & { path: string })[];
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { useLiveSessions } from "../api/queries.js";
+import { ReleaseButton } from "../ticket/ticket-actions.js";
+import { Empty, Loaded } from "../ui/loaded.js";
+import { Agent, TicketLink } from "../ui/marks.js";
+import { Section } from "../ui/page.js";
+import { ShortList } from "../ui/short-list.js";
+import { Ago, Lease } from "../ui/time.js";
+
+export function Agents(): ReactNode {
+  const sessions = useLiveSessions();
+  return (
+    <Section title="Agents at work" count={sessions.data?.length}>
+      <Loaded query={sessions}>
+        {(live) =>
+          live.length === 0 ? (
+            <Empty>No agent holds a ticket.</Empty>
+          ) : (
+            <ShortList>
+              {live.map((session) => (
+                <li key={session.id} className="row working">
+                  <Agent name={session.agent} />
+                  <TicketLink ticket={session} />
+                  <small>
+                    seen <Ago at={session.lastCallAt} /> · lease <Lease until={session.leaseExpiresAt} />
+                  </small>
+                  <ReleaseButton session={session} />
+                </li>
+              ))}
+            </ShortList>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,92 @@
+import { useMutation } from "@tanstack/react-query";
+import { Activity, FileCode, Inbox, LogOut, Menu, MessageSquare, Plug, Search, Settings } from "lucide-react";
+import { createContext, type ReactNode, use, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useOpenFeedback, useSpecifications } from "../api/queries.js";
+import { signOut, useSession } from "../api/session.js";
+import logo from "../logo.svg";
+import { useWaiting } from "../overview/waiting.js";
+import { specificationPath } from "../paths.js";
+import { Failure } from "../ui/loaded.js";
+import { ProgressRing } from "../ui/marks.js";
+
+const SPECIFICATIONS_SHOWN = 15;
+
+const CloseMenu = createContext<() => void>(() => undefined);
+
+function Place(props: { href: string; icon: ReactNode; title: string; count?: number }): ReactNode {
+  const [path] = useLocation();
+  const isHere = path === props.href || path.startsWith(`${props.href}/`);
+  return (
+    <Link href={props.href} aria-current={isHere ? "page" : undefined} onClick={use(CloseMenu)}>
+      {props.icon}
+      <span className="grow truncate">{props.title}</span>
+      {props.count ? <span className="number">{props.count}</span> : null}
+    </Link>
+  );
+}
+
+function OpenSpecifications(): ReactNode {
+  const open = useSpecifications().data?.filter(({ status }) => status !== "completed" && status !== "archived");
+  if (!open?.length) return null;
+  return (
+    <>
+      <small>Specifications</small>
+      {open.slice(0, SPECIFICATIONS_SHOWN).map(({ id, title, progress }) => (
+        <Place key={id} href={specificationPath(id)} icon={<ProgressRing percent={progress} />} title={title} />
+      ))}
+    </>
+  );
+}
+
+function Account(): ReactNode {
+  const { token } = useSession();
+  const leaving = useMutation({ mutationFn: signOut });
+  return (
+    <>
+      <Failure error={leaving.error} />
+      <div className="account row">
+        <span className="truncate">{token.name}</span>
+        <small className="grow">{token.role}</small>
+        <button type="button" className="button quiet" title="Sign out" onClick={() => leaving.mutate()}>
+          <LogOut />
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function Sidebar(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div className="sidebar" data-open={isOpen}>
+      <header className="project row">
+        <img src={logo} alt="" width="20" height="20" />
+        <strong className="grow truncate">{useSession().project.name}</strong>
+        <button
+          type="button"
+          className="button quiet menu"
+          title="Menu"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <Menu />
+        </button>
+      </header>
+      <nav aria-label="Project">
+        <CloseMenu value={() => setOpen(false)}>
+          <Place href="/" icon={<Inbox />} title="Overview" count={useWaiting().data?.count} />
+          <Place href="/search" icon={<Search />} title="Search" />
+          <Place href="/activity" icon={<Activity />} title="Activity" />
+          <Place href="/workspace" icon={<FileCode />} title="Workspace" />
+          <Place href="/feedback" icon={<MessageSquare />} title="Feedback" count={useOpenFeedback().data?.length} />
+          <OpenSpecifications />
+          <span className="grow" />
+          <Place href="/connect" icon={<Plug />} title="Connect" />
+          <Place href="/settings" icon={<Settings />} title="Settings" />
+        </CloseMenu>
+        <Account />
+      </nav>
+    </div>
+  );
+}

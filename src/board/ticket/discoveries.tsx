@@ -1,0 +1,27 @@
+import { Lightbulb } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Discovery } from "../api/types.js";
+import { ticketPath } from "../paths.js";
+import { keyed } from "../ui/keyed.js";
+import { Prose } from "../ui/prose.js";
+
+export function Discoveries({ ticketId, discoveries }: { ticketId: string; discoveries: Discovery[] }): ReactNode {
+  return (
+    <ul className="checklist">
+      {keyed(discoveries).map(([key, { summary, files, operations = [], followUpId, ticketId: source }]) => (
+        <li key={key} className="row top">
+          <Lightbulb className="warning" />
+          <div className="grow">
+            <Prose text={summary} />
+            <small className="row wrap">
+              <code>{[...files, ...operations].join(", ")}</code>
+              {source !== ticketId && <Link href={ticketPath(source)}>The ticket that caused it</Link>}
+              {followUpId && <Link href={ticketPath(followUpId)}>Follow-up ticket</Link>}
+            </small>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

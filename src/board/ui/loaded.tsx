@@ -1,0 +1,89 @@
+import type { ReactNode } from "react";
+import { hasStatus } from "../api/request.js";
+import type { Pages } from "../api/use-tool.js";
+
+interface Readable<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  refetch(): unknown;
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error | null; retry?: () => unknown }): ReactNode {
+  if (!error) return null;
+  return (
+    <div className="notice danger" role="alert">
+      <p>{error.message}</p>
+      {retry && (
+        <button type="button" className="button" onClick={() => retry()}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Empty({ children }: { children: ReactNode }): ReactNode {
+  return <p className="empty">{children}</p>;
+}
+
+/** What was read stays through a failed refresh, unless the server says that it is gone. */
+export function Loaded<Data>({
+  query: { data, error, refetch },
+  missing,
+  children,
+}: {
+  query: Readable<Data>;
+  missing?: ReactNode;
+  children(data: Data): ReactNode;
+}): ReactNode {
+  if (hasStatus(error, 404)) return missing ?? <Failure error={error} />;
+  if (data !== undefined) return children(data);
+  return error ? <Failure error={error} retry={refetch} /> : <Loading />;
+}
+
+export function ShowMore({ query }: { query: Pages<unknown> }): ReactNode {
+  if (!query.hasNextPage) return null;
+  return (
+    <button type="button" className="button quiet show-more" onClick={() => query.fetchNextPage()}>
+      {query.isFetchingNextPage ? "Loading…" : "Show more"}
+    </button>
+  );
+}
+
+/** A list that grows a page at a time. */
+export function PagedList<Item>({
+  query,
+  empty,
+  className = "rows",
+  children,
+}: {
+  query: Pages<{ items: Item[] }>;
+  empty: ReactNode;
+  className?: string;
+  children(item: Item): ReactNode;
+}): ReactNode {
+  return (
+    <Loaded query={query}>
+      {({ pages }) =>
+        pages[0]?.items.length ? (
+          <>
+            <ul className={className}>{pages.flatMap(({ items }) => items).map((item) => children(item))}</ul>
+            <ShowMore query={query} />
+          </>
+        ) : (
+          <Empty>{empty}</Empty>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,18 @@
+import { Children, type ReactNode, useState } from "react";
+import { figure } from "../words.js";
+
+/** A list that is all in memory, of which a screenful shows at first. */
+export function ShortList({ first = 8, children }: { first?: number; children: ReactNode }): ReactNode {
+  const [shown, setShown] = useState(first);
+  const rows = Children.toArray(children);
+  return (
+    <>
+      <ul className="rows">{rows.slice(0, shown)}</ul>
+      {rows.length > shown && (
+        <button type="button" className="button quiet show-more" onClick={() => setShown(shown + 100)}>
+          Show more ({figure(rows.length - shown)})
+        </button>
+      )}
+    </>
+  );
+}
