@@ -168,8 +168,7 @@ describe("a write token cannot get a breaking change in", () => {
     expect((await agent.refusal("workspace", { operation: "delete", path: "schemas/name.json" })).code).toBe(
       "breaking_change",
     );
-    const { key: _, ...undeclared } = ticket("undeclared");
-    const { id: ticketId } = await operate("create_ticket", { epicId, ...undeclared });
+    const { id: ticketId } = await operate("create_ticket", { epicId, ...ticket("undeclared") });
     await agent.call("start_work_session", { ticketId });
     await put(agent, "schemas/pet.json", loosened, { ticketId });
     expect((await agent.refusal("complete_work_session", { ticketId, ...EVIDENCE })).code).toBe("breaking_change");

@@ -31,7 +31,7 @@ const MOVES = {
         type: "create_ticket",
         epicId: pick(s.epics, a)?.id,
         ...ticket(`t${a}`, touching(`${b % 3}.ts`)),
-        key: undefined,
+
         dependsOn: b % 2 ? [any(s, b)] : [],
       }),
   ],

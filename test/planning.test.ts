@@ -3,7 +3,6 @@ import { draftPlan, EVIDENCE, finish, readyPlan, statusOf, ticket, touching } fr
 import { useService } from "./harness/service.js";
 
 const service = useService();
-const whole = (key, more?) => ({ ...ticket(key, more), key: undefined });
 const checksOf = ({ findings }) => findings.map(({ check }) => check);
 
 describe("the planning session", () => {
@@ -250,7 +249,7 @@ describe("editing a plan", () => {
     const second = await operate("create_epic", { title: "Second", description: "…" });
     const b = await operate("create_ticket", {
       epicId: second.id,
-      ...whole("b", { dependsOn: [ids.a], blueprintIds: [blueprintId] }),
+      ...ticket("b", { dependsOn: [ids.a], blueprintIds: [blueprintId] }),
     });
     expect((await operate("update_blueprint", { blueprintId, content: "New" })).category).toBe("sequence");
     await operate("unlink_blueprint_to_tickets", { blueprintId, ticketIds: [b.id] });
@@ -262,9 +261,9 @@ describe("editing a plan", () => {
     });
     expect((await refuse("delete_epic", { epicId })).message).toMatch(/cascade/);
     await operate("delete_epic", { epicId, cascade: true });
-    const c = await operate("create_ticket", { epicId: second.id, ...whole("c") });
+    const c = await operate("create_ticket", { epicId: second.id, ...ticket("c") });
     await operate("delete_ticket", { ticketId: c.id });
-    expect((await operate("create_ticket", { epicId: second.id, ...whole("d") })).ticketNumber).toBe(4);
+    expect((await operate("create_ticket", { epicId: second.id, ...ticket("d") })).ticketNumber).toBe(4);
     expect((await agent.call("complete_planning_session", { specificationId })).specification.ticketCount).toBe(2);
     expect(await agent.call("get", { type: "ticket", id: b.id })).toMatchObject({
       status: "ready",
@@ -283,16 +282,16 @@ describe("a running plan", () => {
     ]);
     expect((await operate("ticket_general_actions", { ticketId: ids.a, priority: "high" })).priority).toBe("high");
     expect(
-      (await operate("create_ticket", { epicId, ...whole("ok", { ...touching("x.ts"), dependsOn: [ids.a] }) })).status,
+      (await operate("create_ticket", { epicId, ...ticket("ok", { ...touching("x.ts"), dependsOn: [ids.a] }) })).status,
     ).toBe("pending");
-    expect((await operate("create_ticket", { epicId, ...whole("free") })).status).toBe("ready");
+    expect((await operate("create_ticket", { epicId, ...ticket("free") })).status).toBe("ready");
     for (const [fields, check] of [
       [{ steps: undefined }, "missing-steps"],
       [touching("x.ts"), "file-used-before-created"],
       [touching("x.ts", "create"), "file-created-twice"],
       [touching("y.ts", "create"), "file-used-before-created"],
     ]) {
-      expect(await refuse("create_ticket", { epicId, ...whole("bad", fields) })).toMatchObject({
+      expect(await refuse("create_ticket", { epicId, ...ticket("bad", fields) })).toMatchObject({
         code: "gate_failed",
         findings: [{ check }],
       });

@@ -238,7 +238,7 @@ describe("calls in the shapes that SpecForge documents", () => {
       ticketId,
       add: [{ title: "Write the signer", action: "create", detail: "…" }, "Test it"],
     });
-    await operate("create_ticket", { epicId, ...ticket("login", { dependsOn: [ticketId] }), key: undefined });
+    await operate("create_ticket", { epicId, ...ticket("login", { dependsOn: [ticketId] }) });
     await agent.call("complete_planning_session", { specificationId });
 
     expect(await agent.call("get", { type: "ticket", id: ticketId, specificationId })).toMatchObject({

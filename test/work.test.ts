@@ -165,7 +165,7 @@ describe("a session", () => {
     await agent.call("start_work_session");
     const vague = { ticketId: ids.a, notes: "Lost", discoveries: [{ summary: "More", followUp: { title: "Vague" } }] };
     expect((await agent.refusal("action_work_session", vague)).code).toBe("gate_failed");
-    const { key: _, ...followUp } = ticket("next");
+    const followUp = ticket("next");
     const { discoveries, notes } = await agent.call("action_work_session", {
       ticketId: ids.a,
       discoveries: [{ summary: "More", followUp }],

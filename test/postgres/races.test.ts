@@ -84,9 +84,7 @@ describe("at the same moment on two replicas", { repeats: 4 }, () => {
     const { ids, specificationId, epicId } = await readyPlan(agent, [ticket("a")]);
     const { sessionId } = await agent.call("start_work_session");
     const writes = atOnce([
-      ...times(30, (n) =>
-        operation(specificationId, { type: "create_ticket", epicId, ...ticket(`t${n}`), key: undefined }),
-      ),
+      ...times(30, (n) => operation(specificationId, { type: "create_ticket", epicId, ...ticket(`t${n}`) })),
       ...times(30, (n) => ["action_work_session", { ticketId: ids.a, notes: `Note ${n}` }]),
     ]);
     const seen = [];

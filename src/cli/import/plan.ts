@@ -1,7 +1,7 @@
 // A plan file, held to every rule that the server would hold its parts to, before any of it is sent.
 import { z } from "zod";
 import { findCycle } from "../../domain/graph/graph.js";
-import { keyedTicketInput } from "../../domain/tickets/input.js";
+import { ticketInput } from "../../domain/tickets/input.js";
 import { toContracts } from "../../domain/tickets/parts.js";
 import { Refusal } from "../../errors.js";
 import { text, title } from "../../fields.js";
@@ -15,7 +15,7 @@ import { specificationFields } from "../../tools/planning/specification-fields.j
 /** Leaves room for what else a call holds. */
 const LARGEST_ENTRY = LIMITS.callBytes - MIB;
 
-const ticket = keyedTicketInput.omit({ blueprintIds: true });
+const ticket = ticketInput.omit({ blueprintIds: true });
 const epic = z.object({ title, description: text.optional(), tickets: z.array(ticket).default([]) });
 const planFile = z.object({ title, ...specificationFields, epics: z.array(epic).min(1) });
 

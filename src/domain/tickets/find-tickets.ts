@@ -10,6 +10,7 @@ import { globPattern } from "./glob.js";
 import { queryOf } from "./search-terms.js";
 import { TICKET_STATUS } from "./status.js";
 import { loadTickets, type TicketRow } from "./ticket.js";
+import { ticketsAmong } from "./tickets-among.js";
 
 export interface TicketFilter {
   query?: string;
@@ -50,21 +51,18 @@ export async function findTickets(tx: Reader, request: TicketFilter & Paging): P
     request.files && touchesAnyOf(request.files),
     request.heldOnly ? isNotNull(tickets.blockReason) : undefined,
   );
-  const ids = tx.db.select({ id: tickets.id }).from(tickets).$dynamic();
-  const total = tx.db.select({ total: count() }).from(tickets).$dynamic();
-  const order = [asc(tickets.ticketNumber)];
-  if (request.query !== undefined) {
-    const matches = sql`matching_tickets(to_tsquery('english', ${queryOf(request.query)})) as matches`;
-    for (const query of [ids, total]) query.innerJoin(matches, sql`matches.ticket_id = tickets.id`);
-    order.unshift(desc(sql`matches.rank`));
-  }
+  const { query } = request;
+  const matches = (text: string): SQL => sql`select * from matching_tickets(to_tsquery('english', ${queryOf(text)}))`;
+  const source = query === undefined ? tickets : ticketsAmong(tx.projectId, matches(query));
   const [found, [counted]] = await Promise.all([
-    ids
+    tx.db
+      .select({ id: tickets.id })
+      .from(source)
       .where(where)
-      .orderBy(...order)
+      .orderBy(...(query === undefined ? [] : [desc(sql`tickets.rank`)]), asc(tickets.ticketNumber))
       .limit(request.limit)
       .offset(request.offset),
-    total.where(where),
+    tx.db.select({ total: count() }).from(source).where(where),
   ]);
   const rows = await loadTickets(
     tx,

@@ -1,9 +1,13 @@
+import { setImmediate } from "node:timers/promises";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { ticketPaths } from "../../db/schema/index.js";
 import { inBatches, type Scope, statement, textArray } from "../../db/statement.js";
 import { plannedPathsOf } from "./parts.js";
 import { termsOf } from "./search-terms.js";
 import type { TicketRow } from "./ticket.js";
+
+const INDEXED_CHARACTERS = 200_000;
+const LONG_TEXT = 2000;
 
 type Indexed = Pick<TicketRow, "id" | "title" | "description" | "tags" | "acceptanceCriteria" | "steps" | "contracts">;
 type Origin = (typeof ticketPaths.$inferSelect)["origin"];
@@ -34,7 +38,12 @@ function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): stri
 export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Promise<void> {
   for (const batch of inBatches(tickets)) {
     const [ids, titles] = [batch.map(({ id }) => id), batch.map(({ title }) => termsOf(title))];
-    const bodies = batch.map((ticket) => termsOf(bodyOf(ticket)));
+    const bodies: string[] = [];
+    for (const body of batch.map(bodyOf)) {
+      // A plan can hold megabytes of text, and other projects' calls must run meanwhile.
+      if (body.length > LONG_TEXT) await setImmediate();
+      bodies.push(termsOf(body.slice(0, INDEXED_CHARACTERS)));
+    }
     await tx.db.execute(sql`
       insert into ticket_texts (project_id, ticket_id, terms)
       select ${tx.projectId}, id, setweight(to_tsvector('english', title), 'A') || to_tsvector('english', body)

@@ -31,6 +31,7 @@ export const contractInput = z.object({
 });
 
 export const ticketInput = z.object({
+  key: z.string().trim().min(1).max(40).optional(),
   title,
   description: text.optional(),
   complexity: complexity.optional(),
@@ -45,17 +46,15 @@ export const ticketInput = z.object({
   blueprintIds: listOf(id, 100).optional(),
 });
 
-export const keyedTicketInput = z.object({ key: z.string().trim().min(1).max(40).optional(), ...ticketInput.shape });
-
 export const planEpicInput = z.object({
   title: title.optional(),
   description: text.optional(),
   epicId: id.optional().describe("In place of title: add to this epic"),
-  tickets: listOf(keyedTicketInput, LIMITS.ticketsPerImport).optional(),
+  tickets: listOf(ticketInput, LIMITS.ticketsPerImport).optional(),
 });
 
 export type StepInput = z.infer<typeof stepInput>;
 export type CriterionInput = z.infer<typeof criterionInput>;
 export type ContractInput = z.infer<typeof contractInput>;
-export type TicketInput = z.infer<typeof keyedTicketInput>;
+export type TicketInput = z.infer<typeof ticketInput>;
 export type PlanEpicInput = z.infer<typeof planEpicInput>;

@@ -1,6 +1,6 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { tickets } from "../../db/schema/index.js";
-import { statement } from "../../db/statement.js";
+import { statement, unseen } from "../../db/statement.js";
 import type { Paging } from "../../page.js";
 import type { Reader } from "../tenant.js";
 import { requireParents } from "./find-tickets.js";
@@ -23,7 +23,9 @@ interface Values extends Paging {
 }
 
 function readyStatement(order: SQL, inSpecification: boolean) {
-  return statement<Values>()((db, { projectId, specificationId, tags, avoidOverlap }) => {
+  return statement<Values>()((db, value) => {
+    const { projectId, specificationId } = value;
+    const [tags, avoidOverlap] = [unseen(value.tags, "text[]"), unseen(value.avoidOverlap, "boolean")];
     const beingChanged = sql`array(
       select unnest((select changed_paths from tickets held
         where held.id = work_sessions.ticket_id and held.project_id = work_sessions.project_id))
@@ -36,13 +38,11 @@ function readyStatement(order: SQL, inSpecification: boolean) {
           eq(tickets.projectId, projectId),
           inSpecification ? sql`${tickets.specificationId} = ${specificationId}` : undefined,
           IS_READY,
-          sql`(cardinality(${tags}::text[]) = 0 or tickets.tags && ${tags}::text[])`,
-          sql`not (${avoidOverlap}::boolean and tickets.changed_paths <> '{}' and tickets.changed_paths && ${beingChanged})`,
+          sql`(cardinality(${tags}) = 0 or tickets.tags && ${tags})`,
+          sql`not (${avoidOverlap} and tickets.changed_paths <> '{}' and tickets.changed_paths && ${beingChanged})`,
         ),
       )
-      .orderBy(order)
-      .limit(sql.placeholder("limit"))
-      .offset(sql.placeholder("offset"));
+      .orderBy(sql`${order} limit ${unseen(value.limit, "int")} offset ${unseen(value.offset, "int")}`);
   });
 }
 

@@ -12,7 +12,7 @@ const CASE_BOUNDARY = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/
 const ACCENTS = /[\u0300-\u036f]/g;
 
 /** Postgres refuses a tsvector over 1 MB. */
-const MOST_TERM_BYTES = 250_000;
+const MOST_TERM_BYTES = 500_000;
 const MOST_QUERY_WORDS = 64;
 
 interface Word {

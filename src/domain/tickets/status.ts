@@ -21,8 +21,3 @@ export const TICKET_STATUS: SQL<TicketStatus> = sql`case
 export function countWith(status: TicketStatus): SQL<number> {
   return sql`count(*) filter (where ${TICKET_STATUS} = ${status})`.mapWith(Number);
 }
-
-export function dependsOnTicket(projectId: SQL, id: SQL): SQL {
-  return sql`tickets.id = any(array(
-    select ticket_id from dependencies where depends_on_id = ${id} and project_id = ${projectId}))`;
-}

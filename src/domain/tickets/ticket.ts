@@ -1,11 +1,12 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { tickets } from "../../db/schema/index.js";
-import { isAnyOf, statement } from "../../db/statement.js";
+import { statement, unseen } from "../../db/statement.js";
 import type { TicketStatus } from "../../vocabulary.js";
 import type { ContractReport } from "../contracts/report.js";
 import { notFound, requireInside, withoutNulls } from "../rows.js";
 import type { Reader } from "../tenant.js";
 import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
+import { idsIn, ticketsAmong } from "./tickets-among.js";
 
 export interface Claim {
   agent: string;
@@ -78,6 +79,10 @@ const byNumber = statement<{ number: number }>()((db, value) =>
     .where(and(eq(tickets.projectId, value.projectId), eq(tickets.ticketNumber, value.number))),
 );
 
+const byIds = statement<{ ids: readonly string[] }>()((db, value) =>
+  db.select(ticketColumns).from(ticketsAmong(value.projectId, idsIn(unseen(value.ids, "text[]")))),
+);
+
 export async function findTicket(tx: Reader, reference: string, specificationId?: string): Promise<TicketRow> {
   const number = numberIn(reference);
   const [row] = await (number === undefined ? byId(tx, { id: reference }) : byNumber(tx, { number }));
@@ -89,10 +94,6 @@ export async function findTicket(tx: Reader, reference: string, specificationId?
 /** In the order of `ids`. */
 export async function loadTickets(tx: Reader, ids: readonly string[]): Promise<TicketRow[]> {
   if (ids.length === 0) return [];
-  const rows = await tx.db
-    .select(ticketColumns)
-    .from(tickets)
-    .where(and(eq(tickets.projectId, tx.projectId), isAnyOf(tickets.id, ids)));
-  const found = new Map(rows.map((row) => [row.id, row]));
+  const found = new Map((await byIds(tx, { ids })).map((row) => [row.id, row]));
   return ids.flatMap((id) => found.get(id) ?? []);
 }

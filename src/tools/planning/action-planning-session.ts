@@ -29,7 +29,7 @@ const commonFields = z
     epics: listOf(planEpicInput).describe("For import_plan"),
     epicId: id,
     ticketId: id,
-    ...ticketInput.omit({ contracts: true, blueprintIds: true }).shape,
+    ...ticketInput.omit({ key: true, contracts: true, blueprintIds: true }).shape,
     dependencies: dependencyList,
   })
   .partial();
