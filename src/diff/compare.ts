@@ -7,7 +7,7 @@ import { isSwagger, upgradeSwagger } from "./document/swagger.js";
 import { DocumentError } from "./document-error.js";
 import { addExamples } from "./examples/add-examples.js";
 import { SchemaComparer } from "./inclusion/comparer.js";
-import { compareOpenapi, routesIn } from "./openapi/operations.js";
+import { compareOpenapi, hasRoutes } from "./openapi/operations.js";
 import { type Both, both, type Comparison } from "./openapi/scope.js";
 import { Changes, summarise } from "./report/changes.js";
 import { reportOtherUnresolved } from "./report/unresolved.js";
@@ -49,14 +49,13 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
 }
 
 function compareRoots(kind: DocumentKind, roots: Both<Place>, comparison: Comparison, { direction }: CompareOptions) {
-  const hasRoutes = () => routesIn(roots.before).length + routesIn(roots.after).length > 0;
   if (kind === "openapi") {
     compareOpenapi(roots, comparison);
-    if (!hasRoutes()) compareDefinitions(roots, comparison, direction);
+    if (!hasRoutes(roots)) compareDefinitions(roots, comparison, direction);
     return;
   }
   compareJsonSchemas(roots, comparison, direction);
-  if (hasRoutes() && !comparison.sameness.same(roots.before, roots.after)) {
+  if (hasRoutes(roots) && !comparison.sameness.same(roots.before, roots.after)) {
     const message = () => 'the documents differ, but their paths are not compared under the kind "json-schema"';
     comparison.changes.add({ code: "unverified-change", at: roots.after, message });
   }

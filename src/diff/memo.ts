@@ -7,15 +7,19 @@ export function memo<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Val
   return value;
 }
 
-function newMap<Key, Value>(): Map<Key, Value> {
-  return new Map();
-}
-
-/** The same for a pair of keys. */
+/** The same for a pair of keys. Most first keys meet only one second key, and for those no second map is made. */
 export class PairMemo<Key, Value> {
-  readonly #rows = new Map<Key, Map<Key, Value>>();
+  readonly #rows = new Map<Key, { second: Key; value: Value; others: Map<Key, Value> | undefined }>();
 
   get(first: Key, second: Key, make: () => Value): Value {
-    return memo(memo(this.#rows, first, newMap<Key, Value>), second, make);
+    const row = this.#rows.get(first);
+    if (!row) {
+      const value = make();
+      this.#rows.set(first, { second, value, others: undefined });
+      return value;
+    }
+    if (row.second === second) return row.value;
+    row.others ??= new Map();
+    return memo(row.others, second, make);
   }
 }

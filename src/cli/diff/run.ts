@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { ReportFormat } from "../../diff/format/index.js";
 import { compare, DocumentError, formatResult, parseDocument, passes, rules } from "../../diff/index.js";
 import type { CompareOptions, DocumentFiles, Severity, Side } from "../../diff/result.js";
@@ -12,11 +13,20 @@ export interface DiffFlags extends Required<Pick<CompareOptions, "kind" | "direc
   examples?: boolean;
 }
 
+/**
+ * This process ends within a second or two, so Node 20 optimises most functions too late to gain from it, on threads
+ * that compete with the work. Waiting longer leaves only the parsers' loops to optimise. Later versions lack the flag.
+ */
+function delayOptimisation(): void {
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
+}
+
 export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {
   const { kind, direction, examples, failOn, ignore: ignoreRules = [] } = flags;
   const unknown = ignoreRules.find((code) => !rules.some((rule) => rule.code === code));
   if (unknown) throw new Error(`Unknown rule code in --ignore: ${unknown}. Use the code that a report shows.`);
 
+  delayOptimisation();
   const [old, current] = [open("before", before), open("after", after)];
   const files = { before: old.files, after: current.files };
   const result = compare(old.document, current.document, { kind, direction, ignoreRules, examples, files });

@@ -8,6 +8,8 @@ const NO_FIELDS: JsonObject = Object.freeze({});
 /** A value and where it stands. Places are made on demand, once each, so they can be compared by identity. */
 export class Place {
   readonly id: number;
+  /** The value's fields; none where it is no object, so that sloppy documents need no checks. */
+  readonly fields: JsonObject;
   /** The nearest place at or above this one that has an `$id`, else the file's root: references start from it. */
   readonly base: Place;
   readonly #depth: number;
@@ -20,6 +22,7 @@ export class Place {
     readonly key = "",
   ) {
     this.id = file.document.budget.admitPlace();
+    this.fields = isObject(value) ? value : NO_FIELDS;
     this.#depth = parent ? parent.#depth + 1 : 0;
     if (this.#depth > MAX_DEPTH) throw tooDeep(file.name).withSide(file.document.side);
     this.base = parent && !file.startsResource(value) ? parent.base : this;
@@ -27,11 +30,6 @@ export class Place {
 
   get exists(): boolean {
     return this.value !== undefined;
-  }
-
-  /** The value's fields; none where it is no object, so that sloppy documents need no checks. */
-  get fields(): JsonObject {
-    return isObject(this.value) ? this.value : NO_FIELDS;
   }
 
   get pointer(): string {

@@ -34,8 +34,8 @@ export class Sameness {
   sameMember(left: Place, right: Place, key: string): boolean {
     const reached: Link[] = [];
     this.#reached = reached;
-    const [ours, theirs] = [left.fields[key], right.fields[key]];
-    if (!this.#alike(ours, theirs, left.base, right.base, 1)) return false;
+    if (!Object.hasOwn(right.fields, key)) return false;
+    if (!this.#alike(left.fields[key], right.fields[key], left.base, right.base, 1)) return false;
     return reached.every((link) => this.same(link.left, link.right));
   }
 
@@ -82,13 +82,15 @@ export class Sameness {
     }
     if (!Array.isArray(right) || left.length !== right.length) return false;
     for (let index = 0; index < left.length; index++) {
-      if (!this.#alike(left[index], right[index], leftBase, rightBase, depth + 1)) return false;
+      const item: unknown = left[index];
+      if (typeof item !== "object" && item === right[index]) continue;
+      if (!this.#alike(item, right[index], leftBase, rightBase, depth + 1)) return false;
     }
     return true;
   }
 
   #alikeObjects(left: JsonObject, right: JsonObject, leftOuter: Place, rightOuter: Place, depth: number): boolean {
-    const identified = depth > 0 && leftOuter.file.startsResource(left);
+    const identified = depth > 0 && typeof (left.$id ?? left.id) === "string" && leftOuter.file.startsResource(left);
     const leftBase = (identified && leftOuter.file.resourceOf(left)) || leftOuter;
     const rightBase = (identified && rightOuter.file.resourceOf(right)) || rightOuter;
     let keys = 0;

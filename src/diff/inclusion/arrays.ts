@@ -1,18 +1,15 @@
 import { containsOf, itemSchema, prefixLength, uniqueItemsOf } from "../schema/items.js";
 import { ITEMS } from "../schema/limits.js";
 import type { Shape } from "../schema/shape.js";
-import { unevaluatedItems } from "../schema/unevaluated.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 import { guaranteed } from "./scalars.js";
-import { compareUnevaluated } from "./unevaluated.js";
 
 export function compareArrays(pair: Pair<Shape>): void {
   const { from, to } = pair;
   const most = guaranteed(from, ITEMS, "max").value;
   compareItems(pair, most);
   compareContains(pair, most);
-  compareUnevaluated(pair, unevaluatedItems);
   const unique = uniqueItemsOf(to);
   if (unique && most > 1 && !uniqueItemsOf(from)) {
     reportConstraint(pair, { at: unique, counterpart: from.each("uniqueItems")[0], demand: "have unique items" });

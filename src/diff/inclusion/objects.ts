@@ -8,12 +8,8 @@ import {
   remainderSchema,
 } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import { unevaluatedProperties } from "../schema/unevaluated.js";
-import { compareDependencies, comparePropertyNames } from "./dependencies.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
-import { compareUndeclared } from "./undeclared.js";
-import { compareUnevaluated } from "./unevaluated.js";
 
 export function compareObjects(pair: Pair<Shape>): void {
   const [ours, theirs] = [propertiesOf(pair.from), propertiesOf(pair.to)];
@@ -24,10 +20,6 @@ export function compareObjects(pair: Pair<Shape>): void {
   }
   for (const name of theirs.declared) if (!ours.declared.has(name)) compareProperty(pair, name);
   for (const name of theirs.required) if (!untouched.has(name) || !ours.required.has(name)) compareRequired(pair, name);
-  compareUndeclared(pair);
-  compareUnevaluated(pair, unevaluatedProperties);
-  compareDependencies(pair);
-  comparePropertyNames(pair);
 }
 
 /** Where a shape declares a property, unless a flag takes it out of this direction's messages. */
@@ -35,9 +27,9 @@ function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
   return isHidden(pair, shape, name) ? undefined : declarationsOf(shape, name)[0];
 }
 
-function isHidden({ judge }: Pair, shape: Shape, name: string): boolean {
-  const places = declarationsOf(shape, name);
-  return places.length > 0 && !!judge.hiddenBy && shape.reader.read(...places).has(judge.hiddenBy);
+function isHidden({ judge: { hiddenBy } }: Pair, shape: Shape, name: string): boolean {
+  const places = hiddenBy ? declarationsOf(shape, name) : [];
+  return !!hiddenBy && places.length > 0 && shape.reader.read(...places).has(hiddenBy);
 }
 
 /** Most properties of a changed object are unchanged, and this skips them without reading their schemas. */
@@ -59,7 +51,7 @@ function compareProperty(pair: Pair<Shape>, name: string): void {
   const at = ourPlace ?? theirPlace;
   if (!at) return;
   const ours = propertySchema(from, name);
-  const theirs = isHidden(pair, to, name) ? remainderSchema(to) : propertySchema(to, name);
+  const theirs = !theirPlace && isHidden(pair, to, name) ? remainderSchema(to) : propertySchema(to, name);
   if (!ours || !theirs) {
     cannotVerify(pair, at, "may fall under a pattern of patternProperties that the engine cannot interpret");
     return;

@@ -76,7 +76,7 @@ export function compareMultiples(pair: Pair<Shape>, types: Types): void {
 export function comparePatterns(pair: Pair<Shape>): void {
   const { patterns } = pair.from.reader;
   const [ours, theirs] = [pair.from.each("pattern"), pair.to.each("pattern")];
-  const lacks = (places: Place[]) => (at: Place) => !places.some(({ value }) => value === at.value);
+  const lacks = (places: readonly Place[]) => (at: Place) => !places.some(({ value }) => value === at.value);
   const replaced = ours.find(lacks(theirs));
   for (const keyword of theirs.filter(lacks(ours))) {
     const pattern = String(keyword.value);

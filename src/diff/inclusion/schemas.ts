@@ -22,6 +22,7 @@ export function compareSchemas(pair: Pair<Schema>): void {
 
 function compareNull(pair: Pair<Schema>): void {
   const { from, to } = pair;
+  if (!from.shapes?.some(({ declaredTypes }) => declaredTypes & NULL)) return;
   const [ours, theirs] = [accepts(from, null), accepts(to, null)];
   const isLost = ours === true ? theirs !== true : ours === undefined && theirs === false;
   if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.judge.isApi && dropsNullable(from, to))) return;

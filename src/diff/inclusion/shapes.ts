@@ -1,41 +1,68 @@
 import type { Place } from "../document/place.js";
-import { canonical, isObject } from "../json.js";
+import { canonical, isObject, type JsonObject } from "../json.js";
 import { annotationChanges, keywordChange } from "../report/annotations.js";
 import { quote, subjectOf } from "../report/wording.js";
 import { ANNOTATIONS, CONSTRAINTS } from "../schema/keywords.js";
 import type { Shape } from "../schema/shape.js";
-import { ARRAY, declaredTypes, NUMBER, OBJECT, STRING } from "../schema/types.js";
+import { ANY, ARRAY, declaredTypes, NUMBER, OBJECT, STRING, type Types } from "../schema/types.js";
 import { compareArrays } from "./arrays.js";
 import { compareConditions } from "./conditions.js";
+import { compareDependencies, comparePropertyNames } from "./dependencies.js";
 import { compareDiscriminators } from "./discriminators.js";
 import { compareExclusiveness } from "./exclusiveness.js";
 import { compareObjects } from "./objects.js";
 import type { Pair } from "./pair.js";
 import { compareFormats, compareLimits, compareMultiples, comparePatterns } from "./scalars.js";
 import { cannotVerify, compareUnresolved } from "./undecided.js";
+import { compareUndeclared } from "./undeclared.js";
+import { compareUnevaluatedItems, compareUnevaluatedProperties } from "./unevaluated.js";
 import { compareValues } from "./values.js";
 
+type Comparer = (pair: Pair<Shape>, types: Types) => void;
+
+/** Each runs where `to` has one of its keywords, and both sides have one of its types. */
+const COMPARERS: [Comparer, Types, keywords: string][] = [
+  [compareLimits, NUMBER, "minimum maximum exclusiveMinimum exclusiveMaximum"],
+  [compareLimits, STRING, "minLength maxLength"],
+  [compareLimits, ARRAY, "minItems maxItems"],
+  [compareLimits, OBJECT, "minProperties maxProperties"],
+  [compareMultiples, NUMBER, "multipleOf"],
+  [comparePatterns, STRING, "pattern"],
+  [compareFormats, STRING | NUMBER, "format contentEncoding contentMediaType"],
+  [compareUndeclared, OBJECT, "additionalProperties patternProperties unevaluatedProperties"],
+  [compareUnevaluatedProperties, OBJECT, "unevaluatedProperties"],
+  [compareUnevaluatedItems, ARRAY, "unevaluatedItems"],
+  [compareDependencies, OBJECT, "dependentRequired dependentSchemas dependencies"],
+  [comparePropertyNames, OBJECT, "propertyNames"],
+  [compareConditions, ANY, "not if"],
+  [compareExclusiveness, ANY, "oneOf"],
+];
+
+const BY_KEYWORD = new Map(
+  COMPARERS.flatMap(([run, types, keywords]) => {
+    const comparer = { run, types };
+    return keywords.split(" ").map((keyword) => [keyword, comparer] as const);
+  }),
+);
+
 export function compareShapes(pair: Pair<Shape>): void {
-  if (!compareUnresolved(pair, pair.from.unresolved, pair.to.unresolved)) return;
-  if (pair.fromBefore && pair.to.unresolved.length === pair.from.unresolved.length) compareDescriptions(pair);
+  const { from, to } = pair;
+  if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
+  if (pair.fromBefore && to.unresolved.length === from.unresolved.length) compareDescriptions(pair);
   compareOddities(pair);
-  compareDiscriminators(pair);
+  if (from.keywords.has("discriminator") || to.keywords.has("discriminator")) compareDiscriminators(pair);
 
   // A keyword matters only for the types that both sides have, and that a list of values has not settled.
-  const types = compareValues(pair);
-  if (types === 0) return;
-  compareLimits(pair, types);
-  compareFormats(pair, types);
-  if (types & NUMBER) compareMultiples(pair, types);
-  if (types & STRING) comparePatterns(pair);
-  if (types & ARRAY) compareArrays(pair);
-  if (types & OBJECT) compareObjects(pair);
-  compareConditions(pair, types);
-  compareExclusiveness(pair, types);
+  const shared = compareValues(pair);
+  if (shared & ARRAY) compareArrays(pair);
+  if (shared & OBJECT) compareObjects(pair);
+  const due = new Set([...to.keywords].flatMap((keyword) => BY_KEYWORD.get(keyword) ?? []));
+  for (const { run, types } of due) if (shared & types) run(pair, shared & types);
 }
 
 function compareDescriptions({ from, to, notes }: Pair<Shape>): void {
-  notes.push(...annotationChanges(from.atoms, to.atoms, ANNOTATIONS, subjectOf));
+  const used = ANNOTATIONS.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
+  notes.push(...annotationChanges(from.atoms, to.atoms, used, subjectOf));
   const change = keywordChange(from.atoms, to.atoms, "default");
   if (!change) return;
   const { at, before, after } = change;
@@ -63,13 +90,19 @@ function odditiesOf(shape: Shape): Map<string, Place> {
       if (value !== true && value !== undefined && value !== null) oddities.set(canonical(value), atom);
       continue;
     }
-    for (const [keyword, member] of Object.entries(value)) {
-      if (member === null || member === undefined) continue;
-      const isOdd =
-        keyword === "type" ? declaredTypes(member) === undefined : CONSTRAINTS.get(keyword)?.(member) === false;
-      const lacksBound = member === true && /^exclusiveM/.test(keyword) && value[`m${keyword.slice(10)}`] === undefined;
-      if (isOdd || lacksBound) oddities.set(`${keyword} ${canonical(member)}`, atom.at(keyword));
+    for (const keyword in value) {
+      if (isOdd(keyword, value)) oddities.set(`${keyword} ${canonical(value[keyword])}`, atom.at(keyword));
     }
   }
   return oddities;
+}
+
+function isOdd(keyword: string, schema: JsonObject): boolean {
+  const [value, isUnderstood] = [schema[keyword], CONSTRAINTS.get(keyword)];
+  if (!isUnderstood || value === null || value === undefined) return false;
+  if (keyword === "type") return declaredTypes(value) === undefined;
+  // Draft 4's flags mean nothing without their bound.
+  if (keyword === "exclusiveMinimum" && value === true) return schema.minimum === undefined;
+  if (keyword === "exclusiveMaximum" && value === true) return schema.maximum === undefined;
+  return !isUnderstood(value);
 }

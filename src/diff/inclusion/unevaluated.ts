@@ -1,14 +1,23 @@
 import type { Shape } from "../schema/shape.js";
-import type { Claim, Guard, Unevaluated } from "../schema/unevaluated.js";
+import {
+  type Claim,
+  type Guard,
+  type Unevaluated,
+  unevaluatedItems,
+  unevaluatedProperties,
+} from "../schema/unevaluated.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
+
+export const compareUnevaluatedProperties = (pair: Pair<Shape>) => compareUnevaluated(pair, unevaluatedProperties);
+export const compareUnevaluatedItems = (pair: Pair<Shape>) => compareUnevaluated(pair, unevaluatedItems);
 
 /**
  * Compares the `unevaluated*` rules whose reach depends on the value; fixed ones are compared with the other rules for
  * members. Such a rule holds if `from` has one as strict, and all that `from` exempts is exempt in `to` as well.
  */
-export function compareUnevaluated(pair: Pair<Shape>, rulesOf: (shape: Shape) => Unevaluated[]): void {
+function compareUnevaluated(pair: Pair<Shape>, rulesOf: (shape: Shape) => Unevaluated[]): void {
   const { from, to } = pair;
   for (const { at, claims, isFixed } of to.fact(rulesOf)) {
     const theirs = to.reader.read(at);

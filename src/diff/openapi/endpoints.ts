@@ -1,7 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
-import { type Both, withoutExtensions } from "./scope.js";
+import type { Both } from "./scope.js";
 
 const METHODS = new Set(["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]);
 
@@ -22,11 +22,16 @@ export interface Endpoint {
   operation: Place;
 }
 
-export function routesOf(map: Place, kind: Route["kind"]): Route[] {
-  return (kind === "webhook" ? map.members() : withoutExtensions(map)).map((item) => {
-    const { chain, unresolved } = follow(item);
-    return { address: item.key, kind, item, chain, unresolvedTarget: unresolved?.target };
-  });
+export function routesOf(map: Place, kind: Route["kind"], skipped?: ReadonlySet<string>): Route[] {
+  const isRoute = (key: string) =>
+    key !== "$ref" && (kind === "webhook" || !key.startsWith("x-")) && !skipped?.has(key);
+  return Object.keys(map.fields)
+    .filter(isRoute)
+    .map((key) => {
+      const item = map.at(key);
+      const { chain, unresolved } = follow(item);
+      return { address: item.key, kind, item, chain, unresolvedTarget: unresolved?.target };
+    });
 }
 
 export function endpointsOf(route: Route): Endpoint[] {

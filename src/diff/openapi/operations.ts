@@ -16,7 +16,7 @@ import {
 import { compareParameters } from "./parameters.js";
 import { compareResponses } from "./responses.js";
 import { type Both, both, type Comparison, Scope } from "./scope.js";
-import { compareSecurity } from "./security.js";
+import { compareSecurity, schemesOf } from "./security.js";
 import { compareServers } from "./servers.js";
 
 /** The operation whose callbacks are being compared. */
@@ -28,6 +28,12 @@ interface Caller {
   seen: Set<string>;
 }
 
+const ROUTE_MAPS = new Map<string, Route["kind"]>([
+  ["paths", "path"],
+  ["webhooks", "webhook"],
+  ["x-webhooks", "webhook"],
+]);
+
 export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void {
   const scope = new Scope(comparison);
   scope.compareAnnotations(
@@ -36,13 +42,25 @@ export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void
     ["title", "summary", "description"],
   );
   scope.compareAnnotations(roots, "the API", ["tags", "externalDocs"]);
-  compareRoutes(both(roots, routesIn), comparison);
+  const inherited = [(root: Place) => root.at("security"), (root: Place) => root.at("servers"), schemesOf];
+  const inheritsAlike = inherited.every((field) => scope.same(both(roots, field)));
+  const routes = [...ROUTE_MAPS].map(([key, kind]) => {
+    const maps = both(roots, (root) => follow(root.at(key)).end);
+    // Most path items of a large API are unchanged, and need not be taken apart.
+    const isAlike = (address: string) => comparison.sameness.sameMember(maps.before, maps.after, address);
+    const alike = new Set(inheritsAlike ? Object.keys(maps.before.fields).filter(isAlike) : []);
+    return both(maps, (map) => routesOf(map, kind, alike));
+  });
+  compareRoutes(
+    { before: routes.flatMap(({ before }) => before), after: routes.flatMap(({ after }) => after) },
+    comparison,
+  );
 }
 
-export function routesIn(root: Place): Route[] {
-  const map = (key: string) => follow(root.at(key)).end;
-  const hooks = [map("webhooks"), map("x-webhooks")].flatMap((webhooks) => routesOf(webhooks, "webhook"));
-  return [...routesOf(map("paths"), "path"), ...hooks].filter(({ address }) => address !== "$ref");
+export function hasRoutes({ before, after }: Both<Place>): boolean {
+  return [before, after].some((root) =>
+    [...ROUTE_MAPS.keys()].some((key) => Object.keys(root.at(key).fields).length > 0),
+  );
 }
 
 function compareRoutes(routes: Both<Route[]>, comparison: Comparison, caller?: Caller): void {

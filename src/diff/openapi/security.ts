@@ -52,7 +52,7 @@ function securityOf({ operation, route }: Endpoint): Place {
   return own.exists || route.kind !== "path" ? own : operation.file.document.root.at("security");
 }
 
-function schemesOf(place: Place): Place {
+export function schemesOf(place: Place): Place {
   return follow(follow(place.file.document.root.at("components")).end.at("securitySchemes")).end;
 }
 

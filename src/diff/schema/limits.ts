@@ -38,6 +38,7 @@ export function limitOf(shape: Shape, measure: Measure, end: End): Limit {
   const open = end === "max" ? Number.POSITIVE_INFINITY : measure === VALUE ? Number.NEGATIVE_INFINITY : 0;
   const exclusiveKeyword = measure !== VALUE ? undefined : end === "min" ? "exclusiveMinimum" : "exclusiveMaximum";
   let tightest: Limit = { value: open, exclusive: false };
+  if (!shape.keywords.has(measure[end]) && !(exclusiveKeyword && shape.keywords.has(exclusiveKeyword))) return tightest;
   for (const atom of shape.atoms) {
     const flagged = exclusiveKeyword !== undefined && atom.fields[exclusiveKeyword] === true;
     for (const keyword of exclusiveKeyword ? [measure[end], exclusiveKeyword] : [measure[end]]) {

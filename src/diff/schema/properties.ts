@@ -16,7 +16,7 @@ export interface Remainder {
 export interface Properties {
   declared: ReadonlySet<string>;
   /** The `properties` keywords that declare them. */
-  declaring: Place[];
+  declaring: readonly Place[];
   required: ReadonlySet<string>;
   patterns: Map<string, Place[]>;
   remainders: Remainder[];

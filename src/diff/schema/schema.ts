@@ -9,7 +9,7 @@ import { NOT_NULL } from "./types.js";
 /** Gives each combination of one document's schema objects a single Schema, which is what ends recursion. */
 export class SchemaReader {
   readonly expander: BranchExpander;
-  readonly #schemas = new Map<string, Schema>();
+  readonly #schemas = new Map<Place | string, Schema>();
 
   constructor(
     readonly budget: Budget,
@@ -21,9 +21,15 @@ export class SchemaReader {
   /** The schema of the values that satisfy all of these places. */
   read(...places: Place[]): Schema {
     this.budget.spend(places.length);
-    const parts = [...new Set(places.map(withoutHops))];
-    const ids = parts.map(({ id }) => id).sort((first, second) => first - second);
-    return memo(this.#schemas, ids.join(), () => new Schema(this, parts));
+    const parts = places.length > 1 ? [...new Set(places.map(withoutHops))] : places.map(withoutHops);
+    const key =
+      parts.length === 1 && parts[0]
+        ? parts[0]
+        : parts
+            .map(({ id }) => id)
+            .sort()
+            .join();
+    return memo(this.#schemas, key, () => new Schema(this, parts));
   }
 }
 
@@ -32,6 +38,7 @@ export class Schema {
   /** What is already known about single values. */
   verdicts: Map<unknown, boolean | undefined> | undefined;
   #shapes: readonly Shape[] | undefined | null = null;
+  #solidShapes: Shape[] | undefined;
 
   constructor(
     readonly reader: SchemaReader,
@@ -54,7 +61,10 @@ export class Schema {
 
   /** The shapes without null. Null has too many spellings to compare by shape, so it is tested as a value. */
   get solidShapes(): Shape[] {
-    return (this.shapes ?? []).filter(({ types }) => types & NOT_NULL).map((shape) => shape.only(NOT_NULL));
+    this.#solidShapes ??= (this.shapes ?? [])
+      .filter(({ types }) => types & NOT_NULL)
+      .map((shape) => shape.only(NOT_NULL));
+    return this.#solidShapes;
   }
 
   get isImpossible(): boolean {

@@ -10,6 +10,7 @@ import { ANY, FRACTION, NULL, type Types, typeOf } from "./types.js";
 /** Allowed values, by their canonical text. */
 export type Values = ReadonlyMap<string, unknown>;
 
+const NONE: readonly Place[] = [];
 const NAMED = new Set(["schemas", "definitions", "$defs"]);
 
 /** One branch of a schema, seen as a single set of keywords that must all hold. */
@@ -17,6 +18,8 @@ export class Shape {
   readonly atoms: readonly Place[];
   readonly picks: readonly Place[];
   readonly unresolved: readonly Dangling[];
+  /** The keywords that any of the atoms has. Most questions about a shape end here. */
+  readonly keywords: ReadonlySet<string>;
   /** What `type` allows. */
   readonly declaredTypes: Types;
   /** What `type` allows, and `enum` or `const` leaves. */
@@ -36,7 +39,8 @@ export class Shape {
     this.picks = branch.picks;
     this.unresolved = branch.unresolved;
     this.whole = whole ?? this;
-    const isWholeNumbers = branch.atoms.some(({ fields }) => Number.isInteger(numberOf(fields.multipleOf)));
+    this.keywords = whole?.keywords ?? new Set(branch.atoms.flatMap(({ fields }) => Object.keys(fields)));
+    const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
     this.declaredTypes = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
     const listed = values ? [...values.values()].reduce((types: Types, value) => types | typeOf(value), 0) : ANY;
     // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
@@ -47,7 +51,12 @@ export class Shape {
   only(types: Types, values?: Values): Shape {
     if (!values && (this.declaredTypes & ~types) === 0) return this;
     const { whole } = this;
-    const branch = { ...this, types: this.declaredTypes & types };
+    const branch = {
+      atoms: this.atoms,
+      picks: this.picks,
+      unresolved: this.unresolved,
+      types: this.declaredTypes & types,
+    };
     const kept = values ?? this.values;
     const key = `${branch.types} ${kept === whole.values ? "" : `:${[...(kept?.keys() ?? [])]}`}`;
     whole.#cuts ??= new Map();
@@ -62,7 +71,8 @@ export class Shape {
   }
 
   /** Each well-formed use of a keyword. */
-  each(keyword: string): Place[] {
+  each(keyword: string): readonly Place[] {
+    if (!this.keywords.has(keyword)) return NONE;
     const uses: Place[] = [];
     for (const atom of this.atoms) {
       const value = atom.fields[keyword];
