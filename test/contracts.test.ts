@@ -68,7 +68,8 @@ describe("the contract gate", () => {
     expect(waiting.ticket.id).toBe(ticketId);
     await approve({ digest: waiting.digest });
     expect((await admin.call("workspace", { operation: "proposals" })).items).toEqual([]);
-    expect((await complete()).result.ticket.contractReports).toMatchObject([
+    await complete();
+    expect((await agent.call("get", { type: "ticket", id: ticketId })).contractReports).toMatchObject([
       { approval: { by: "admin", reason: "Agreed" }, landedIn: 2 },
     ]);
     expect(await stored()).toBe(breaking());

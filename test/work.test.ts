@@ -93,8 +93,7 @@ describe("claiming", () => {
       ticket("other"),
       ticket("b", { dependsOn: ["a"], ...touching("src/b.ts") }),
     ]);
-    const blueprint = await plan.operate("create_blueprint", { title: "Flow", content: "A then B" });
-    await plan.operate("link_blueprint_to_tickets", { blueprintId: blueprint.id, ticketIds: [plan.ids.b] });
+    await plan.operate("create_blueprint", { title: "Flow", content: "A then B", ticketIds: [plan.ids.b] });
     await agent.call("complete_planning_session", { specificationId: plan.specificationId });
     for (const [key, discoveries] of [
       ["a", [{ summary: "Upstream" }]],

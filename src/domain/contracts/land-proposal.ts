@@ -7,13 +7,12 @@ import { commitRevision } from "../workspace/revisions.js";
 import { breakingChange } from "./breaking-change.js";
 import { assess, saveAssessment, unapproved } from "./proposal.js";
 import { clearProposedFiles } from "./propose.js";
-import type { ContractReport } from "./report.js";
 import { tellUsers } from "./tell-users.js";
 
 /** The contract gate at completion. On a pass the proposal becomes the next revision, in the caller's transaction. */
-export async function landProposal(tx: Writer, { ticket, session }: Work): Promise<ContractReport[] | undefined> {
+export async function landProposal(tx: Writer, { ticket, session }: Work): Promise<void> {
   const promised = ticket.contracts.filter(({ role }) => role === "changes").map(({ path }) => path);
-  if (promised.length === 0 && ticket.contractReports === null) return undefined;
+  if (promised.length === 0 && ticket.contractReports === null) return;
 
   const files = await proposedBy(tx, ticket.id);
   // Also with the gate off: to overwrite another's change would lose an acknowledged write.
@@ -33,13 +32,14 @@ export async function landProposal(tx: Writer, { ticket, session }: Work): Promi
     throw breakingChange(
       refused,
       "Make the change compatible, in the code and in the document, and upload the proposal again. If the break is meant, " +
-        `ask the user to approve it on the board, or with an admin token: workspace({operation: "approve", ticketId: "${ticket.id}", reason}).`,
+        `ask the user to approve it on the board, or with an admin token: workspace({operation: "approve", ticketId: "${ticket.id}", reason}). ` +
+        "Keep the ticket while you wait, or release it: the proposal and its approval stay on it.",
     );
   }
-  if (files.length === 0) return undefined;
+  if (files.length === 0) return;
 
   const { revision } = await commitRevision(tx, files, { author: session.agent, ticketId: ticket.id });
   await clearProposedFiles(tx, ticket.id);
   await tellUsers(tx, ticket, assessment.verdicts, revision);
-  return saveAssessment(tx, ticket.id, assessment, revision);
+  await saveAssessment(tx, ticket.id, assessment, revision);
 }

@@ -17,11 +17,16 @@ type Links = { blueprintId: string; ticketIds: string[] };
 
 const without = (blueprintId: string): SQL => sql`array_remove(${tickets.blueprintIds}, ${blueprintId})`;
 
-export async function createBlueprint(tx: Writer, specification: Specification, fields: Fields): Promise<Blueprint> {
+export async function createBlueprint(
+  tx: Writer,
+  specification: Specification,
+  { ticketIds, ...fields }: Fields & { ticketIds?: string[] },
+): Promise<Blueprint> {
   const id = newId("bp");
   await tx.db.insert(blueprints).values({ ...fields, projectId: tx.projectId, id, specificationId: specification.id });
   const blueprint = await getBlueprint(tx, id);
   await recordEvent(tx, "blueprint.created", blueprint, `Created the blueprint ${blueprint.title}`);
+  if (ticketIds) await linkBlueprint(tx, specification, { blueprintId: id, ticketIds });
   return blueprint;
 }
 

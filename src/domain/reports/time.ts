@@ -23,7 +23,7 @@ export interface TimeReport extends Minutes {
 const DEFAULT_MINUTES = COMPLEXITIES.map((complexity) => minutesOf({ complexity, estimatedMinutes: null }));
 const ESTIMATE = sql.raw(`coalesce(tickets.estimated_minutes, (array[${DEFAULT_MINUTES}])[tickets.complexity + 1])`);
 
-const rounded = (minutes: SQL): SQL<number> => sql`round((${minutes})::numeric, 1)`.mapWith(Number);
+const rounded = (minutes: SQL): SQL<number> => sql`round((${minutes})::numeric, 2)`.mapWith(Number);
 
 export async function timeReport(tx: Reader, request: ReportRequest): Promise<TimeReport> {
   const where = ticketsIn(tx, await resolveScope(tx, request));
@@ -54,7 +54,7 @@ export async function timeReport(tx: Reader, request: ReportRequest): Promise<Ti
     queryPage(tx, { table: tickets, where, query }, request),
   ]);
   const sum = (field: keyof Minutes): number =>
-    Math.round(10 * byEpic.reduce((all, epic) => all + epic[field], 0)) / 10;
+    Math.round(100 * byEpic.reduce((all, epic) => all + epic[field], 0)) / 100;
   return {
     estimatedMinutes: sum("estimatedMinutes"),
     actualMinutes: sum("actualMinutes"),

@@ -13,8 +13,8 @@ export const RUNNING: readonly SpecificationStatus[] = ["ready", "in_progress"];
 const WAY_ON: Record<SpecificationStatus, string> = {
   draft: "Call start_planning_session({$}) to plan it.",
   planning: "Plan with action_planning_session, then call complete_planning_session({$}).",
-  ready: "Call start_work_session({$}) to work on it, or reopen_specification({$}) to change its plan.",
-  in_progress: "Call start_work_session({$}) to work on it, or reopen_specification({$}) to change its plan.",
+  ready: "Call start_work_session({$}) to work on it.",
+  in_progress: "Call start_work_session({$}) to work on it; get_blocked_tickets({$}) says what holds up the rest.",
   ready_for_review: 'Call review_specification({$, action: "start"}), or reopen_specification({$}) to add work.',
   in_review: 'Call review_specification({$, action: "approve"}), or with action "request_changes".',
   reviewed: 'Call review_specification({$, action: "complete"}), or reopen_specification({$}) to add work.',
@@ -33,9 +33,13 @@ export function requireState(
 ): void {
   const { id, status } = specification;
   if (allowed.includes(status)) return;
+  const needsReopening = allowed.includes("planning") && status !== "draft";
+  const advice = needsReopening
+    ? `To change its plan, call reopen_specification({specificationId: "${id}"}), edit, then complete_planning_session.`
+    : wayOn(specification);
   throw new Refusal(
     "invalid_state",
-    `The specification is ${status}, and ${what} needs it ${allowed.join(" or ")}. ${wayOn(specification)}`,
+    `The specification is ${status}, and ${what} works only while it is ${allowed.join(" or ")}. ${advice}`,
     { specificationId: id, status },
   );
 }

@@ -49,7 +49,7 @@ export interface TicketRow extends Pick<typeof tickets.$inferSelect, keyof typeo
 }
 
 export function presentTicket({ steps, criteriaIssued: _, contractReports, ...row }: TicketRow) {
-  const implementation = { steps: steps.map((step, index) => ({ order: index + 1, ...step })) };
+  const implementation = { steps: steps.map((step, index) => ({ order: index + 1, index, ...step })) };
   return withoutNulls({ ...row, implementation, contractReports: contractReports ?? [] });
 }
 

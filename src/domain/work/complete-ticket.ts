@@ -9,7 +9,6 @@ import { recordEvent } from "../events/record-event.js";
 import { getSpecification, presentSpecification, type Specification } from "../specifications/specification.js";
 import { moveSpecification, RUNNING, stateWhenAllDone } from "../specifications/states.js";
 import type { Writer } from "../tenant.js";
-import { dependsOnTicket } from "../tickets/status.js";
 import {
   labelOf,
   presentTicket,
@@ -18,6 +17,7 @@ import {
   type TicketRow,
   ticketBrief,
 } from "../tickets/ticket.js";
+import { dependentIds } from "../tickets/tickets-among.js";
 import { type Evidence, missingFrom, type Work, withEvidence } from "./evidence.js";
 import { loadWork } from "./load-work.js";
 import { ownSession, requireWritable } from "./own-session.js";
@@ -32,7 +32,8 @@ export interface Completion extends Evidence {
 }
 
 export interface Completed {
-  ticket: Ticket;
+  /** Its reports are in `contracts`, and are not sent twice. */
+  ticket: Omit<Ticket, "contractReports">;
   unblocked: TicketBrief[];
   specification: Specification;
   contracts?: ContractReport[];
@@ -45,7 +46,7 @@ const releaseDependents = statement<{ id: string }>()((db, { projectId, id }) =>
   db
     .update(tickets)
     .set({ unfinishedDependencies: sql`${tickets.unfinishedDependencies} - 1` })
-    .where(and(eq(tickets.projectId, projectId), dependsOnTicket(projectId, id)))
+    .where(and(eq(tickets.projectId, projectId), sql`tickets.id in (${dependentIds(projectId, id)})`))
     .returning(ticketBrief),
 );
 
@@ -69,11 +70,13 @@ const countInSpecification = statement<{ id: string }>()((db, { projectId, id })
 export async function completeTicket(tx: Writer, request: Completion): Promise<Completed> {
   const [ticket, sessions] = await loadWork(tx, request.ticketId);
   const session = ownSession(tx.caller, ticket, sessions, request.sessionId);
-  if (ticket.status === "done" && session === sessions.at(-1)) return repeatOf(tx, ticket);
+  if (ticket.status === "done" && session === sessions.at(-1)) {
+    return completed(ticket, [], await getSpecification(tx, ticket.specificationId));
+  }
   requireWritable(ticket, session);
 
   const work = withEvidence({ ticket, session }, request);
-  const contracts = await passGates(tx, work).catch((error) => {
+  await passGates(tx, work).catch((error) => {
     throw error instanceof Refusal ? new Refusal(error.code, `${error.message} ${NOT_SAVED}`, error.details) : error;
   });
   const { summary, branch = null, commit = null } = request;
@@ -91,22 +94,17 @@ export async function completeTicket(tx: Writer, request: Completion): Promise<C
   const unblocked = dependents
     .filter(({ status }) => status === "ready")
     .sort((a, b) => a.ticketNumber - b.ticketNumber);
-  return { ticket: presentTicket(saved.ticket), unblocked, specification, contracts };
+  return completed(saved.ticket, unblocked, specification);
 }
 
-async function repeatOf(tx: Writer, ticket: TicketRow): Promise<Completed> {
-  const specification = await getSpecification(tx, ticket.specificationId);
-  return {
-    ticket: presentTicket(ticket),
-    unblocked: [],
-    specification,
-    contracts: ticket.contractReports ?? undefined,
-  };
+function completed(row: TicketRow, unblocked: TicketBrief[], specification: Specification): Completed {
+  const { contractReports, ...ticket } = presentTicket(row);
+  return { ticket, unblocked, specification, contracts: contractReports.length > 0 ? contractReports : undefined };
 }
 
-async function passGates(tx: Writer, work: Work): Promise<ContractReport[] | undefined> {
+async function passGates(tx: Writer, work: Work): Promise<void> {
   if (tx.settings.completionGate) requireEvidence(work.ticket);
-  return landProposal(tx, work);
+  await landProposal(tx, work);
 }
 
 function requireEvidence(ticket: TicketRow): void {

@@ -39,7 +39,7 @@ export function withEvidence({ ticket, session }: Work, evidence: Evidence): Wor
   for (const [position, { index, completed }] of (evidence.steps ?? []).entries()) {
     const step = steps[index];
     if (!step) {
-      const message = `#${ticket.ticketNumber} has ${steps.length} steps and none at index ${index}. An index is a step's order minus 1.`;
+      const message = `#${ticket.ticketNumber} has ${steps.length} steps and none at index ${index}. They count from 0.`;
       throw new Refusal("invalid_arguments", message).at(`steps[${position}]`);
     }
     steps[index] = { ...step, completed };

@@ -30,7 +30,8 @@ function innermost(issue: Issue): Issue[] {
 }
 
 export function usageOf({ schema, example }: Pick<Action<never>, "schema" | "example">): string {
-  return `It takes ${signature(schema)}.${example ? ` Example: ${JSON.stringify(example)}` : ""}`;
+  const summary = schema.properties?.operation?.description;
+  return `${summary ? `${summary} ` : ""}It takes ${signature(schema)}.${example ? ` Example: ${JSON.stringify(example)}` : ""}`;
 }
 
 /** The first few problems, each with its place. */

@@ -41,9 +41,11 @@ export const actionPlanningSession: Tool<Call> = {
     "in one call, where dependsOn takes other tickets' keys. To pass the gate each epic needs a description, and each " +
     "ticket a description, acceptanceCriteria and steps; one that uses a file must depend on the ticket that creates it. " +
     "contracts name the API documents in the workspace that a ticket changes or uses. " +
-    "ticket_step_, _criteria_, _test_ and _contract_actions take ticketId with add, update or remove. " +
+    "To edit a ticket's lists, ticket_step_, _criteria_, _test_ and _contract_actions take ticketId with add, update or " +
+    "remove. A blueprint is a design note for agents: create_blueprint takes title, content and ticketIds. " +
     'Operations have more fields than are listed here: {type: "get_planning_status", describe: "<operation>"} gives one\'s ' +
-    "exact fields and an example. create_ticket and ticket_general_actions also work while tickets are being worked on.",
+    "exact fields and an example. Once planning is complete only create_ticket and ticket_general_actions work; " +
+    "the rest need reopen_specification.",
   selector: ["operation", "type"],
   actions,
   advertise: (types) =>

@@ -26,7 +26,8 @@ export const workspace = defineOperations({
     "The project's stored OpenAPI and JSON Schema documents. put (path, content) makes a revision; with the ticketId and " +
     "sessionId of a ticket that you hold it is a proposal instead, answered with a report and landed at completion. " +
     "get (path; pointer reads one part; ticketId reads its proposal), list, history, delete, proposals (those that wait " +
-    "for approval). Admins: approve (ticketId, reason), unguard (path), prune (keep). Send large files with `specyard push`.",
+    "for approval). Only admin tokens have approve (ticketId, reason), unguard (path) and prune (keep). " +
+    "Send a large file with `specyard push`, or by PUT to /api/v1/workspace/files/<path>.",
   selector: "operation",
   operations: {
     put: defineAction({

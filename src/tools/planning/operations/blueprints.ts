@@ -10,7 +10,7 @@ const links = z.object({ blueprintId: id, ticketIds: listOf(id, LIMITS.ticketsPe
 export const blueprintOperations = {
   create_blueprint: defineOperation({
     summary: "Adds a design note in Markdown, which may hold Mermaid. Agents are shown those linked to their ticket.",
-    fields: blueprint,
+    fields: blueprint.extend({ ticketIds: links.shape.ticketIds.optional() }),
     example: { title: "Sign-in flow", category: "sequence", content: "The client posts…" },
     run: blueprints.createBlueprint,
   }),

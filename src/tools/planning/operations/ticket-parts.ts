@@ -22,7 +22,9 @@ const stepLink = z.object({ ticketId: id, stepIndex: wholeNumber, ...input.plann
 
 export const ticketPartOperations = {
   ticket_general_actions: defineOperation({
-    summary: "Edits a ticket's own fields, or moves it to another epic. Works on a running specification too.",
+    summary:
+      "Edits a ticket's own fields or moves it to another epic, also on a running specification. Its lists have their own " +
+      "operations: ticket_step_actions, ticket_criteria_actions, ticket_test_actions and ticket_contract_actions.",
     fields: z.object({
       ticketId: id,
       title: title.optional(),
