@@ -26,8 +26,8 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
   await lead.request("PATCH", "project", { name: "Storefront" });
   const claude = await lead.invite("claude-code", "write");
   const cursor = await lead.invite("cursor", "write");
-  const copilot = await lead.invite("copilot", "write");
-  const codex = await lead.invite("codex", "write");
+  const vscode = await lead.invite("vscode", "write");
+  const gemini = await lead.invite("gemini", "write");
   for (const stage of [1, 2, 3] as const) {
     await lead.call("workspace", { operation: "put", path: API_PATH, content: ordersApi(stage) });
   }
@@ -37,11 +37,11 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
   const passkeys = await plan(claude, PASSKEYS);
   for (const key of ["store", "register", "verify", "manage"]) await complete(cursor, passkeys(key));
   const webhooks = await plan(cursor, WEBHOOKS);
-  for (const key of ["outbox", "sign", "order-created"]) await complete(codex, webhooks(key));
+  for (const key of ["outbox", "sign", "order-created"]) await complete(gemini, webhooks(key));
   const currencies = await plan(claude, CURRENCIES);
-  await plan(copilot, SEARCH);
+  await plan(vscode, SEARCH);
   for (const key of ["money", "rates", "columns", "flag"]) await complete(claude, currencies(key));
-  for (const key of ["format", "convert", "export"]) await complete(copilot, currencies(key));
+  for (const key of ["format", "convert", "export"]) await complete(vscode, currencies(key));
 
   await cursor.call("feedback", {
     ...{
@@ -51,7 +51,7 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
     },
     details: "No ticket covers them. Converting at redemption is simpler, but the balance would drift.",
   });
-  await codex.call("feedback", {
+  await gemini.call("feedback", {
     operation: "submit",
     category: "bug",
     summary: "The clock in the test helpers leaks between files",
@@ -73,7 +73,7 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
   return [
     { agent: claude, work: await claim(claude, currencies("orders")) },
     { agent: cursor, work: await claim(cursor, currencies("quotes")) },
-    { agent: copilot, work: await claim(copilot, currencies("picker")) },
-    { agent: codex, work: await claim(codex, webhooks("deliver")) },
+    { agent: vscode, work: await claim(vscode, currencies("picker")) },
+    { agent: gemini, work: await claim(gemini, webhooks("deliver")) },
   ];
 }

@@ -35,7 +35,7 @@ export function EventItem({ event }: { event: Event }): ReactNode {
       )}
       <small className="row">
         <Ago at={event.createdAt} />
-        <span className="truncate">{event.actor}</span>
+        {!event.summary.startsWith(`${event.actor} `) && <span className="truncate">{event.actor}</span>}
       </small>
     </li>
   );

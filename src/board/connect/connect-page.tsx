@@ -18,7 +18,7 @@ function FirstPlan(): ReactNode {
         "Waiting for the first specification. This page will notice it."
       ) : (
         <>
-          An agent has been here. <Link href="/">See its work</Link>
+          This project has a plan. <Link href="/">Go to the overview</Link>
         </>
       )}
     </p>

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
+import { useHeldTickets } from "../api/queries.js";
 import { ticketPath } from "../paths.js";
 import { Loaded } from "../ui/loaded.js";
 import { StatusIcon } from "../ui/marks.js";
@@ -13,9 +14,10 @@ interface NodeProps {
   place?: Point;
   isCritical: boolean;
   isCentre: boolean;
+  isBlocked: boolean;
 }
 
-const Node = memo(function Node({ ticket, place, isCritical, isCentre }: NodeProps): ReactNode {
+const Node = memo(function Node({ ticket, place, isCritical, isCentre, isBlocked }: NodeProps): ReactNode {
   // A ticket that was just added waits for the next layout.
   if (!place) return null;
   return (
@@ -29,7 +31,7 @@ const Node = memo(function Node({ ticket, place, isCritical, isCentre }: NodePro
       data-critical={isCritical}
       aria-current={isCentre}
     >
-      <StatusIcon status={ticket.status} blocked={ticket.blockReason !== undefined} />
+      <StatusIcon status={ticket.status} blocked={isBlocked} />
       <span className="clamp">
         <span className="number">#{ticket.ticketNumber}</span> {ticket.title}
       </span>
@@ -59,6 +61,7 @@ interface Props {
 
 export function Drawing({ tickets, critical, centre }: Props): ReactNode {
   const onPath = new Set(critical);
+  const blocked = new Set(useHeldTickets().data?.map(({ ticket }) => ticket.id));
   const inFocus =
     tickets.find(({ ticketNumber }) => ticketNumber === centre) ?? tickets.find(({ status }) => status === "active");
   const focusId = (inFocus ?? tickets.find(({ status }) => status !== "done") ?? tickets[0])?.id ?? "";
@@ -73,6 +76,7 @@ export function Drawing({ tickets, critical, centre }: Props): ReactNode {
               ticket={ticket}
               place={layout.places.get(ticket.id)}
               isCritical={onPath.has(ticket.id)}
+              isBlocked={blocked.has(ticket.id)}
               isCentre={ticket.ticketNumber === centre}
             />
           ))}

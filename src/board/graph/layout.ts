@@ -3,7 +3,7 @@ import { type Edge, type Layout, NODE, type Point, type Shape } from "./shapes.j
 
 /** Left to right, dependencies first. */
 export function layOut({ ids, edges }: Shape): Layout {
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 48, edgesep: 10 });
+  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 40, edgesep: 10 });
   for (const id of ids) graph.setNode(id, { ...NODE });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   dagre(graph);

@@ -6,7 +6,7 @@ import { LARGEST_PAGE, readAll } from "../api/use-tool.js";
 /** Past this a layout takes too long, and its result cannot be read. */
 export const MOST_NODES = 400;
 
-const FIELDS = ["ticketNumber", "title", "status", "dependsOn", "blockReason"] as const;
+const FIELDS = ["ticketNumber", "title", "status", "dependsOn"] as const;
 
 export type GraphTicket = TicketWith<typeof FIELDS>;
 

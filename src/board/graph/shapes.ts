@@ -1,6 +1,6 @@
 // What passes between the page and the worker that lays a graph out.
 
-export const NODE = { width: 184, height: 50 };
+export const NODE = { width: 172, height: 50 };
 
 export interface Point {
   x: number;

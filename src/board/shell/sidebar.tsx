@@ -47,7 +47,8 @@ function Account(): ReactNode {
       <Failure error={leaving.error} />
       <div className="account row">
         <span className="truncate">{token.name}</span>
-        <small className="grow">{token.role}</small>
+        {token.name !== token.role && <small>{token.role}</small>}
+        <span className="grow" />
         <button type="button" className="button quiet" title="Sign out" onClick={() => leaving.mutate()}>
           <LogOut />
         </button>

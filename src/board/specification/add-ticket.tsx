@@ -6,22 +6,16 @@ import type { Specification } from "../api/types.js";
 import { ActionDialog, type Typed } from "../ui/dialog.js";
 import { Options, SelectField, TextArea, TextField, titlesById } from "../ui/fields.js";
 import { COMPLEXITIES, PRIORITIES } from "../words.js";
-
-function itemsOf(text: string | undefined, separator: string | RegExp): string[] | undefined {
-  return text
-    ?.split(separator)
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
+import { linesOf, ticketsNamedIn } from "./typed-lists.js";
 
 function ticketFrom(typed: Typed): object {
   return {
     ...{ title: typed("title"), description: typed("description") },
     ...{ epicId: typed("epicId"), priority: typed("priority"), complexity: typed("complexity") },
-    acceptanceCriteria: itemsOf(typed("criteria"), "\n"),
-    steps: itemsOf(typed("steps"), "\n"),
-    testCommands: itemsOf(typed("tests"), "\n"),
-    dependsOn: itemsOf(typed("dependsOn"), /[\s,;]+/),
+    acceptanceCriteria: linesOf(typed("criteria")),
+    steps: linesOf(typed("steps")),
+    testCommands: linesOf(typed("tests")),
+    dependsOn: ticketsNamedIn(typed("dependsOn")),
   };
 }
 
@@ -39,9 +33,9 @@ export function AddTicket({ specification, epics }: { specification: Specificati
       )}
       <TextField name="title" label="Title" required />
       <TextArea name="description" label="Description" placeholder="Markdown" />
-      <TextArea name="criteria" label="Acceptance criteria" placeholder="One a line" rows={2} />
-      <TextArea name="steps" label="Steps" placeholder="One a line" rows={2} />
-      <TextArea name="tests" label="Test commands" placeholder="One a line" rows={1} />
+      <TextArea name="criteria" label="Acceptance criteria" placeholder="One per line" rows={2} />
+      <TextArea name="steps" label="Steps" placeholder="One per line" rows={2} />
+      <TextArea name="tests" label="Test commands" placeholder="One per line" rows={1} />
       <div className="field-row">
         <SelectField name="epicId" label="Epic">
           <Options of={titlesById(epics)} />

@@ -4,8 +4,9 @@ import { useMay, useSession } from "../api/session.js";
 import type { Specification, SpecificationStatus, TicketBrief } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
 import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
-import { TextArea } from "../ui/fields.js";
+import { TextArea, TextField } from "../ui/fields.js";
 import { Failure } from "../ui/loaded.js";
+import { ticketsNamedIn } from "./typed-lists.js";
 
 const WAITS = "Every ticket is done. Read the evidence, then decide.";
 
@@ -34,9 +35,15 @@ function Approve({ id }: { id: string }): ReactNode {
   );
 }
 
-function RequestChanges({ id, tickets }: { id: string; tickets: TicketBrief[] }): ReactNode {
+interface Reviewed {
+  specification: Specification;
+  /** Those on the screen, which may not be all. */
+  tickets: TicketBrief[];
+}
+
+function RequestChanges({ specification: { id, ticketCount }, tickets }: Reviewed): ReactNode {
   async function send(typed: Typed, form: FormData): Promise<void> {
-    const ticketIds = form.getAll("ticket");
+    const ticketIds = [...form.getAll("ticket"), ...ticketsNamedIn(typed("others"))];
     if (ticketIds.length === 0) throw new Error("Choose at least one ticket to send back.");
     await decide(id, "request_changes", { ticketIds, notes: typed("notes") });
   }
@@ -55,11 +62,12 @@ function RequestChanges({ id, tickets }: { id: string; tickets: TicketBrief[] })
           </li>
         ))}
       </ul>
+      {ticketCount > tickets.length && <TextField name="others" label="Other tickets" placeholder="#12, #14" />}
     </ActionDialog>
   );
 }
 
-export function ReviewDecision(props: { specification: Specification; tickets: TicketBrief[] }): ReactNode {
+export function ReviewDecision(props: Reviewed): ReactNode {
   const { id, status } = props.specification;
   const [mayWrite, mayApprove] = [useMay("write"), useMay(useSession().project.settings.reviewApprover)];
   const complete = useAction(() => decide(id, "complete"));
@@ -68,24 +76,26 @@ export function ReviewDecision(props: { specification: Specification; tickets: T
     <>
       <div className={isWaiting ? "notice accent" : "notice neutral"}>
         <p>{STANDING[status] ?? "The review opens when every ticket is done. This is the evidence so far."}</p>
-        {mayWrite && (isWaiting || status === "reviewed") && (
-          <DialogButton dialog={<RequestChanges id={id} tickets={props.tickets} />}>Ask for changes</DialogButton>
-        )}
-        {mayApprove && isWaiting && (
-          <DialogButton look="primary" dialog={<Approve id={id} />}>
-            Approve
-          </DialogButton>
-        )}
-        {mayWrite && status === "reviewed" && (
-          <button
-            type="button"
-            className="button primary"
-            aria-busy={complete.isPending}
-            onClick={() => complete.mutate()}
-          >
-            Complete
-          </button>
-        )}
+        <div className="row">
+          {mayWrite && (isWaiting || status === "reviewed") && (
+            <DialogButton dialog={<RequestChanges {...props} />}>Ask for changes</DialogButton>
+          )}
+          {mayApprove && isWaiting && (
+            <DialogButton look="primary" dialog={<Approve id={id} />}>
+              Approve
+            </DialogButton>
+          )}
+          {mayWrite && status === "reviewed" && (
+            <button
+              type="button"
+              className="button primary"
+              aria-busy={complete.isPending}
+              onClick={() => complete.mutate()}
+            >
+              Complete
+            </button>
+          )}
+        </div>
       </div>
       <Failure error={complete.error} />
     </>

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { TicketWith } from "../api/types.js";
+import type { Complexity, TicketWith } from "../api/types.js";
 import { ticketPath } from "../paths.js";
 import { Agent, Badge, PriorityIcon } from "../ui/marks.js";
 import { Lease } from "../ui/time.js";
@@ -20,6 +20,7 @@ export const CARD_FIELDS = [
 export type CardTicket = TicketWith<typeof CARD_FIELDS>;
 
 const TAGS_SHOWN = 2;
+const SIZES: Record<Complexity, string> = { small: "S", medium: "M", large: "L", xlarge: "XL" };
 
 export const TicketCard = memo(function TicketCard({ ticket }: { ticket: CardTicket }): ReactNode {
   const { ticketNumber, title, priority, complexity, tags, claim, blockReason, contractReports } = ticket;
@@ -31,7 +32,7 @@ export const TicketCard = memo(function TicketCard({ ticket }: { ticket: CardTic
         </span>
         <span className="row wrap">
           <PriorityIcon priority={priority} />
-          <small>{COMPLEXITIES[complexity]}</small>
+          <small title={COMPLEXITIES[complexity]}>{SIZES[complexity]}</small>
           {blockReason && <Badge tone="danger">Blocked</Badge>}
           {contractReports.some(({ needsApproval }) => needsApproval) && <Badge tone="warning">Needs approval</Badge>}
           {[...new Set(tags)].slice(0, TAGS_SHOWN).map((tag) => (

@@ -6,6 +6,7 @@ import { useAll, useTool } from "../api/use-tool.js";
 import { ContractReports } from "../changes/contract-reports.js";
 import { specificationPath } from "../paths.js";
 import { Failure, Loaded } from "../ui/loaded.js";
+import { StatusIcon } from "../ui/marks.js";
 import { NotFound, Page, Section } from "../ui/page.js";
 import { Prose } from "../ui/prose.js";
 import { Attempts } from "./attempts.js";
@@ -38,6 +39,7 @@ function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
   return (
     <Page
       title={`#${ticket.ticketNumber} ${ticket.title}`}
+      badge={<StatusIcon status={ticket.status} blocked={ticket.blockReason !== undefined} />}
       parent={specification && { title: specification.title, href: specificationPath(specification.id) }}
     >
       <div className="content with-aside">

@@ -1,4 +1,5 @@
 import { createContext, type FormEvent, type ReactNode, use, useId, useState } from "react";
+import { useLocation } from "wouter";
 import { useAction } from "../api/use-tool.js";
 import { Failure } from "./loaded.js";
 
@@ -9,11 +10,13 @@ const DialogContext = createContext<(dialog: ReactNode) => void>(() => undefined
  * typed nor changes what is being approved.
  */
 export function DialogHost({ children }: { children: ReactNode }): ReactNode {
-  const [dialog, setDialog] = useState<ReactNode>();
+  const [path] = useLocation();
+  const [opened, setOpened] = useState<{ dialog: ReactNode; path: string }>();
+  if (opened && opened.path !== path) setOpened(undefined);
   return (
-    <DialogContext value={setDialog}>
+    <DialogContext value={(dialog) => setOpened({ dialog, path })}>
       {children}
-      {dialog}
+      {opened?.dialog}
     </DialogContext>
   );
 }

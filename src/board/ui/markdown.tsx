@@ -1,25 +1,69 @@
-import { memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import MarkdownIt, { type Token } from "markdown-it";
+import { createElement, Fragment, memo, type ReactNode } from "react";
 import { ExternalLink } from "./external-link.js";
 
-const PLUGINS = [remarkGfm];
+// Raw HTML stays text. The tokens become React elements, so no markup is ever handed to the browser.
+const parser = new MarkdownIt({ html: false, linkify: true });
+// A file name such as `readme.md` is no link.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-// Raw HTML stays text, which is react-markdown's default. An image is never fetched: it becomes a link.
-const COMPONENTS: Components = {
-  a: ExternalLink,
-  img: ({ src, alt }) => <ExternalLink href={src}>{alt || "Image"}</ExternalLink>,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
-  // The page has the first two levels.
-  h1: "h3",
-  h2: "h3",
-  h3: "h4",
-};
+/** The parser drops what is nested deeper than its limit of 100. Such text is shown plain instead. */
+const DEEPEST = 50;
+
+/** The page has the first two levels. */
+const HEADINGS: Record<string, string> = { h1: "h3", h2: "h3", h3: "h4" };
+
+const attribute = (token: Token, name: string): string | undefined => token.attrGet(name)?.toString();
+
+function leaf(token: Token): ReactNode {
+  switch (token.type) {
+    case "inline":
+      return draw(token.children ?? []);
+    case "code_inline":
+      return <code>{token.content}</code>;
+    case "fence":
+    case "code_block":
+      return <pre>{token.content}</pre>;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
+    case "hr":
+      return <hr />;
+    // Never fetched.
+    case "image":
+      return <ExternalLink href={attribute(token, "src")}>{token.content || "Image"}</ExternalLink>;
+    default:
+      return token.content;
+  }
+}
+
+function container(opening: Token, children: ReactNode[]): ReactNode {
+  if (opening.tag === "a") return createElement(ExternalLink, { href: attribute(opening, "href") }, ...children);
+  if (opening.hidden) return createElement(Fragment, null, ...children);
+  return createElement(HEADINGS[opening.tag] ?? opening.tag, { start: attribute(opening, "start") }, ...children);
+}
+
+function draw(tokens: Token[]): ReactNode {
+  const open: { opening: Token; siblings: ReactNode[] }[] = [];
+  let children: ReactNode[] = [];
+  for (const token of tokens) {
+    const closed = token.nesting < 0 ? open.pop() : undefined;
+    if (closed) {
+      closed.siblings.push(container(closed.opening, children));
+      children = closed.siblings;
+    } else if (token.nesting > 0) {
+      open.push({ opening: token, siblings: children });
+      children = [];
+    } else children.push(leaf(token));
+  }
+  return createElement(Fragment, null, ...children);
+}
+
+function isTooDeep({ level, children }: Token): boolean {
+  return level > DEEPEST || (children?.some(isTooDeep) ?? false);
+}
 
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
-  return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
-  );
+  const tokens = parser.parse(text, {});
+  return tokens.some(isTooDeep) ? <pre>{text}</pre> : draw(tokens);
 });

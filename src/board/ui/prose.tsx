@@ -4,7 +4,7 @@ import { Boundary } from "./boundary.js";
 
 const Markdown = lazy(() => import("./markdown.js"));
 
-/** Text from an agent, as Markdown. It shows plain until the parser has loaded, or if the parser gives up. */
+/** Text from an agent, as Markdown. It shows plain until the parser has loaded, or if that fails. */
 export function Prose({ text, aside }: { text?: string; aside?: boolean }): ReactNode {
   if (!text) return null;
   const plain = <p className="verbatim">{text}</p>;

@@ -37,7 +37,7 @@ export function DropZone(): ReactNode {
     <div className="stack">
       <div className="drop-zone" data-over={isOver}>
         <Upload className="neutral" />
-        <p>Drop OpenAPI or JSON Schema files, or a folder of them</p>
+        <p>Drop OpenAPI or JSON Schema files, or a folder</p>
         <button type="button" className="button" aria-busy={reading.isPending} onClick={() => picker.current?.click()}>
           Choose files
         </button>
