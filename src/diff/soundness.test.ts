@@ -15,7 +15,7 @@ test("an instance that Ajv accepts before and refuses after is never met with si
         ["request", was, is],
         ["response", is, was],
       ]) {
-        const witness = instances.find((instance) => accepting(instance) && !refusing(instance));
+        const witness = instances.find((instance) => accepting(instance) === true && refusing(instance) === false);
         if (witness === undefined) continue;
         broken++;
         expect(alarms(compare(before, after, { direction })), `${direction} ${JSON.stringify(witness)}`).not.toEqual(
@@ -48,7 +48,7 @@ test("Ajv confirms every example, and asking for examples changes no verdict", (
         ]);
       }
     }),
-    runs(500),
+    runs(600),
   );
   expect(confirmed).toBeGreaterThan(200);
 });

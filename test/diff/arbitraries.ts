@@ -12,16 +12,20 @@ export const instances = [
   ...SCALARS,
   ...few,
   ...[...SCALARS, ...few].flatMap((value) => [[value], ...[...NAMES, "c"].map((name) => ({ [name]: value }))]),
-  ...few.slice(0, 7).flatMap((first) =>
-    few.slice(0, 7).flatMap((second) => [
-      [first, second],
-      [first, second, second],
-      { a: first, b: second },
-      { a: first, xa: second },
-      { b: first, c: second },
-      { a: first, b: second, xa: first },
-    ]),
-  ),
+  ...few
+    .slice(0, 7)
+    .flatMap((first) =>
+      few
+        .slice(0, 7)
+        .flatMap((second) => [
+          [first, second],
+          [first, second, second],
+          { a: first, b: second },
+          { a: first, xa: second },
+          { b: first, c: second },
+          { a: first, b: second, xa: first },
+        ]),
+    ),
 ];
 
 const name = fc.constantFrom(...NAMES);
@@ -57,7 +61,9 @@ function keywords(depth, references) {
     { weight: 8, arbitrary: assertions },
     { weight: 4, arbitrary: keyword("properties", mapOf(name, member)) },
     keyword("patternProperties", mapOf(fc.constantFrom(...PATTERNS), member)),
-    ...["additionalProperties", "unevaluatedProperties", "items", "unevaluatedItems"].map((key) => keyword(key, closing)),
+    ...["additionalProperties", "unevaluatedProperties", "items", "unevaluatedItems"].map((key) =>
+      keyword(key, closing),
+    ),
     ...["allOf", "anyOf", "oneOf", "anyOf", "oneOf"].map((key) => keyword(key, list)),
     keyword("prefixItems", fc.array(member, { minLength: 1, maxLength: 2 })),
     ...["not", "propertyNames"].map((key) => keyword(key, inner)),
@@ -87,7 +93,10 @@ const MANY = "allOf anyOf oneOf prefixItems properties patternProperties depende
 /** Each schema object of a document, the outer ones first. */
 export function subschemas(root) {
   if (typeof root !== "object") return [];
-  const inner = [...ONE.split(" ").map((key) => root[key]), ...MANY.split(" ").flatMap((key) => Object.values(root[key] ?? {}))];
+  const inner = [
+    ...ONE.split(" ").map((key) => root[key]),
+    ...MANY.split(" ").flatMap((key) => Object.values(root[key] ?? {})),
+  ];
   return [root, ...inner.flatMap(subschemas)];
 }
 
@@ -101,7 +110,8 @@ function applyEdit(root, { at, which, kind, addition }) {
   const member = target[key];
   if (kind === 0 || key === undefined) Object.assign(target, copy(addition));
   else if (kind === 1) delete target[key];
-  else if (typeof member === "number") target[key] = key === "multipleOf" ? member * 2 : Math.abs(member + kind * 2 - 5);
+  else if (typeof member === "number")
+    target[key] = key === "multipleOf" ? member * 2 : Math.abs(member + kind * 2 - 5);
   else if (/Of$|prefixItems/.test(key) && kind === 2) member.push(copy(addition));
   else if (Array.isArray(member) && member.length > 1) member.splice(which % member.length, 1);
   else if (MANY.split(" ").includes(key) && !Array.isArray(member)) delete member[Object.keys(member)[0]];
@@ -109,16 +119,26 @@ function applyEdit(root, { at, which, kind, addition }) {
 }
 
 /** A schema and what one or two edits make of it. */
-export const editedSchemas = fc.tuple(schemas, fc.array(edit, { minLength: 1, maxLength: 2 })).map(([before, edits]) => {
-  const after = copy(before);
-  for (const one of edits) applyEdit(after, one);
-  return { before, after };
-});
+export const editedSchemas = fc
+  .tuple(schemas, fc.array(edit, { minLength: 1, maxLength: 2 }))
+  .map(([before, edits]) => {
+    const after = copy(before);
+    for (const one of edits) applyEdit(after, one);
+    return { before, after };
+  });
 
 const ajv = new Ajv2020({ strict: false, validateSchema: false, allErrors: true, code: { optimize: false } });
 
+/** The verdict is undefined where Ajv's generated code throws, as it does for some uses of `unevaluatedItems`. */
 export function validatorOf(document) {
   const validate = ajv.compile(document);
   ajv.removeSchema(document);
-  return validate;
+  return (instance) => {
+    try {
+      return validate(instance);
+    } catch (error) {
+      if (error instanceof TypeError) return undefined;
+      throw error;
+    }
+  };
 }

@@ -8,13 +8,14 @@ import type { Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Judge, Pair } from "./pair.js";
 import { labelOf, partnersOf } from "./partners.js";
+import { sharingTag } from "./tags.js";
 
 /** How the variants of a `oneOf` in `to` relate to those of one in `from`. */
 interface Kinship {
   /** The variant of `from` that each one continues. */
   partners: Map<Place, Place>;
   /** Those that are new, or not written as their partner is. */
-  changed: Place[];
+  changed: Set<Place>;
 }
 
 const kinships = new WeakMap<Place, Map<Place, Kinship>>();
@@ -30,15 +31,19 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
     const own = counterpartOf(pair, pick);
     const kinship = own?.parent?.key === "oneOf" ? kinshipOf(pair, own.parent, union) : undefined;
     const heir = own && kinship?.partners.get(own);
-    const suspects = kinship ? [...kinship.changed, ...(heir ? [heir] : [])] : union.members();
+    const suspects =
+      sharingTag(from, union, to) ?? (kinship ? [...kinship.changed, ...(heir ? [heir] : [])] : union.members());
     for (const rival of new Set(suspects)) {
-      if (rival === pick) continue;
+      if (rival === pick || (kinship && rival !== heir && !kinship.changed.has(rival))) continue;
       const schema = to.reader.read(rival);
       if (isDisjoint(from, schema, judge.isApi)) continue;
       const partner = kinship?.partners.get(rival);
-      const avoided = [...rivalsOf(from), ...from.each("not")];
       const wasAvoided = (place: Place) => pair.provesBackwards(schema, from.reader.read(place), judge.isApi);
-      if ((partner && partner !== own && wasAvoided(partner)) || avoided.some(wasAvoided)) continue;
+      if (
+        (partner && partner !== own && wasAvoided(partner)) ||
+        [...rivalsOf(from), ...from.each("not")].some(wasAvoided)
+      )
+        continue;
       reportOverlap(pair, from, rival, own, partner);
     }
   }
@@ -72,7 +77,7 @@ function kinshipOf(pair: Pair<Shape>, ours: Place, theirs: Place): Kinship {
     }
     return {
       partners,
-      changed: theirs.members().filter((variant) => !isKept(pair.judge, variant, partners.get(variant))),
+      changed: new Set(theirs.members().filter((variant) => !isKept(pair.judge, variant, partners.get(variant)))),
     };
   });
 }
@@ -113,5 +118,5 @@ function reportOverlap(
       : `${subjectOf(rival)} lost ${name}, so values that matched the oneOf twice become valid`;
   };
   const severity = fromBefore && !isLoose ? "breaking" : "warning";
-  pair.escapes.push({ code: pair.rule("variant-added"), at: rival, message, severity, probe });
+  pair.escapes.push({ code: pair.rule("variant-added"), at: rival, identity: `${rival.id}`, message, severity, probe });
 }

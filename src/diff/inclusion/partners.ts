@@ -1,9 +1,9 @@
-import { isObject } from "../json.js";
 import { memo } from "../memo.js";
-import { propertiesOf, propertySchema } from "../schema/properties.js";
+import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
 import { OBJECT } from "../schema/types.js";
 import type { Judge } from "./pair.js";
+import { tagsOf } from "./tags.js";
 
 /** What identifies a variant to a reader, whatever its position. */
 interface Traits {
@@ -89,24 +89,15 @@ function likeness(first: Shape, second: Shape): number {
   return (shared / smaller + shared / Math.max(ours.features.size, theirs.features.size)) / 2;
 }
 
-function mayBeConstant(schema: unknown): boolean {
-  return isObject(schema) && ("const" in schema || "enum" in schema || "$ref" in schema || "allOf" in schema);
-}
-
 function traitsOf(shape: Shape): Traits {
   const variant = shape.picks.at(-1);
   const own = variant ? shape.atoms.slice(shape.atoms.indexOf(variant)) : shape.atoms;
   const features = new Set(shape.values?.keys());
-  const tags = new Map<string, string>();
+  const tags = shape.fact(tagsOf);
   if (shape.types & OBJECT) {
-    const { declared, declaring, required } = propertiesOf(shape);
+    const { declared, required } = propertiesOf(shape);
     for (const name of required) features.add(`required ${name}`);
-    for (const name of declared) {
-      features.add(`declared ${name}`);
-      if (!declaring.some(({ fields }) => mayBeConstant(fields[name]))) continue;
-      const [only, other] = propertySchema(shape, name)?.shapes ?? [];
-      if (only?.values?.size === 1 && !other) tags.set(name, [...only.values.keys()].join());
-    }
+    for (const name of declared) features.add(`declared ${name}`);
   }
   const title = own.map(({ fields }) => fields.title).find((text) => typeof text === "string");
   const outline = [shape.types, ...[...features].sort(), ...[...tags].sort()].join();

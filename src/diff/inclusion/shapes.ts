@@ -49,11 +49,11 @@ export function compareShapes(pair: Pair<Shape>): void {
   const { from, to } = pair;
   if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
   if (pair.fromBefore && to.unresolved.length === from.unresolved.length) compareDescriptions(pair);
-  compareOddities(pair);
   if (from.keywords.has("discriminator") || to.keywords.has("discriminator")) compareDiscriminators(pair);
 
   // A keyword matters only for the types that both sides have, and that a list of values has not settled.
   const shared = compareValues(pair);
+  compareOddities(pair);
   if (shared & ARRAY) compareArrays(pair);
   if (shared & OBJECT) compareObjects(pair);
   const due = new Set([...to.keywords].flatMap((keyword) => BY_KEYWORD.get(keyword) ?? []));
@@ -77,7 +77,9 @@ function compareOddities(pair: Pair<Shape>): void {
   const { before, after } = pair.inOrder(ours, theirs);
   const added = [...after].filter(([text]) => !before.has(text));
   const removed = [...before].filter(([text, { key }]) => !after.has(text) && !added.some(([, at]) => at.key === key));
+  const isRetyped = pair.escapes.some(({ code }) => code === "type-changed");
   for (const [, at] of [...added, ...removed]) {
+    if (at.key === "type" && isRetyped) continue;
     cannotVerify(pair, at, `has a change in ${quote(at.key)}, whose value the engine cannot interpret`);
   }
 }

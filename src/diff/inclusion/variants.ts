@@ -77,12 +77,13 @@ function isCoveredElsewhere(pair: Pair<Schema>, piece: Shape, target: Shape | un
   const { judge, fromBefore } = pair;
   const [value] = piece.values?.size === 1 ? piece.values.values() : [];
   if (value !== undefined && target && shapeAccepts(target, value)) return false;
-  piece.reader.budget.spend(theirs.length >> 4);
   const mayTake = (shape: Shape) => shape.types & piece.types && (value === undefined || shapeAccepts(shape, value));
-  const others = theirs.filter((shape) => shape !== target && mayTake(shape));
+  const isOther = (shape: Shape) => shape !== target && mayTake(shape);
   const pairWith = (shape: Shape) => judge.pairOfShapes(piece, shape, fromBefore);
-  if (others.length === 0 || (target && judge.fits(pairWith(target), judge.isApi))) return false;
-  return others.some((shape) => pair.relyOn(pairWith(shape), judge.isApi && declaresAll(shape, piece)));
+  if (!theirs.some(isOther) || (target && judge.fits(pairWith(target), judge.isApi))) return false;
+  return theirs.some(
+    (shape) => isOther(shape) && pair.relyOn(pairWith(shape), judge.isApi && declaresAll(shape, piece)),
+  );
 }
 
 function declaresAll(shape: Shape, piece: Shape): boolean {
@@ -100,7 +101,7 @@ function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map
       label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
     return `${subjectOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
   };
-  pair.escapes.push({ code: pair.rule("variant-removed"), at, message, probe: { shape: part } });
+  pair.escapes.push({ code: pair.rule("variant-removed"), at, identity: `${at.id}`, message, probe: { shape: part } });
 }
 
 /** A plain schema, or a part of one, that no variant resembles. */

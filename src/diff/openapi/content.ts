@@ -34,7 +34,7 @@ function compareMedia(starts: Both<Place>, subject: string, scope: Scope): void 
   scope.compareAnnotations(media, subject, ["description", "example", "examples"]);
   for (const keyword of ["schema", "itemSchema"]) {
     const schemas = both(media, (type) => type.at(keyword));
-    if (!isSameUpload(schemas)) scope.compareSchemas(schemas);
+    if (starts.after.key.includes("json") || !isSameUpload(schemas)) scope.compareSchemas(schemas);
   }
   compareEncodings(media, scope);
 }

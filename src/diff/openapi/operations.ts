@@ -44,8 +44,11 @@ export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void
   scope.compareAnnotations(roots, "the API", ["tags", "externalDocs"]);
   const inherited = [(root: Place) => root.at("security"), (root: Place) => root.at("servers"), schemesOf];
   const inheritsAlike = inherited.every((field) => scope.same(both(roots, field)));
-  const routes = [...ROUTE_MAPS].map(([key, kind]) => {
-    const maps = both(roots, (root) => follow(root.at(key)).end);
+  const routes = [...ROUTE_MAPS].flatMap(([key, kind]) => {
+    const starts = both(roots, (root) => root.at(key));
+    const maps = both(starts, (start) => follow(start).end);
+    const isUnreadable = maps.before.fields.$ref !== undefined || maps.after.fields.$ref !== undefined;
+    if (isUnreadable && !scope.resolve(starts)) return [];
     // Most path items of a large API are unchanged, and need not be taken apart.
     const isAlike = (address: string) => comparison.sameness.sameMember(maps.before, maps.after, address);
     const alike = new Set(inheritsAlike ? Object.keys(maps.before.fields).filter(isAlike) : []);

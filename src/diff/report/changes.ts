@@ -21,7 +21,7 @@ export class Changes {
     const { code, at, before, after } = finding;
     const severity = finding.severity ?? usualSeverity(code, direction);
     const [message, path, file] = [sentence(finding.message()), at.pointer, at.file.name];
-    const key = `${code} ${direction} ${file} ${path} ${message}`;
+    const key = `${code} ${direction} ${file} ${path} ${finding.identity ?? message}`;
     let entry = this.#entries.get(key);
     if (!entry) {
       const change: Change = { code, severity, message, path };
@@ -32,7 +32,7 @@ export class Changes {
       entry = { change, operations: new Set() };
       this.#entries.set(key, entry);
     }
-    if (rank(severity) < rank(entry.change.severity)) entry.change.severity = severity;
+    if (rank(severity) < rank(entry.change.severity)) Object.assign(entry.change, { severity, message });
     if (operation !== undefined) entry.operations.add(operation);
     if (code === "unresolved-ref") this.#unresolved.add(at);
     return entry;

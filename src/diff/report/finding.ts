@@ -8,6 +8,8 @@ export interface Finding {
   at: Place;
   /** Lazy, because most findings of trial comparisons are never shown. */
   message: () => string;
+  /** What makes two findings one change, where their messages differ. */
+  identity?: string;
   /** In place of the rule's usual severity. */
   severity?: Severity | undefined;
   before?: unknown;

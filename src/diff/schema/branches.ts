@@ -79,8 +79,9 @@ export class BranchExpander {
   #reference(holder: Place, keyword: string): Branches {
     const target = targetOf(holder, keyword);
     if (!(target instanceof Place)) return [{ ...EMPTY, unresolved: [{ ...target, holder }] }];
-    const loop = this.#open.has(target) ? follow(holder).unresolved : undefined;
-    return loop ? [{ ...EMPTY, unresolved: [{ ...loop, holder }] }] : this.#of(withoutHops(target));
+    const end = target.fields.$ref === undefined ? undefined : follow(holder).unresolved;
+    const isLoop = end?.cause === "only leads to itself";
+    return isLoop ? [{ ...EMPTY, unresolved: [{ ...end, holder }] }] : this.#of(withoutHops(target));
   }
 
   #union(owner: Place, keyword: string): Branches {

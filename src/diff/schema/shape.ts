@@ -22,7 +22,7 @@ export class Shape {
   readonly keywords: ReadonlySet<string>;
   /** What `type` allows. */
   readonly declaredTypes: Types;
-  /** What `type` allows, and `enum` or `const` leaves. */
+  /** What `type` allows, and `enum`, `const` and `multipleOf` leave. */
   readonly types: Types;
   /** The shape that this one was cut from, or else itself. */
   readonly whole: Shape;
@@ -41,10 +41,11 @@ export class Shape {
     this.whole = whole ?? this;
     this.keywords = whole?.keywords ?? new Set(branch.atoms.flatMap(({ fields }) => Object.keys(fields)));
     const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
-    this.declaredTypes = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
+    const possible = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
+    this.declaredTypes = branch.types;
     const listed = values ? [...values.values()].reduce((types: Types, value) => types | typeOf(value), 0) : ANY;
     // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
-    this.types = this.declaredTypes & listed || (values?.size && branch.types !== NULL ? this.declaredTypes : 0);
+    this.types = possible & listed || (values?.size && branch.types !== NULL ? possible : 0);
   }
 
   /** The part of this shape that has these types, and if given these values. */
