@@ -184,7 +184,8 @@ CREATE TABLE "tickets" (
 	"changed_paths" text[] DEFAULT '{}' NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT statement_timestamp() NOT NULL,
 	"updated_at" timestamp (3) with time zone DEFAULT statement_timestamp() NOT NULL,
-	CONSTRAINT "tickets_id_project_id_pk" PRIMARY KEY("id","project_id")
+	CONSTRAINT "tickets_by_number" PRIMARY KEY("project_id","ticket_number"),
+	CONSTRAINT "tickets_by_id" UNIQUE("id","project_id")
 );
 --> statement-breakpoint
 ALTER TABLE "tickets" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
@@ -208,7 +209,8 @@ CREATE TABLE "work_sessions" (
 	"block_reason" text,
 	"created_at" timestamp (3) with time zone DEFAULT statement_timestamp() NOT NULL,
 	"updated_at" timestamp (3) with time zone DEFAULT statement_timestamp() NOT NULL,
-	CONSTRAINT "work_sessions_id_project_id_pk" PRIMARY KEY("id","project_id")
+	CONSTRAINT "work_sessions_by_age" PRIMARY KEY("project_id","created_at","id"),
+	CONSTRAINT "work_sessions_by_id" UNIQUE("id","project_id")
 );
 --> statement-breakpoint
 ALTER TABLE "work_sessions" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
@@ -302,31 +304,28 @@ ALTER TABLE "revisions" ADD CONSTRAINT "revisions_project_id_projects_id_fk" FOR
 CREATE INDEX "events_by_specification" ON "events" USING btree ("project_id","specification_id","id");--> statement-breakpoint
 CREATE INDEX "idempotency_keys_by_age" ON "idempotency_keys" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "sign_ins_by_token" ON "sign_ins" USING btree ("project_id","token_id");--> statement-breakpoint
-CREATE INDEX "blueprints_by_specification" ON "blueprints" USING btree ("specification_id");--> statement-breakpoint
-CREATE INDEX "epics_by_specification" ON "epics" USING btree ("specification_id","position");--> statement-breakpoint
-CREATE INDEX "dependencies_by_depends_on" ON "dependencies" USING btree ("depends_on_id");--> statement-breakpoint
-CREATE INDEX "dependencies_by_specification" ON "dependencies" USING btree ("specification_id");--> statement-breakpoint
+CREATE INDEX "blueprints_by_specification" ON "blueprints" USING btree ("specification_id","project_id");--> statement-breakpoint
+CREATE INDEX "epics_by_specification" ON "epics" USING btree ("specification_id","project_id","position");--> statement-breakpoint
+CREATE INDEX "dependencies_by_depends_on" ON "dependencies" USING btree ("depends_on_id","project_id");--> statement-breakpoint
+CREATE INDEX "dependencies_by_specification" ON "dependencies" USING btree ("specification_id","project_id");--> statement-breakpoint
 CREATE INDEX "ticket_paths_by_path" ON "ticket_paths" USING btree ("path","project_id","origin");--> statement-breakpoint
 CREATE INDEX "ticket_texts_by_term" ON "ticket_texts" USING gin ("terms") WITH (gin_pending_list_limit=256);--> statement-breakpoint
-CREATE UNIQUE INDEX "tickets_by_number" ON "tickets" USING btree ("project_id","ticket_number");--> statement-breakpoint
-CREATE INDEX "tickets_by_specification" ON "tickets" USING btree ("specification_id","ticket_number");--> statement-breakpoint
-CREATE INDEX "tickets_by_epic" ON "tickets" USING btree ("epic_id","ticket_number");--> statement-breakpoint
+CREATE INDEX "tickets_by_specification" ON "tickets" USING btree ("specification_id","project_id","ticket_number");--> statement-breakpoint
+CREATE INDEX "tickets_by_epic" ON "tickets" USING btree ("epic_id","project_id","ticket_number");--> statement-breakpoint
 CREATE INDEX "tickets_next_by_complexity" ON "tickets" USING btree ("project_id","complexity","priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
-CREATE INDEX "tickets_next_in_specification_by_complexity" ON "tickets" USING btree ("specification_id","complexity","priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
+CREATE INDEX "tickets_next_in_specification_by_complexity" ON "tickets" USING btree ("specification_id","project_id","complexity","priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
 CREATE INDEX "tickets_next_by_priority" ON "tickets" USING btree ("project_id","priority","complexity","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
-CREATE INDEX "tickets_next_in_specification_by_priority" ON "tickets" USING btree ("specification_id","priority","complexity","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
+CREATE INDEX "tickets_next_in_specification_by_priority" ON "tickets" USING btree ("specification_id","project_id","priority","complexity","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
 CREATE INDEX "tickets_next_by_chain" ON "tickets" USING btree ("project_id",chain_minutes desc,"priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
-CREATE INDEX "tickets_next_in_specification_by_chain" ON "tickets" USING btree ("specification_id",chain_minutes desc,"priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
+CREATE INDEX "tickets_next_in_specification_by_chain" ON "tickets" USING btree ("specification_id","project_id",chain_minutes desc,"priority","ticket_number") WHERE tickets.completed_at is null and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null;--> statement-breakpoint
-CREATE INDEX "work_sessions_by_ticket" ON "work_sessions" USING btree ("ticket_id");--> statement-breakpoint
-CREATE INDEX "work_sessions_by_age" ON "work_sessions" USING btree ("project_id","created_at");--> statement-breakpoint
-CREATE UNIQUE INDEX "work_sessions_one_per_ticket" ON "work_sessions" USING btree ("ticket_id","project_id") WHERE status = 'active';--> statement-breakpoint
-CREATE INDEX "work_sessions_active" ON "work_sessions" USING btree ("project_id") WHERE status = 'active';--> statement-breakpoint
+CREATE INDEX "work_sessions_by_ticket" ON "work_sessions" USING btree ("ticket_id","project_id","created_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "work_sessions_one_per_ticket" ON "work_sessions" USING btree ("project_id","ticket_id") WHERE status = 'active';--> statement-breakpoint
 CREATE INDEX "file_versions_current" ON "file_versions" USING btree ("project_id","path") WHERE replaced_in is null;--> statement-breakpoint
 CREATE INDEX "file_versions_by_hash" ON "file_versions" USING btree ("hash");--> statement-breakpoint
 CREATE INDEX "proposed_files_by_hash" ON "proposed_files" USING btree ("hash");--> statement-breakpoint

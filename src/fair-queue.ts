@@ -41,16 +41,21 @@ export class FairQueue {
     }
   }
 
+  /** The project with the fewest jobs running goes first, so that one with long jobs cannot keep its slots. */
   private startNext(): void {
     if (this.running >= this.options.slots) return;
+    let next: [projectId: string, lane: Lane] | undefined;
     for (const [projectId, lane] of this.lanes) {
-      if (lane.waiting.length === 0 || lane.running >= this.options.slotsPerProject) continue;
-      this.running++;
-      lane.running++;
-      this.lanes.delete(projectId);
-      this.lanes.set(projectId, lane);
-      lane.waiting.shift()?.();
-      return;
+      if (lane.waiting.length === 0 || lane.running >= (next?.[1].running ?? this.options.slotsPerProject)) continue;
+      next = [projectId, lane];
+      if (lane.running === 0) break;
     }
+    if (!next) return;
+    const [projectId, lane] = next;
+    this.running++;
+    lane.running++;
+    this.lanes.delete(projectId);
+    this.lanes.set(projectId, lane);
+    lane.waiting.shift()?.();
   }
 }

@@ -2,15 +2,19 @@ import { eq } from "drizzle-orm";
 import pg from "pg";
 import { Refusal, tooBusy } from "../errors.js";
 import { FairQueue } from "../fair-queue.js";
-import type { Connection, Driver, Queries } from "./driver.js";
+import { type Connection, type Driver, OWNER_CONNECTIONS, type Queries } from "./driver.js";
 import { asRefusalIfTimedOut, ConnectionLost, isWorthRetrying, withoutParameters } from "./faults.js";
 import { projects, type Settings } from "./schema/index.js";
 import { type Scope, statement } from "./statement.js";
 
 const WAITING_PER_PROJECT = 1000;
 const ATTEMPTS = 5;
-const BEGIN_READ = "begin isolation level repeatable read read only";
-const BEGIN_WRITE = "begin isolation level read committed";
+const BEGIN = {
+  read: "begin isolation level repeatable read read only",
+  write: "begin isolation level read committed",
+};
+
+type Mode = keyof typeof BEGIN;
 
 const lockProject = statement()((db, { projectId }) =>
   db.select({ settings: projects.settings }).from(projects).where(eq(projects.id, projectId)).for("no key update"),
@@ -18,8 +22,12 @@ const lockProject = statement()((db, { projectId }) =>
 
 /** The only way to the data. A tenant's transaction runs under a role that the row policies bind. */
 export class Database {
+  /** When this process last committed a tenant's write, by `performance.now()`. */
+  lastWriteAt = Number.NEGATIVE_INFINITY;
   private readonly connections: FairQueue;
   private readonly writers: FairQueue;
+  private readonly owners: FairQueue;
+  private healthCheck?: Promise<boolean>;
 
   constructor(private readonly driver: Driver) {
     const whenFull = (): Refusal =>
@@ -29,6 +37,11 @@ export class Database {
     this.connections = new FairQueue({ ...shared, slots, slotsPerProject: Math.ceil(slots * 0.6) });
     // One writer runs and one stands at the lock. The rest wait here, where they hold no connection.
     this.writers = new FairQueue({ ...shared, slots: Number.POSITIVE_INFINITY, slotsPerProject: 2 });
+    // Never full, or a flood of wrong tokens would lock out the right ones.
+    this.owners = new FairQueue({
+      ...{ slots: OWNER_CONNECTIONS, slotsPerProject: OWNER_CONNECTIONS },
+      ...{ waitingPerProject: Number.POSITIVE_INFINITY, whenFull },
+    });
   }
 
   get kind(): Driver["kind"] {
@@ -36,34 +49,41 @@ export class Database {
   }
 
   get waiting(): number {
-    return this.connections.waiting + this.writers.waiting;
+    return this.connections.waiting + this.writers.waiting + this.owners.waiting;
   }
 
   /** Sees one snapshot of one project, and waits for no writer. */
   read<T>(projectId: string, work: (scope: Scope) => Promise<T>): Promise<T> {
-    return this.asTenant(projectId, BEGIN_READ, async (scope, begun) => (await Promise.all([work(scope), begun]))[0]);
+    return this.asTenant(projectId, "read", work);
   }
 
   /**
    * Holds the project's lock, so a project's writes happen one after another on all replicas. That one rule is why
    * claims, counters, cycle checks, gates and the event cursor need no locking of their own.
    */
-  write<T>(projectId: string, work: (scope: Scope, settings: Settings) => Promise<T>): Promise<T> {
-    return this.writers.run(projectId, () =>
-      this.asTenant(projectId, BEGIN_WRITE, async (scope, begun) => {
-        const [[project]] = await Promise.all([lockProject(scope, {}), begun]);
+  async write<T>(projectId: string, work: (scope: Scope, settings: Settings) => Promise<T>): Promise<T> {
+    const result = await this.writers.run(projectId, () =>
+      this.asTenant(projectId, "write", async (scope) => {
+        const [project] = await lockProject(scope, {});
         if (!project) throw new Refusal("not_found", "This project does not exist. Ask the operator for another.");
         return work(scope, project.settings);
       }),
     );
+    this.lastWriteAt = performance.now();
+    return result;
   }
 
   /** Outside the row policies: for finding a token's project, and for the operator. */
   asOwner<T>(work: (db: Queries) => Promise<T>): Promise<T> {
-    return this.transact(BEGIN_WRITE, async (connection, begun) => {
-      await begun;
-      return work(connection.db);
+    return this.owners.run("owner", () => this.transact("write", "", (held) => work(held())));
+  }
+
+  /** Anyone may ask, so those who ask at once share one connection and one answer. */
+  answers(): Promise<boolean> {
+    this.healthCheck ??= succeeds(this.run("select")).finally(() => {
+      this.healthCheck = undefined;
     });
+    return this.healthCheck;
   }
 
   /** For SQL that cannot run inside a transaction. */
@@ -76,54 +96,60 @@ export class Database {
     return this.driver.close();
   }
 
-  private asTenant<T>(
-    projectId: string,
-    begin: string,
-    work: (scope: Scope, begun: Promise<unknown>) => Promise<T>,
-  ): Promise<T> {
-    const enter = `${begin}; set local role specyard_tenant; set local specyard.project_id = ${pg.escapeLiteral(projectId)}`;
+  private asTenant<T>(projectId: string, mode: Mode, work: (scope: Scope) => Promise<T>): Promise<T> {
+    const enter = `set local role specyard_tenant; set local specyard.project_id = ${pg.escapeLiteral(projectId)}`;
     return this.connections.run(projectId, () =>
-      this.transact(enter, async (connection, begun) => {
-        let open = true;
-        const scope: Scope = {
+      this.transact(mode, enter, (held) =>
+        work({
           projectId,
-          // A query left running after a failure must not reach the connection's next tenant.
           get db() {
-            if (!open) throw new Error("The transaction has ended");
-            return connection.db;
+            return held();
           },
-        };
-        try {
-          return await work(scope, begun);
-        } finally {
-          open = false;
-        }
-      }),
+        }),
+      ),
     );
   }
 
-  /** `work` starts before `begin` is answered, which saves a round trip; it must await `begun`. */
-  private async transact<T>(
-    begin: string,
-    work: (connection: Connection, begun: Promise<unknown>) => Promise<T>,
-  ): Promise<T> {
+  private async transact<T>(mode: Mode, enter: string, work: (held: () => Queries) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       const connection = await this.driver.connect();
       try {
-        const result = await work(connection, connection.run(begin));
-        await connection.run("commit");
+        const result = await inside(connection, `${BEGIN[mode]}; ${enter}`, work);
+        const committed = connection.run("commit");
+        if (mode === "write") await committed;
+        // A read has its answer. If its commit fails, the connection is lost, and the driver has said so.
+        else committed.catch(() => {});
         connection.release();
         return result;
       } catch (thrown) {
         const error = withoutParameters(thrown);
-        const alive = await connection.run("rollback").then(
-          () => true,
-          () => false,
-        );
+        const alive = await succeeds(connection.run("rollback"));
         connection.release({ broken: !alive });
         if (!alive) throw new ConnectionLost(error);
         if (attempt === ATTEMPTS || !isWorthRetrying(error)) throw asRefusalIfTimedOut(error);
       }
     }
   }
+}
+
+/** `work` starts before `begin` is answered, which saves a round trip. If `begin` fails, so does every query after it. */
+async function inside<T>(connection: Connection, begin: string, work: (held: () => Queries) => Promise<T>): Promise<T> {
+  let open = true;
+  // A query left running after a failure must not reach the connection's next tenant.
+  function held(): Queries {
+    if (!open) throw new Error("The transaction has ended");
+    return connection.db;
+  }
+  try {
+    return (await Promise.all([connection.run(begin), (async () => work(held))()]))[1];
+  } finally {
+    open = false;
+  }
+}
+
+function succeeds(attempt: Promise<unknown>): Promise<boolean> {
+  return attempt.then(
+    () => true,
+    () => false,
+  );
 }

@@ -21,8 +21,13 @@ export interface Driver {
   close(): Promise<void>;
 }
 
+/** Beside the tenants' connections, so that authentication and the operator neither wait for them nor crowd them out. */
+export const OWNER_CONNECTIONS = 4;
+
 /**
  * Every query here has an index made for it. Without these, a plan made while a table was nearly empty would read
  * the whole table for as long as the connection lives, and the penalty on a scan would then trigger compilation.
+ * The default cost of a random read is a spinning disk's.
  */
-export const SESSION_SETUP = "set enable_seqscan = off; set jit = off; set timezone = 'UTC'; set datestyle = 'ISO'";
+export const SESSION_SETUP =
+  "set enable_seqscan = off; set jit = off; set random_page_cost = 1.1; set timezone = 'UTC'; set datestyle = 'ISO'";

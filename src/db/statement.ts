@@ -33,6 +33,14 @@ export function statement<Values extends object = Record<never, never>>() {
   };
 }
 
+/**
+ * A value that the planner cannot see. Where a value would let it shorten a plan, as a limit or an empty list does,
+ * Postgres plans the statement again on every call, which costs more than running it.
+ */
+export function unseen(value: SQL, type: "int" | "boolean" | "text[]"): SQL {
+  return sql`(select ${value}::${sql.raw(type)})::${sql.raw(type)}`;
+}
+
 /** A filter that a caller may leave out. */
 export function eqIfGiven(column: Column, value: string | undefined): SQL | undefined {
   return value === undefined ? undefined : eq(column, value);

@@ -1,14 +1,60 @@
-import { lt } from "drizzle-orm";
+// Housekeeping that no call waits for. Replicas may all run it.
+import { lt, type SQL, sql } from "drizzle-orm";
+import type { PgTable } from "drizzle-orm/pg-core";
+import type { Logger } from "pino";
 import type { Database } from "../db/database.js";
+import { withoutParameters } from "../db/faults.js";
 import { idempotencyKeys, NOW, signIns } from "../db/schema/index.js";
+import { analyseGrownTables } from "../db/statistics.js";
 import { KEY_HAS_EXPIRED } from "./idempotency.js";
 
-/** Housekeeping that nothing waits for: expired rows are already ignored. Replicas may all run it. */
-export async function upkeep(database: Database): Promise<void> {
-  await database.asOwner(async (db) => {
-    await db.delete(idempotencyKeys).where(KEY_HAS_EXPIRED);
-    await db.delete(signIns).where(lt(signIns.expiresAt, NOW));
+const SWEEP_EVERY_MS = 5 * 60_000;
+const ANALYSE_EVERY_MS = 1000;
+/** Postgres may take ten seconds to count a write. */
+const COUNTED_WITHIN_MS = 15_000;
+const ROWS_AT_ONCE = 1000;
+
+/** Returns the function that stops it. */
+export function startUpkeep(database: Database, log: Logger): () => Promise<void> {
+  const stopping = new AbortController();
+  const running = new Set<Promise<void>>();
+  function repeat(everyMs: number, chore: () => Promise<void>, firstInMs = everyMs): void {
+    setTimeout(() => {
+      if (stopping.signal.aborted) return;
+      const run = chore()
+        .catch((error) => log.warn(`Upkeep failed, and will be tried again: ${withoutParameters(error)}`))
+        .finally(() => {
+          running.delete(run);
+          repeat(everyMs, chore);
+        });
+      running.add(run);
+    }, firstInMs).unref();
+  }
+
+  /** Expired rows are already ignored. They go in batches, so that a backlog of them stays within the time limit. */
+  async function sweep(table: PgTable, hasExpired: SQL): Promise<void> {
+    const batch = sql`ctid = any(array(
+      select ctid from ${table} where ${hasExpired} limit ${ROWS_AT_ONCE} for update skip locked))`;
+    for (let deleted = ROWS_AT_ONCE; deleted === ROWS_AT_ONCE && !stopping.signal.aborted; ) {
+      deleted = (await database.asOwner((db) => db.delete(table).where(batch).returning({ one: sql`1` }))).length;
+    }
+  }
+  // Also at the start, since a server on a laptop may never run for five minutes.
+  repeat(SWEEP_EVERY_MS, () => sweep(idempotencyKeys, KEY_HAS_EXPIRED), 0);
+  repeat(SWEEP_EVERY_MS, () => sweep(signIns, lt(signIns.expiresAt, NOW)), 0);
+
+  /** So that an idle server leaves its database idle. */
+  const wroteWithin = (ms: number): boolean => performance.now() - database.lastWriteAt < ms;
+  repeat(ANALYSE_EVERY_MS, async () => {
+    if (wroteWithin(COUNTED_WITHIN_MS)) await analyseGrownTables(database);
   });
   // PGlite has no autovacuum.
-  if (database.kind === "embedded") await database.run("vacuum analyze");
+  repeat(SWEEP_EVERY_MS, async () => {
+    if (database.kind === "embedded" && wroteWithin(SWEEP_EVERY_MS)) await database.run("vacuum analyze");
+  });
+
+  return async () => {
+    stopping.abort();
+    await Promise.all(running);
+  };
 }

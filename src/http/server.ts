@@ -7,13 +7,11 @@ import { openDatabase } from "../db/open.js";
 import { Authenticator } from "../domain/projects/authenticator.js";
 import { type CreatedProject, createProject, listProjects } from "../domain/projects/operator.js";
 import { newSecret } from "../domain/projects/tokens.js";
-import { upkeep } from "../domain/upkeep.js";
+import { startUpkeep } from "../domain/upkeep.js";
 import { DiffWorkers, type WorkerLimits } from "../domain/workspace/diff-workers.js";
 import { buildApp } from "./app.js";
 import type { App } from "./context.js";
 import { createMetrics } from "./metrics.js";
-
-const UPKEEP_EVERY_MS = 5 * 60_000;
 
 export interface RunningServer {
   /** Where it listens. */
@@ -49,16 +47,12 @@ export async function startServer(
     },
     log,
   );
-  const timer = setInterval(
-    () => upkeep(database).catch((error) => log.warn(`Upkeep failed, and will be tried again: ${error.message}`)),
-    UPKEEP_EVERY_MS,
-  );
+  const stopUpkeep = startUpkeep(database, log);
 
   async function close(): Promise<void> {
-    clearInterval(timer);
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
-    await app.close().finally(() => clearInterval(sweep));
+    await Promise.all([app.close(), stopUpkeep()]).finally(() => clearInterval(sweep));
     await Promise.all([services.workers.close(), database.close()]);
   }
 

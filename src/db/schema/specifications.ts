@@ -45,7 +45,7 @@ export const epics = pgTable(
   (t) => [
     primaryKey({ columns: [t.projectId, t.id] }),
     belongsTo("epics_specification", [t.projectId, t.specificationId], specifications),
-    index("epics_by_specification").on(t.specificationId, t.position),
+    index("epics_by_specification").on(t.specificationId, t.projectId, t.position),
     tenantPolicy(),
   ],
 );
@@ -64,7 +64,7 @@ export const blueprints = pgTable(
   (t) => [
     primaryKey({ columns: [t.projectId, t.id] }),
     belongsTo("blueprints_specification", [t.projectId, t.specificationId], specifications),
-    index("blueprints_by_specification").on(t.specificationId),
+    index("blueprints_by_specification").on(t.specificationId, t.projectId),
     tenantPolicy(),
   ],
 );

@@ -1,12 +1,14 @@
 import { type SQL, sql } from "drizzle-orm";
-import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
 import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES } from "../../vocabulary.js";
 import { belongsTo, instant, ranked, tenantPolicy, texts, timestamps, tsvector } from "./columns.js";
 import type { Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
 import { epics, specifications } from "./specifications.js";
 
-// Indexes that are looked up by a random id start with that id, not with the project. Otherwise a planner without
-// statistics may take any of them for "all of this project's rows" and read a whole project to find one.
+// Every query names its project, so a planner without statistics may take any index that starts with the project,
+// and read all its rows to find one. Two rules prevent that. An index for a random id starts with that id and goes on
+// with the project. And a table's one index that starts with the project is its primary key, which is made first,
+// since among indexes that look alike on a small table Postgres takes the newest.
 
 /** Everything that `ready` asks for, but for the absence of a live session, which depends on the clock. */
 export const IS_WORKABLE: SQL = sql`tickets.completed_at is null and tickets.plan_is_running
@@ -58,18 +60,18 @@ export const tickets = pgTable(
       chain: () => [sql`chain_minutes desc`, t.priority, t.ticketNumber],
     };
     return [
-      primaryKey({ columns: [t.id, t.projectId] }),
+      primaryKey({ name: "tickets_by_number", columns: [t.projectId, t.ticketNumber] }),
+      unique("tickets_by_id").on(t.id, t.projectId),
       belongsTo("tickets_specification", [t.projectId, t.specificationId], specifications),
       belongsTo("tickets_epic", [t.projectId, t.epicId], epics),
-      uniqueIndex("tickets_by_number").on(t.projectId, t.ticketNumber),
-      index("tickets_by_specification").on(t.specificationId, t.ticketNumber),
-      index("tickets_by_epic").on(t.epicId, t.ticketNumber),
+      index("tickets_by_specification").on(t.specificationId, t.projectId, t.ticketNumber),
+      index("tickets_by_epic").on(t.epicId, t.projectId, t.ticketNumber),
       ...Object.entries(orders).flatMap(([name, order]) => [
         index(`tickets_next_by_${name}`)
           .on(t.projectId, ...order())
           .where(IS_WORKABLE),
         index(`tickets_next_in_specification_by_${name}`)
-          .on(t.specificationId, ...order())
+          .on(t.specificationId, t.projectId, ...order())
           .where(IS_WORKABLE),
       ]),
       tenantPolicy(),
@@ -89,8 +91,8 @@ export const dependencies = pgTable(
     primaryKey({ columns: [t.ticketId, t.dependsOnId, t.projectId] }),
     belongsTo("dependencies_ticket", [t.projectId, t.ticketId], tickets),
     belongsTo("dependencies_depends_on", [t.projectId, t.dependsOnId], tickets),
-    index("dependencies_by_depends_on").on(t.dependsOnId),
-    index("dependencies_by_specification").on(t.specificationId),
+    index("dependencies_by_depends_on").on(t.dependsOnId, t.projectId),
+    index("dependencies_by_specification").on(t.specificationId, t.projectId),
     tenantPolicy(),
   ],
 );
@@ -148,13 +150,12 @@ export const workSessions = pgTable(
     ...timestamps(),
   },
   (t) => [
-    primaryKey({ columns: [t.id, t.projectId] }),
+    primaryKey({ name: "work_sessions_by_age", columns: [t.projectId, t.createdAt, t.id] }),
+    unique("work_sessions_by_id").on(t.id, t.projectId),
     belongsTo("work_sessions_ticket", [t.projectId, t.ticketId], tickets),
-    index("work_sessions_by_ticket").on(t.ticketId),
-    index("work_sessions_by_age").on(t.projectId, t.createdAt),
+    index("work_sessions_by_ticket").on(t.ticketId, t.projectId, t.createdAt),
     // The database's own word that no ticket is worked twice.
-    uniqueIndex("work_sessions_one_per_ticket").on(t.ticketId, t.projectId).where(sql`status = 'active'`),
-    index("work_sessions_active").on(t.projectId).where(sql`status = 'active'`),
+    uniqueIndex("work_sessions_one_per_ticket").on(t.projectId, t.ticketId).where(sql`status = 'active'`),
     tenantPolicy(),
   ],
 );

@@ -17,7 +17,7 @@ import {
   type TicketRow,
   ticketBrief,
 } from "../tickets/ticket.js";
-import { dependentIds } from "../tickets/tickets-among.js";
+import { dependentIds, ticketsAmong } from "../tickets/tickets-among.js";
 import { type Evidence, missingFrom, type Work, withEvidence } from "./evidence.js";
 import { loadWork } from "./load-work.js";
 import { ownSession, requireWritable } from "./own-session.js";
@@ -46,7 +46,9 @@ const releaseDependents = statement<{ id: string }>()((db, { projectId, id }) =>
   db
     .update(tickets)
     .set({ unfinishedDependencies: sql`${tickets.unfinishedDependencies} - 1` })
-    .where(and(eq(tickets.projectId, projectId), sql`tickets.id in (${dependentIds(projectId, id)})`))
+    .from(ticketsAmong(projectId, dependentIds(projectId, id), "dependent"))
+    // By address, since no planner can take that for a reason to read the whole project.
+    .where(and(eq(tickets.projectId, projectId), sql`tickets.ctid = dependent.address`))
     .returning(ticketBrief),
 );
 

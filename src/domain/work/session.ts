@@ -1,6 +1,6 @@
 import { and, asc, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import { NOW, workSessions } from "../../db/schema/index.js";
-import { eqIfGiven, statement } from "../../db/statement.js";
+import { eqIfGiven, statement, unseen } from "../../db/statement.js";
 import { mapPage, type Page, type Paging } from "../../page.js";
 import type { SessionStatus } from "../../vocabulary.js";
 import { notFound, queryPage, withoutNulls } from "../rows.js";
@@ -46,7 +46,7 @@ export const supersedeLapsedSessions = statement<{ ticketIds: string[] }>()((db,
     .where(
       and(
         eq(workSessions.projectId, projectId),
-        sql`${workSessions.ticketId} = any(${ticketIds}::text[]) and work_sessions.status = 'active'`,
+        sql`${workSessions.ticketId} = any(${unseen(ticketIds, "text[]")}) and work_sessions.status = 'active'`,
       ),
     ),
 );

@@ -1,6 +1,6 @@
-import { and, asc, desc, eq, ne, type SQL, sql } from "drizzle-orm";
-import { type Discovery, tickets, workSessions } from "../../db/schema/index.js";
-import { statement } from "../../db/statement.js";
+import { asc, desc, ne, type SQL, sql } from "drizzle-orm";
+import { type Discovery, tickets, type workSessions } from "../../db/schema/index.js";
+import { statement, unseen } from "../../db/statement.js";
 import { MAX_PAGE } from "../../fields.js";
 import { withoutNulls } from "../rows.js";
 import { type Blueprint, listBlueprints } from "../specifications/blueprint.js";
@@ -8,8 +8,8 @@ import { type Epic, getEpic } from "../specifications/epic.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
 import type { Reader } from "../tenant.js";
 import { plannedPathsOf, unique } from "../tickets/parts.js";
-import { dependsOnTicket } from "../tickets/status.js";
 import { type TicketBrief, type TicketRow, ticketBrief } from "../tickets/ticket.js";
+import { dependentIds, idsIn, ticketsAmong } from "../tickets/tickets-among.js";
 import { presentSession, sessionsOfTicket, type WorkSession } from "./session.js";
 
 /** A file such as package.json is shared by thousands of tickets; a few of them say as much as all. */
@@ -34,25 +34,30 @@ export interface StartContext {
   blueprints: Blueprint[];
 }
 
-function ticketsAtPaths(projectId: SQL, paths: SQL, origins: SQL): SQL {
-  return sql`array(select found.ticket_id from unnest(${paths}::text[]) as wanted(path), lateral (
+type Neighbourhood = { id: string; dependsOn: string[]; paths: string[] };
+
+/** The ticket's dependencies, and some of the tickets at each of its paths. */
+function neighbourIds(
+  { projectId, dependsOn, paths }: Record<"projectId" | "dependsOn" | "paths", SQL>,
+  origins: SQL,
+): SQL {
+  return idsIn(sql`${unseen(dependsOn, "text[]")} || array(
+    select found.ticket_id from unnest(${unseen(paths, "text[]")}) as wanted(path), lateral (
     select ticket_id from ticket_paths
     where ticket_paths.path = wanted.path and project_id = ${projectId} and origin in ${origins}
-    limit ${SHARERS_PER_PATH}) found)`;
+    limit ${SHARERS_PER_PATH}) found)`);
 }
 
 const dependentsOf = statement<{ id: string }>()((db, { projectId, id }) =>
   db
     .select(ticketBrief)
-    .from(tickets)
-    .where(and(eq(tickets.projectId, projectId), dependsOnTicket(projectId, id)))
+    .from(ticketsAmong(projectId, dependentIds(projectId, id)))
     .orderBy(asc(tickets.ticketNumber)),
 );
 
 type Outcome = Pick<typeof workSessions.$inferSelect, "summary" | "branch" | "commit">;
-type Neighbourhood = { id: string; dependsOn: string[]; paths: string[] };
 
-const relatedTo = statement<Neighbourhood>()((db, { projectId, id, dependsOn, paths }) =>
+const relatedTo = statement<Neighbourhood>()((db, value) =>
   db
     .select({
       ...ticketBrief,
@@ -61,30 +66,20 @@ const relatedTo = statement<Neighbourhood>()((db, { projectId, id, dependsOn, pa
           and work_sessions.status = 'completed' and tickets.completed_at is not null
         order by work_sessions.created_at desc limit 1)`,
     })
-    .from(tickets)
-    .where(
-      and(
-        eq(tickets.projectId, projectId),
-        ne(tickets.id, id),
-        sql`tickets.id = any(${dependsOn}::text[] || ${ticketsAtPaths(projectId, paths, sql`('planned', 'recorded')`)})`,
-      ),
-    )
+    .from(ticketsAmong(value.projectId, neighbourIds(value, sql`('planned', 'recorded')`)))
+    .where(ne(tickets.id, value.id))
     .orderBy(asc(tickets.ticketNumber)),
 );
 
-const discoveriesNear = statement<Neighbourhood>()((db, { projectId, id, dependsOn, paths }) =>
+// `offset 0` keeps the lookup by ticket, as in `ticketsAmong`.
+const discoveriesNear = statement<Neighbourhood>()((db, value) =>
   db
-    .select({ discoveries: workSessions.discoveries })
-    .from(workSessions)
-    .where(
-      and(
-        eq(workSessions.projectId, projectId),
-        ne(workSessions.ticketId, id),
-        sql`work_sessions.ticket_id = any(${dependsOn}::text[] || ${ticketsAtPaths(projectId, paths, sql`('discovered')`)})`,
-        sql`work_sessions.discoveries <> '[]'`,
-      ),
-    )
-    .orderBy(desc(workSessions.updatedAt)),
+    .select({ discoveries: sql<Discovery[]>`discoveries` })
+    .from(sql`(${neighbourIds(value, sql`('discovered')`)}) near, lateral (
+      select discoveries, updated_at from work_sessions
+      where work_sessions.ticket_id = near.ticket_id and project_id = ${value.projectId} offset 0) found`)
+    .where(sql`near.ticket_id <> ${value.id} and discoveries <> '[]'`)
+    .orderBy(desc(sql`updated_at`)),
 );
 
 export function subjectPathsOf(ticket: TicketRow): string[] {

@@ -17,13 +17,8 @@ export function healthRoutes(app: App, { database }: Context): void {
     "/readyz",
     { schema: { operationId: "getReadiness", summary: "The database answers", response } },
     async () => {
-      const answers = database.run("select").then(
-        () => true,
-        () => false,
-      );
-      if (await Promise.race([answers, setTimeout(READY_WITHIN_MS[database.kind], false, { ref: false })])) {
-        return { status: "ok" as const };
-      }
+      const tooLate = setTimeout(READY_WITHIN_MS[database.kind], false, { ref: false });
+      if (await Promise.race([database.answers(), tooLate])) return { status: "ok" as const };
       throw new Refusal("unavailable", "The database is not answering.");
     },
   );
