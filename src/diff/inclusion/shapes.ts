@@ -1,5 +1,6 @@
 import type { Place } from "../document/place.js";
 import { canonical, isObject, type JsonObject } from "../json.js";
+import { memo } from "../memo.js";
 import { annotationChanges, keywordChange } from "../report/annotations.js";
 import { quote, subjectOf } from "../report/wording.js";
 import { ANNOTATIONS, CONSTRAINTS } from "../schema/keywords.js";
@@ -38,12 +39,11 @@ const COMPARERS: [Comparer, Types, keywords: string][] = [
   [compareExclusiveness, ANY, "oneOf"],
 ];
 
-const BY_KEYWORD = new Map(
-  COMPARERS.flatMap(([run, types, keywords]) => {
-    const comparer = { run, types };
-    return keywords.split(" ").map((keyword) => [keyword, comparer] as const);
-  }),
-);
+const BY_KEYWORD = new Map<string, { run: Comparer; types: Types }[]>();
+for (const [run, types, keywords] of COMPARERS) {
+  const comparer = { run, types };
+  for (const keyword of keywords.split(" ")) memo(BY_KEYWORD, keyword, () => []).push(comparer);
+}
 
 export function compareShapes(pair: Pair<Shape>): void {
   const { from, to } = pair;
