@@ -30,7 +30,9 @@ export async function sendPlan(server: Server, plan: Plan, report: Report): Prom
   const { epics: _, tags = [], ...fields } = plan;
   const mark = `importing-${sha256(JSON.stringify(plan)).slice(0, 12)}`;
   const open = await listAll<Pick<Specification, "id" | "tags">>(server, {
-    ...{ type: "specifications", status: ["draft", "planning"], fields: ["tags"] },
+    type: "specifications",
+    status: ["draft", "planning"],
+    fields: ["tags"],
   });
   const { id: specificationId } =
     open.find((each) => each.tags.includes(mark)) ??

@@ -45,7 +45,10 @@ export async function status(): Promise<Outcome> {
       ? "No tickets yet. Ask an agent to plan a feature, or use specyard import."
       : `${counted(ticketCount, "ticket")}: ${counts.done} done, ${counts.active} active, ${counts.ready} ready, ${counts.pending} pending`,
     ...section("Open specifications", specifications, (each) => [
-      ...[each.id, each.status, `${each.completedTicketCount}/${each.ticketCount}`, each.title],
+      each.id,
+      each.status,
+      `${each.completedTicketCount}/${each.ticketCount}`,
+      each.title,
     ]),
     ...section("Waiting for an admin to approve a breaking change", approvals, (each) => [label(each)]),
     ...section("Being worked on", active, (each) => [label(each), each.agent, leaseLeft(each.leaseExpiresAt)]),

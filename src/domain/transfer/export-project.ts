@@ -77,7 +77,7 @@ async function* batchesOf({ db, projectId }: Reader, source: ExportedTable): Asy
 /** By primary key and in no locale, so that the same data gives the same lines on every database. */
 function orderOf({ table }: ExportedTable): SQL {
   const key = getTableConfig(table).primaryKeys.flatMap(({ columns }) => columns);
-  const terms = key.map((column) => (column.getSQLType() === "text" ? sql`${column} collate "C"` : column));
+  const terms = key.map((column) => (column.dataType === "string" ? sql`${column} collate "C"` : column));
   return sql.join(terms, sql`, `);
 }
 

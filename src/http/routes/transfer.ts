@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { mkdtemp, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { exportProject } from "../../domain/transfer/export-project.js";
 import { restoreProject } from "../../domain/transfer/restore-project.js";
@@ -23,6 +24,18 @@ async function withSpoolFile<T>(use: (file: string) => Promise<T>): Promise<T> {
   }
 }
 
+/** Ends when the file is sent or its client has gone. Awaiting `reply` would never end in the second case. */
+async function sendFile(reply: FastifyReply, file: string): Promise<void> {
+  const { size } = await stat(file);
+  const content = createReadStream(file);
+  reply.raw.setTimeout(STALLED_MS, () => reply.raw.destroy());
+  reply
+    .type("application/x-ndjson")
+    .headers({ "content-length": size, "content-disposition": 'attachment; filename="specyard-export.ndjson"' })
+    .send(content);
+  await new Promise<void>((closed) => content.once("close", closed));
+}
+
 export function transferRoutes(app: App, context: Context): void {
   // Each download has a copy of its project on disk for as long as it lasts.
   const downloads = new FairQueue({
@@ -30,6 +43,13 @@ export function transferRoutes(app: App, context: Context): void {
     slotsPerProject: 2,
     waitingPerProject: 2,
     whenFull: () => tooBusy("This project has too many exports under way. Try again when one has ended.", 10),
+  });
+  // A restore holds one of the few connections that authentication uses too.
+  const restores = new FairQueue({
+    slots: 1,
+    slotsPerProject: 1,
+    waitingPerProject: 10,
+    whenFull: () => tooBusy("Too many restores are waiting. Try again when one has ended.", 10),
   });
 
   app.get(
@@ -39,18 +59,15 @@ export function transferRoutes(app: App, context: Context): void {
       exposeHeadRoute: false,
       schema: { operationId: "exportProject", summary: "One snapshot of the project, without its tokens" },
     },
-    (request, reply) =>
-      downloads.run(callerOf(request).projectId, () =>
+    async (request, reply) => {
+      await downloads.run(callerOf(request).projectId, () =>
         withSpoolFile(async (file) => {
           await tenantOf(context, request).read((tx) => exportProject(tx, file));
-          reply.raw.setTimeout(STALLED_MS, () => reply.raw.destroy());
-          return reply
-            .type("application/x-ndjson")
-            .header("content-disposition", 'attachment; filename="specyard-export.ndjson"')
-            .header("content-length", (await stat(file)).size)
-            .send(createReadStream(file));
+          await sendFile(reply, file);
         }),
-      ),
+      );
+      return reply;
+    },
   );
 
   app.register(async (scope: App) => {
@@ -75,7 +92,7 @@ export function transferRoutes(app: App, context: Context): void {
               ? new Refusal("invalid_arguments", "The upload broke off. Send it again.")
               : error;
           });
-          return restoreProject(context.database, file, query.name);
+          return restores.run("operator", () => restoreProject(context.database, file, query.name));
         });
         return reply.status(201).send(restored);
       },

@@ -1,0 +1,31 @@
+import { pino } from "pino";
+import { readServerConfig } from "../../src/config.js";
+import { Database } from "../../src/db/database.js";
+import { openPostgres } from "../../src/db/postgres.js";
+import { Authenticator } from "../../src/domain/projects/authenticator.js";
+import { DiffWorkers } from "../../src/domain/workspace/diff-workers.js";
+import { buildApp } from "../../src/http/app.js";
+import { createMetrics } from "../../src/http/metrics.js";
+
+/** What the app serves at /api/v1/openapi.json. A pool connects at its first query, and this makes none. */
+export async function describeRoutes(): Promise<object> {
+  const log = pino({ level: "silent" });
+  const services = { database: new Database(openPostgres("postgres://", log)), workers: new DiffWorkers() };
+  const app = await buildApp(
+    {
+      ...services,
+      config: readServerConfig({}),
+      operatorToken: "",
+      publicUrl: () => "",
+      authenticator: new Authenticator(services.database),
+      metrics: createMetrics(services),
+    },
+    log,
+  );
+  try {
+    await app.ready();
+    return app.swagger();
+  } finally {
+    await Promise.all([app.close(), services.workers.close(), services.database.close()]);
+  }
+}

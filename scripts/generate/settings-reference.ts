@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { clientVariables, serverVariables } from "../../src/config.js";
+import { MAX_DEPTH } from "../../src/diff/parse/limits.js";
+import { DEFAULT_SETTINGS, settingsSchema } from "../../src/domain/projects/settings.js";
+import { MAX_PAGE } from "../../src/fields.js";
+import { LIMITS, MIB } from "../../src/limits.js";
+import { jsonSchemaOf, signature } from "../../src/tools/core/json-schema.js";
+import { code, page, prose, table } from "./markdown.js";
+
+const count = (amount: number, unit = ""): string => `${amount.toLocaleString("en")} ${unit}`.trim();
+const mebibytes = (bytes: number): string => count(bytes / MIB, "MiB");
+
+const LIMIT_ROWS: Record<keyof typeof LIMITS, [what: string, limit: string]> = {
+  callBytes: ["A tool call's body", mebibytes(LIMITS.callBytes)],
+  resultBytes: ["An MCP result, past which it is paged or cut", count(LIMITS.resultBytes, "bytes")],
+  documentBytes: ["A document", `${mebibytes(LIMITS.documentBytes)}, nested ${MAX_DEPTH} levels`],
+  uploadBytes: ["One upload of many files", mebibytes(LIMITS.uploadBytes)],
+  comparisonSeconds: ["A comparison's time", count(LIMITS.comparisonSeconds, "s")],
+  comparisonMebibytes: ["A comparison's memory", count(LIMITS.comparisonMebibytes, "MiB")],
+  workspaceFiles: ["Files in a workspace", count(LIMITS.workspaceFiles)],
+  workspaceBytes: ["A workspace, with its history", mebibytes(LIMITS.workspaceBytes)],
+  ticketsPerImport: ["Tickets in one `import_plan`", count(LIMITS.ticketsPerImport)],
+  ticketsPerSpecification: ["Tickets in a specification", count(LIMITS.ticketsPerSpecification)],
+  dependenciesPerSpecification: ["Dependencies in a specification", count(LIMITS.dependenciesPerSpecification)],
+  titleCharacters: ["A title", count(LIMITS.titleCharacters, "characters")],
+  textCharacters: ["Any other text", count(LIMITS.textCharacters, "characters")],
+  pathCharacters: ["A path", count(LIMITS.pathCharacters, "characters")],
+  listItems: ["Tags, criteria, steps or any other list in one entity", count(LIMITS.listItems)],
+};
+
+function variables({ shape }: z.ZodObject): string {
+  const rows = Object.entries(shape).map(([name, variable]) => [
+    code(name),
+    variable instanceof z.ZodPrefault ? code(variable.def.defaultValue) : "",
+    prose(variable.description ?? ""),
+  ]);
+  return table(["Variable", "Default", "Meaning"], rows);
+}
+
+export function settingsReference(): string {
+  const defaults = new Map(Object.entries(DEFAULT_SETTINGS));
+  const settings = Object.entries(jsonSchemaOf(settingsSchema).properties ?? {}).map(([name, setting]) => [
+    code(name),
+    code(signature(setting)),
+    code(defaults.get(name)),
+    prose(setting.description ?? ""),
+  ]);
+  return page(
+    "Settings and limits",
+    "## The server's variables",
+    "An empty variable counts as unset. A bad value stops the start with one line that names it.",
+    variables(serverVariables),
+    "## The command line's variables",
+    "[The command line](../cli.md#finding-the-server) says what stands in for each when it is unset.",
+    variables(clientVariables),
+    "## Project settings",
+    "An admin changes these on the board, or with `PATCH /api/v1/project`.",
+    table(["Setting", "Type", "Default", "Meaning"], settings),
+    "## Limits",
+    "What goes past a limit is refused with a message that names it.",
+    table(["What", "Limit"], [...Object.values(LIMIT_ROWS), ["Items on a page", count(MAX_PAGE)]]),
+  );
+}

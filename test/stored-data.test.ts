@@ -1,0 +1,89 @@
+// What each release stored and exported, as `npm run fixtures` saved it, must open in this one.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { connect, http } from "./harness/client.js";
+import { draftPlan, EVIDENCE, ticket } from "./harness/plans.js";
+import { ROOT } from "./harness/process.js";
+import { query } from "./harness/query.js";
+import { readEverything } from "./harness/read-everything.js";
+import { startInProcess } from "./harness/service.js";
+import { freshEnvironment, OPERATOR_TOKEN } from "./harness/storage.js";
+
+const FOLDER = `${ROOT}test/fixtures`;
+const releases = readdirSync(FOLDER).flatMap((name) => /^sample-(.+)\.sql$/.exec(name)?.[1] ?? []);
+const fixture = (release, ending) => readFileSync(`${FOLDER}/sample-${release}.${ending}`, "utf8");
+
+/** Puts the dump in place of today's schema. The tenant role is the cluster's, and stays. */
+async function loadDump({ DATABASE_URL, SPECYARD_DATA_DIR }, dump) {
+  const script = `drop schema public, drizzle cascade; create schema public; ${dump}`;
+  if (DATABASE_URL) return query(DATABASE_URL, script);
+  const embedded = await PGlite.create(join(SPECYARD_DATA_DIR, "database"));
+  await embedded.exec(script).finally(() => embedded.close());
+}
+
+describe.each(releases)("the data of release %s", (release) => {
+  let server;
+  const tokens = { dump: "sample-write", export: undefined };
+  beforeAll(async () => {
+    const environment = await freshEnvironment();
+    await loadDump(environment, fixture(release, "sql"));
+    server = await startInProcess(environment);
+    const { body } = await http(server.url, OPERATOR_TOKEN, "POST", "/api/v1/restore", fixture(release, "ndjson"));
+    if (body.error) throw new Error(body.error.message);
+    tokens.export = body.tokens.write;
+  });
+  afterAll(() => server?.close());
+
+  it("reads the same from the migrated dump as from the restored export", async () => {
+    expect(await readEverything(server.url, tokens.export)).toEqual(await readEverything(server.url, tokens.dump));
+  });
+
+  it.each(["dump", "export"])("is all there in the %s, and can be worked on", async (source) => {
+    const agent = await connect(server.url, tokens[source]);
+    const list = async (type) => (await agent.call("list", { type })).items;
+    expect(await agent.call("get", { type: "project" })).toMatchObject({
+      name: "Sample",
+      settings: { leaseSeconds: 1 },
+    });
+    expect((await list("specifications")).map(({ status }) => status)).toEqual([
+      "planning",
+      "in_progress",
+      "in_progress",
+    ]);
+    expect(await list("tickets")).toMatchObject([
+      {
+        status: "done",
+        priority: "critical",
+        acceptanceCriteria: [{ validated: true, evidence: "Saw it" }],
+        pullRequests: [{ number: 7 }],
+        contractReports: [{ landedIn: 5, approval: { reason: "No client reads it" } }],
+      },
+      { status: "ready", discoveries: [{ operations: ["GET /pets"] }] },
+      { status: "ready", complexity: "large" },
+      { status: "pending", title: expect.stringContaining("宠物"), blockReason: "Waiting for a translator" },
+      { status: "pending", dependsOn: [expect.any(String), expect.any(String)] },
+      { status: "ready", reviewNotes: ["Tidier"] },
+    ]);
+    expect(await list("blueprints")).toMatchObject([{ content: "# Flow" }]);
+    expect((await list("work_sessions")).map(({ status }) => status)).toEqual([
+      "expired",
+      "completed",
+      "blocked",
+      "completed",
+    ]);
+    expect(await agent.call("feedback", { operation: "list" })).toMatchObject([{ summary: "Too slow" }]);
+    expect((await agent.call("search", { query: "PetService" })).items).toMatchObject([{ ticketNumber: 2 }]);
+    expect((await agent.call("search", { files: ["src/recorded.ts"] })).items).toMatchObject([{ ticketNumber: 1 }]);
+    const deleted = await agent.call("workspace", { operation: "get", path: "old.yaml", revision: 3 });
+    expect(deleted.content).toBe("\uFEFFtype: string\r\n");
+
+    const removal = await agent.refusal("workspace", { operation: "delete", path: "api/pet.json" });
+    expect(removal.code).toBe("breaking_change");
+    const { contracts } = await agent.call("complete_work_session", { ticketId: "#3", ...EVIDENCE });
+    expect(contracts).toMatchObject([{ landedIn: 6, approval: { reason: "Agreed" } }]);
+    const { ids } = await draftPlan(agent, [ticket("new")]);
+    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(8);
+  });
+});
