@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { DiffWorkers } from "../src/domain/workspace/diff-workers.js";
+import { callTool } from "../src/tools/call-tool.js";
 import { breaking, compatible, petsApi, splitPetsApi } from "./harness/documents.js";
 import { EVIDENCE, readyPlan, statusOf, ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
@@ -219,5 +221,71 @@ describe("a write token cannot get a breaking change in", () => {
     expect((await complete()).error.code).toBe("breaking_change");
     await propose(breaking("harmless"));
     expect((await complete()).result.ticket.status).toBe("done");
+  });
+
+  it("by changing what an approved change was too large or too unclear to show", async () => {
+    const values = (prefix) => ({
+      type: "string",
+      enum: Array.from({ length: 200 }, (_, n) => `${prefix}-value-${n}`),
+    });
+    const rule = (condition, consequence) =>
+      `{"if": {"required": ["${condition}"]}, "then": {"required": ["${consequence}"]}}`;
+    for (const [original, approved, swapped] of [
+      [{ type: "string" }, values("a"), values("b")].map((schema) => JSON.stringify(schema)),
+      [rule("a", "x"), rule("b", "x"), rule("b", "y")],
+    ]) {
+      const { propose, approve, complete } = await claimedChange({ files: { [path]: original } });
+      await propose(approved);
+      expect((await complete()).error.code).toBe("breaking_change");
+      await approve();
+      await propose(swapped);
+      expect((await complete()).error.code).toBe("breaking_change");
+    }
+  });
+
+  it("by swapping the proposal while its completion is being compared", async () => {
+    const { id: projectId, asAdmin, ticketId, propose, stored } = await claimedChange();
+    await propose(compatible());
+    class Interrupted extends DiffWorkers {
+      async cached(...job) {
+        const result = await super.cached(...job);
+        await propose(breaking());
+        return result;
+      }
+    }
+    const workers = new Interrupted();
+    const { id: tokenId } = (await asAdmin("GET", "/api/v1/tokens")).body.items.find(({ role }) => role === "write");
+    const caller = { projectId, tokenId, name: "agents", role: "write" };
+    const call = { caller, name: "complete_work_session", arguments: { ticketId, ...EVIDENCE } };
+    const completion = callTool({ database: service.database, workers }, call).finally(() => workers.close());
+    await expect(completion).rejects.toMatchObject({ code: "breaking_change" });
+    expect(await stored()).toBe(petsApi());
+  });
+
+  it("by using an approval twice, or from a session that has been ended", async () => {
+    const { agent, admin, specificationId, ticketId, ids, put, propose, approve, complete } = await claimedChange();
+    await propose(breaking());
+    await approve();
+    await complete();
+    await put(admin, path, petsApi());
+    await agent.call("reopen_specification", { specificationId });
+    for (const other of [ids.reader, ids.bystander, ids.rival]) {
+      await agent.call("action_planning_session", {
+        specificationId,
+        operation: { type: "delete_ticket", ticketId: other },
+      });
+    }
+    await agent.call("complete_planning_session", { specificationId });
+    await agent.call("review_specification", {
+      specificationId,
+      action: "request_changes",
+      ticketIds: [ticketId],
+      notes: "Undone",
+    });
+    await agent.call("start_work_session", { ticketId });
+    await propose(breaking());
+    expect((await complete()).error.code).toBe("breaking_change");
+    await admin.call("action_work_session", { ticketId, release: true });
+    expect((await propose(compatible())).error.code).toBe("session_superseded");
   });
 });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { sql } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { connect } from "./harness/client.js";
 import { draftPlan, readyPlan, statusOf, ticket } from "./harness/plans.js";
@@ -204,6 +205,18 @@ describe("an idempotency key", () => {
     expect((await agent.refusal("create_specification", { ...call, idempotencyKey: "short" })).code).toBe(
       "invalid_arguments",
     );
+  });
+
+  it("is forgotten after 24 hours", async () => {
+    const { id, agent } = await service.newProject();
+    const call = { title: "Once", idempotencyKey: randomUUID() };
+    const first = await agent.call("create_specification", call);
+    async function repeatAfter(hours) {
+      const age = sql`update idempotency_keys set created_at = now() - make_interval(hours => ${hours})`;
+      await service.database.write(id, ({ db }) => db.execute(age).execute());
+      return (await agent.call("create_specification", call)).id === first.id;
+    }
+    expect([await repeatAfter(23), await repeatAfter(25)]).toEqual([true, false]);
   });
 
   it("is not used up by a call that changed nothing", async () => {

@@ -21,11 +21,23 @@ export function needsApproval({ severity, code }: Change): boolean {
   return severity === "breaking" || code === "unresolved-ref" || code === "unverified-change";
 }
 
-/** A change shows only small values, so a large one is taken from the document: another must not pass as approved. */
-function fingerprintOf({ example: _, ...change }: Change, after: Parsed): string {
-  const document = change.file === undefined ? after.document : after.files?.read(change.file);
-  const place = change.after === undefined ? followPointer(document, change.path) : undefined;
-  return sha256(JSON.stringify([change, place?.missing ?? place?.value]));
+/**
+ * Names a change so that no other passes as approved. A change shows only small values, so a large one is taken from
+ * the document; and where the engine could not tell what changed, the whole file stands for it.
+ */
+function fingerprinter(after: Parsed): (change: Change) => string {
+  const hashes = new Map<unknown, string>();
+  function hashOf(value: unknown): string {
+    const hash = hashes.get(value) ?? sha256(JSON.stringify([value]));
+    hashes.set(value, hash);
+    return hash;
+  }
+  return ({ example: _, ...change }) => {
+    const document = change.file === undefined ? after.document : after.files?.read(change.file);
+    const { value, missing } = followPointer(document, change.code === "unverified-change" ? "" : change.path);
+    const isShown = missing !== undefined || (change.after !== undefined && change.code !== "unverified-change");
+    return sha256(JSON.stringify([change, isShown || hashOf(value)]));
+  };
 }
 
 export function judge(beforeSource: Unparsed, afterSource: Unparsed): Judgement {
@@ -38,7 +50,7 @@ export function judge(beforeSource: Unparsed, afterSource: Unparsed): Judgement 
   return {
     ...result,
     changes: shown(changes).map(showChange),
-    fingerprints: refused.map((change) => fingerprintOf(change, after)),
+    fingerprints: refused.map(fingerprinter(after)),
     broken: reachesAll ? "all" : [...new Set(refused.flatMap(({ operations }) => operations ?? []))],
   };
 }
