@@ -3,12 +3,18 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import { cache } from "./cache.js";
 import { serverNow } from "./clock.js";
 import { useLiveSessions } from "./queries.js";
-import { request } from "./request.js";
+import { isPassing, request } from "./request.js";
 import type { EventFeed } from "./types.js";
 
 const POLL_MS = 750;
 const POLL_TIMEOUT_MS = 10_000;
 const FEED = "events";
+
+function isOutdated({ queryKey, state }: Query, hasChanged: boolean): boolean {
+  // What never loaded shows its error and a button, and would only flicker.
+  if (queryKey[0] === FEED || (state.error && state.data === undefined)) return false;
+  return hasChanged || isPassing(state.error);
+}
 
 /** Reads what is on the screen again whenever the project has changed. Returns whether the server answers. */
 export function useLiveUpdates(): boolean {
@@ -23,14 +29,12 @@ export function useLiveUpdates(): boolean {
   const due = useRef(new Set<Query>());
 
   const catchUp = useEffectEvent(() => {
-    // After an outage everything is read again, since some of it may have failed.
-    const latest = feed.isError ? undefined : feed.data?.latest;
+    if (!feed.isSuccess) return;
     // A lease lapses by the clock, without an event.
-    const hasLapsed = sessions?.some(({ leaseExpiresAt }) => Date.parse(leaseExpiresAt) <= serverNow());
-    if (latest !== undefined && (latest !== seen.current || hasLapsed)) {
-      for (const query of cache.getQueryCache().getAll()) if (query.queryKey[0] !== FEED) due.current.add(query);
-    }
-    seen.current = latest;
+    const hasLapsed = sessions?.some(({ leaseExpiresAt }) => Date.parse(leaseExpiresAt) <= serverNow()) ?? false;
+    const hasChanged = feed.data.latest !== seen.current || hasLapsed;
+    seen.current = feed.data.latest;
+    for (const query of cache.getQueryCache().getAll()) if (isOutdated(query, hasChanged)) due.current.add(query);
     // A read in flight may predate the change. It finishes first, so that a busy project cannot starve a slow one.
     const idle = new Set([...due.current].filter((query) => query.state.fetchStatus === "idle"));
     for (const query of idle) due.current.delete(query);

@@ -1,6 +1,5 @@
 // The reads that several views share.
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { callTool } from "./request.js";
 import { useSession } from "./session.js";
 import type {
   Epic,
@@ -11,7 +10,7 @@ import type {
   TicketWith,
   WaitingProposal,
 } from "./types.js";
-import { LARGEST_PAGE, useAll } from "./use-tool.js";
+import { readPages, useAll } from "./use-tool.js";
 
 const SPECIFICATION_FIELDS = [
   "title",
@@ -48,17 +47,9 @@ export function useOpenFeedback(): UseQueryResult<Feedback[]> {
 }
 
 export function useLiveSessions(): UseQueryResult<LiveSession[]> {
-  const args = { type: "sessions", scope: "project", scopeId: useSession().project.id, limit: LARGEST_PAGE };
+  const args = { type: "sessions", scope: "project", scopeId: useSession().project.id };
   return useQuery({
     queryKey: ["get_report", args],
-    async queryFn() {
-      const sessions: LiveSession[] = [];
-      for (let offset: number | undefined = 0; offset !== undefined; ) {
-        const page: SessionsReport = await callTool("get_report", { ...args, offset });
-        sessions.push(...page.workSessions);
-        offset = page.nextOffset;
-      }
-      return sessions;
-    },
+    queryFn: async () => (await readPages<SessionsReport>("get_report", args)).flatMap((page) => page.workSessions),
   });
 }

@@ -10,6 +10,7 @@ import {
 } from "@tanstack/react-query";
 import { cache } from "./cache.js";
 import { callTool } from "./request.js";
+import type { Page } from "./types.js";
 
 export const LARGEST_PAGE = 200;
 
@@ -43,20 +44,25 @@ export function usePages<Result extends { nextOffset?: number }>(
   });
 }
 
-export async function readAll<Item>(name: string, args: object, most = Number.POSITIVE_INFINITY): Promise<Item[]> {
-  const items: Item[] = [];
-  let offset: number | undefined = 0;
-  while (offset !== undefined && items.length < most) {
-    const page: { items: Item[]; nextOffset?: number } = await callTool(name, { ...args, limit: LARGEST_PAGE, offset });
-    items.push(...page.items);
-    offset = page.nextOffset;
+/** Page after page, until there are no more or `most` items are in. */
+export async function readPages<Result extends { nextOffset?: number }>(
+  name: string,
+  args: object,
+  most = Number.POSITIVE_INFINITY,
+): Promise<Result[]> {
+  const pages: Result[] = [];
+  for (let offset: number | undefined = 0; offset !== undefined && offset < most; offset = pages.at(-1)?.nextOffset) {
+    pages.push(await callTool(name, { ...args, limit: LARGEST_PAGE, offset }));
   }
-  return items;
+  return pages;
 }
 
-/** Every page, for the lists that stay short. */
+/** Every item, for the lists that stay short. */
 export function useAll<Item>(name: string, args: object): UseQueryResult<Item[]> {
-  return useQuery({ queryKey: [name, args, "all"], queryFn: () => readAll<Item>(name, args) });
+  return useQuery({
+    queryKey: [name, args, "all"],
+    queryFn: async () => (await readPages<Page<Item>>(name, args)).flatMap(({ items }) => items),
+  });
 }
 
 /** A write. It is pending until the screen shows its effect. */

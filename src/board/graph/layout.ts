@@ -1,9 +1,13 @@
 import { layout as dagre, Graph } from "@dagrejs/dagre";
 import { type Edge, type Layout, NODE, type Point, type Shape } from "./shapes.js";
 
+/** Past this, the ranker that makes the shortest edges takes most of the time. */
+const MANY_EDGES = 250;
+
 /** Left to right, dependencies first. */
 export function layOut({ ids, edges }: Shape): Layout {
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 40, edgesep: 10 });
+  const ranker = edges.length > MANY_EDGES ? "tight-tree" : "network-simplex";
+  const graph = new Graph().setGraph({ ranker, rankdir: "LR", nodesep: 14, ranksep: 40, edgesep: 10 });
   for (const id of ids) graph.setNode(id, { ...NODE });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   dagre(graph);
@@ -11,7 +15,8 @@ export function layOut({ ids, edges }: Shape): Layout {
 
   function route({ from, to }: Edge): string {
     const [source, target] = [graph.node(from), graph.node(to)];
-    // Dagre aims its two ends at the nodes' centres. Leaving and entering by the sides reads better.
+    // Dagre gives a point at each end, in each gap, and in each column that the edge passes. Only the last kind is
+    // kept, as a straight run across that column, so that no edge cuts through a node.
     const points: Point[] = [
       ...graph
         .edge(from, to)

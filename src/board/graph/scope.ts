@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { callTool } from "../api/request.js";
-import type { DependencyTree, TicketWith } from "../api/types.js";
-import { LARGEST_PAGE, readAll } from "../api/use-tool.js";
+import type { DependencyTree, Page, TicketWith } from "../api/types.js";
+import { LARGEST_PAGE, readPages } from "../api/use-tool.js";
 
 /** Past this a layout takes too long, and its result cannot be read. */
 export const MOST_NODES = 400;
@@ -19,8 +19,12 @@ export interface Scope {
 
 async function ticketsIn({ around, ...parents }: Scope): Promise<{ tickets: GraphTicket[]; isCut: boolean }> {
   if (around === undefined) {
-    const all = await readAll<GraphTicket>("list", { type: "tickets", ...parents, fields: FIELDS }, MOST_NODES + 1);
-    return { tickets: all.slice(0, MOST_NODES), isCut: all.length > MOST_NODES };
+    const pages = await readPages<Page<GraphTicket>>(
+      "list",
+      { type: "tickets", ...parents, fields: FIELDS },
+      MOST_NODES,
+    );
+    return { tickets: pages.flatMap(({ items }) => items), isCut: pages.at(-1)?.nextOffset !== undefined };
   }
   const args = { specificationId: parents.specificationId, ticketId: `#${around}`, depth: 3, limit: LARGEST_PAGE };
   const { tickets, nextOffset } = await callTool<DependencyTree>("get_dependency_tree", args);

@@ -9,6 +9,8 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 /** The parser drops what is nested deeper than its limit of 100. Such text is shown plain instead. */
 const DEEPEST = 50;
+/** So is a table whose few characters stand for more cells than a page can hold. */
+const MOST_TOKENS = 20_000;
 
 /** The page has the first two levels. */
 const HEADINGS: Record<string, string> = { h1: "h3", h2: "h3", h3: "h4" };
@@ -65,5 +67,5 @@ function isTooDeep({ level, children }: Token): boolean {
 
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
   const tokens = parser.parse(text, {});
-  return tokens.some(isTooDeep) ? <pre>{text}</pre> : draw(tokens);
+  return tokens.length > MOST_TOKENS || tokens.some(isTooDeep) ? <pre>{text}</pre> : draw(tokens);
 });

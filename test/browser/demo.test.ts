@@ -1,0 +1,20 @@
+import { readdir } from "node:fs/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { http } from "../harness/client.js";
+import { launch } from "../harness/process.js";
+import { scratchFolder } from "../harness/storage.js";
+
+test("the demo serves a project whose agents move, and leaves nothing behind", async () => {
+  const scratch = await scratchFolder();
+  const demo = launch(["--import", "tsx", "examples/demo/main.ts"], { TMPDIR: scratch });
+  onTestFinished(() => demo.stop());
+  const printed = () => demo.output.stdout + demo.output.stderr;
+  await expect.poll(printed, { timeout: 180_000 }).toContain("Ctrl+C");
+  const [url, token] = [/http:\S+/, /spy_\w+/].map((pattern) => pattern.exec(demo.output.stdout)[0]);
+  const events = async (query) => (await http(url, token, "GET", `/api/v1/events?${query}`)).body;
+
+  const { latest } = await events("limit=0");
+  await expect.poll(async () => (await events(`after=${latest}`)).items[0]?.type).toBe("ticket.progressed");
+  expect(await demo.stop("SIGINT")).toMatchObject({ code: 0, stderr: "" });
+  expect((await readdir(scratch)).filter((name) => name.startsWith("specyard"))).toEqual([]);
+});
