@@ -15,6 +15,7 @@ export interface ClientSetup {
 }
 
 const FROM_ENVIRONMENT = "Set SPECYARD_TOKEN to a write token in the environment that starts it.";
+const IN_TRUSTED_FOLDER = `${FROM_ENVIRONMENT} It uses this file once you have trusted the folder.`;
 
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 const bearer = (variable: string) => ({ Authorization: `Bearer \${${variable}}` });
@@ -40,20 +41,26 @@ export function clientSetups(publicUrl: string): ClientSetup[] {
       }),
       tokenAdvice: "VS Code asks for a write token once, and keeps it in its secret storage.",
     },
-    { name: "claude", title: "Claude Code", file: ".mcp.json", content: claudeShape, tokenAdvice: FROM_ENVIRONMENT },
+    {
+      name: "claude",
+      title: "Claude Code",
+      file: ".mcp.json",
+      content: claudeShape,
+      tokenAdvice: `${FROM_ENVIRONMENT} Approve the server when it asks.`,
+    },
     {
       name: "gemini",
       title: "Gemini CLI",
       file: ".gemini/settings.json",
       content: claudeShape,
-      tokenAdvice: FROM_ENVIRONMENT,
+      tokenAdvice: IN_TRUSTED_FOLDER,
     },
     {
       name: "codex",
       title: "Codex",
       file: ".codex/config.toml",
       content: `[mcp_servers.specyard]\nurl = ${JSON.stringify(url)}\nbearer_token_env_var = "SPECYARD_TOKEN"\n`,
-      tokenAdvice: FROM_ENVIRONMENT,
+      tokenAdvice: IN_TRUSTED_FOLDER,
     },
   ];
 }

@@ -77,6 +77,9 @@ async function loadPlan(file: string, flags: ImportFlags): Promise<{ plan: Plan;
   if ((await stat(file).catch(cannot("read", file))).size > MAX_BYTES) throw tooLarge(file);
   const bytes = await readFile(file).catch(cannot("read", file));
   try {
+    // As a chat gives a plan.
+    if (bytes.toString("utf8", 0, 100).trim().startsWith("```"))
+      throw new Error("Remove the ``` lines around the plan.");
     const document = parseDocument(bytes, file);
     const lists = isObject(document) && !("epics" in document) ? taskListsIn(document) : [];
     if (!isObject(document) || !("epics" in document || lists.length > 0)) {
