@@ -21,6 +21,7 @@ export async function begin(agent: Client, ticketId?: string): Promise<Work | un
   const { ticket, sessionId } = await agent.call<{ ticket: Ticket | null; sessionId: string }>("start_work_session", {
     ticketId,
     agent: agent.name,
+    orderBy: "critical_path",
   });
   if (!ticket) return undefined;
   const session = { ticketId: ticket.id, sessionId };

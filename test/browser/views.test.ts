@@ -156,10 +156,12 @@ test("a large specification shows a page of each column, and one epic of its gra
 
 test("a view that cannot load says why, and loads on a second try", async () => {
   const page = await open(token);
+  // News would make the board try again by itself.
+  await page.route("**/events?*", (route) => route.abort());
   await page.route("**/tools/get", (route) => route.fulfill({ status: 502, body: "<h1>Bad gateway</h1>" }));
   await page.goto("/tickets/16");
   await shows(page.getByRole("alert"), "The server answered 502");
-  await page.unrouteAll();
+  await page.unroute("**/tools/get");
   await button(page, "Try again").click();
   await shows(page.getByRole("main"), "Add a Money type");
 });

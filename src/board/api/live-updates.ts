@@ -11,8 +11,9 @@ const POLL_TIMEOUT_MS = 10_000;
 const FEED = "events";
 
 function isOutdated({ queryKey, state }: Query, hasChanged: boolean): boolean {
-  // What never loaded shows its error and a button, and would only flicker.
-  if (queryKey[0] === FEED || (state.error && state.data === undefined)) return false;
+  if (queryKey[0] === FEED) return false;
+  // What never loaded has its error on the screen, which each new try would make flicker.
+  if (state.error && state.data === undefined) return hasChanged && isPassing(state.error);
   return hasChanged || isPassing(state.error);
 }
 
