@@ -45,6 +45,7 @@ test.each([
   ["<!DOCTYPE html>\n<html></html>", /HTML/],
   [Buffer.from("title: caf\xe9", "latin1"), /not UTF-8/],
   [Buffer.from("type: string", "utf16le"), /not UTF-8/],
+  ["```yaml\ntype: string\n```", /code fence/],
   ["a: 1\n---\nb: 2", /2 YAML documents/],
   ['{\n"a": 1,\n}', /line 3: Invalid JSON: a trailing comma/],
   ['{\n"a": ,\n"b": 1}', /line 2: Invalid JSON/],

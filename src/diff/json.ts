@@ -20,3 +20,8 @@ export function canonical(value: unknown): string {
 export function equalValues(left: unknown, right: unknown): boolean {
   return left === right || (typeof left === "object" && canonical(left) === canonical(right));
 }
+
+/** A field that should be text, as text. Unlike `String`, it cannot be upset by an object with a `toString` key. */
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : canonical(value);
+}

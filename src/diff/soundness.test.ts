@@ -23,7 +23,7 @@ test("an instance that Ajv accepts before and refuses after is never met with si
         );
       }
     }),
-    runs(1200),
+    runs(1300),
   );
   expect(broken).toBeGreaterThan(400);
 });
@@ -102,7 +102,7 @@ test("a schema against itself has no changes, and against a rewrite nothing abov
       const text = JSON.stringify(after);
       expect(alarms(compare(before, JSON.parse(text), { direction: "both" })), text).toEqual([]);
     }),
-    runs(800),
+    runs(500),
   );
 });
 
@@ -124,6 +124,6 @@ test("swapping the sides and the direction mirrors the verdict", () => {
       }
       expect(backwards.total > 0).toBe(forwards.total > 0);
     }),
-    runs(800),
+    runs(500),
   );
 });

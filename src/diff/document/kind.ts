@@ -1,5 +1,5 @@
 import { DocumentError } from "../document-error.js";
-import { isObject, type JsonObject } from "../json.js";
+import { isObject, type JsonObject, textOf } from "../json.js";
 import type { CompareOptions, DocumentKind, Side } from "../result.js";
 import { isKeyword } from "../schema/keywords.js";
 
@@ -30,7 +30,7 @@ function faultOf(document: unknown, kind: DocumentKind | "auto"): string | undef
   if (document === null || document === undefined) return `It is empty. ${wanted}`;
   if (typeof document === "boolean" && kind !== "openapi") return undefined;
   if (!isObject(document)) {
-    if (/^\s*</.test(String(document))) return "It is an HTML or XML page, not JSON or YAML. Save the raw document.";
+    if (/^\s*</.test(textOf(document))) return "It is an HTML or XML page, not JSON or YAML. Save the raw document.";
     const what = Array.isArray(document) ? "a list" : typeof document === "string" ? "plain text" : "a single value";
     return `It is ${what}, not an object. ${wanted}`;
   }
@@ -49,7 +49,7 @@ function faultOf(document: unknown, kind: DocumentKind | "auto"): string | undef
 }
 
 function faultOfOpenapi({ openapi, swagger, paths }: JsonObject): string | undefined {
-  const version = String(openapi ?? swagger);
+  const version = textOf(openapi ?? swagger);
   if (!(openapi === undefined ? /^2\b/ : /^v?3\b/).test(version.trim())) {
     return `It declares version ${JSON.stringify(version.slice(0, 20))}. Give OpenAPI 3.0 to 3.2 or Swagger 2.0.`;
   }

@@ -1,4 +1,4 @@
-import { isObject } from "../json.js";
+import { isObject, textOf } from "../json.js";
 import { memo } from "../memo.js";
 import type { Document } from "./document.js";
 import { Place } from "./place.js";
@@ -23,7 +23,7 @@ export class SourceFile {
     readonly path: string,
     value: unknown,
   ) {
-    this.#idKeyword = isObject(value) && /draft-0[34]/.test(String(value.$schema)) ? "id" : "$id";
+    this.#idKeyword = isObject(value) && /draft-0[34]/.test(textOf(value.$schema)) ? "id" : "$id";
     this.root = new Place(value, this);
   }
 
@@ -40,7 +40,7 @@ export class SourceFile {
   /** The absolute form of an address that is written under `base`. */
   uriOf(address: string, base: Place): string {
     const outer = base.parent ? this.uriOf("", base.parent.base) : `file:///${encodeURI(this.path.toWellFormed())}`;
-    const id = this.startsResource(base.value) ? splitReference(String(base.fields[this.#idKeyword])).address : "";
+    const id = this.startsResource(base.value) ? splitReference(textOf(base.fields[this.#idKeyword])).address : "";
     const own = URL.parse(id, outer)?.href ?? id;
     return address === "" ? own : (URL.parse(address, own)?.href ?? address);
   }

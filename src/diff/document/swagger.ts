@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DocumentError } from "../document-error.js";
-import { isObject, type JsonObject } from "../json.js";
+import { canonical, isObject, type JsonObject } from "../json.js";
 import { swaggerUpgrader } from "../libraries.js";
 import { type Document, follow } from "./document.js";
 import type { Place } from "./place.js";
@@ -40,7 +40,7 @@ function inlinePathItem(start: Place, defaults: JsonObject): unknown {
     operations.map((operation) => {
       const declared = [item, operation].flatMap((owner) => owner.at("parameters").members().map(inline));
       const parameters = new Map(
-        declared.map((one) => [one.in === "body" || `${one.in} ${one.name} ${one.$ref}`, one]),
+        declared.map((one) => [one.in === "body" || canonical([one.in, one.name, one.$ref]), one]),
       );
       const responses = mapMembers(operation.at("responses"), inline);
       return [operation.key, { ...defaults, ...operation.fields, parameters: [...parameters.values()], responses }];

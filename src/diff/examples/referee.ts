@@ -2,7 +2,7 @@ import type { Schema as PlainSchema } from "@cfworker/json-schema";
 import { targetOf } from "../document/document.js";
 import { Place } from "../document/place.js";
 import { REFERENCE_KEYWORDS } from "../document/referenced-files.js";
-import { isObject, type JsonObject } from "../json.js";
+import { isObject, type JsonObject, textOf } from "../json.js";
 import { validator } from "../libraries.js";
 import type { Patterns } from "../pattern/patterns.js";
 import { isNullable } from "../schema/branches.js";
@@ -49,7 +49,7 @@ export function referee(root: Place, value: unknown, patterns: Patterns): boolea
     const conjuncts: PlainSchema[] = [];
     for (const [keyword, member] of Object.entries(place.value)) {
       const at = place.at(keyword);
-      if (!CONSTRAINTS.get(keyword)?.(member) || (keyword === "required" && !member)) continue;
+      if (!CONSTRAINTS.get(keyword)?.(member) || keyword === "nullable") continue;
       if (REFERENCE_KEYWORDS.some((name) => name === keyword)) {
         const target = targetOf(place, keyword);
         if (!(target instanceof Place)) throw new Undecidable();
@@ -62,7 +62,8 @@ export function referee(root: Place, value: unknown, patterns: Patterns): boolea
         );
       } else if (keyword === "patternProperties") {
         plain[keyword] = Object.fromEntries(at.members().map((one, index) => [answered(one.key, index), link(one)]));
-      } else if (keyword === "pattern") plain[keyword] = answered(String(member));
+      } else if (keyword === "required") plain[keyword] = at.members().map((name) => textOf(name.value));
+      else if (keyword === "pattern") plain[keyword] = answered(String(member));
       else if (keyword === "format") conjuncts.push(withFormats ? formatRule(String(member)) : {});
       else plain[keyword] = member;
     }

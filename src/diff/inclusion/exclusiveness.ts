@@ -30,6 +30,7 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
     if (union?.key !== "oneOf" || (judge.isApi && to.each("discriminator").length > 0)) continue;
     const own = counterpartOf(pair, pick);
     const kinship = own?.parent?.key === "oneOf" ? kinshipOf(pair, own.parent, union) : undefined;
+    // A variant that is written as before was already avoided, unless the values come from that very variant.
     const heir = own && kinship?.partners.get(own);
     const suspects =
       sharingTag(from, union, to) ?? (kinship ? [...kinship.changed, ...(heir ? [heir] : [])] : union.members());
@@ -39,12 +40,8 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
       if (isDisjoint(from, schema, judge.isApi)) continue;
       const partner = kinship?.partners.get(rival);
       const wasAvoided = (place: Place) => pair.provesBackwards(schema, from.reader.read(place), judge.isApi);
-      if (
-        (partner && partner !== own && wasAvoided(partner)) ||
-        [...rivalsOf(from), ...from.each("not")].some(wasAvoided)
-      )
-        continue;
-      reportOverlap(pair, from, rival, own, partner);
+      if (partner && partner !== own && wasAvoided(partner)) continue;
+      if (![...rivalsOf(from), ...from.each("not")].some(wasAvoided)) reportOverlap(pair, from, rival, own, partner);
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Place } from "../document/place.js";
 import { quote, subjectOf } from "../report/wording.js";
+import type { Severity } from "../result.js";
 import {
   declarationsOf,
   type Properties,
@@ -7,6 +8,7 @@ import {
   propertySchema,
   remainderSchema,
 } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
@@ -56,38 +58,46 @@ function compareProperty(pair: Pair<Shape>, name: string): void {
     cannotVerify(pair, at, "may fall under a pattern of patternProperties that the engine cannot interpret");
     return;
   }
-  const step = { property: name };
-  const isNewlyRequired = (shape: Shape, other: Shape) =>
-    propertiesOf(shape).required.has(name) && (!propertiesOf(other).required.has(name) || isHidden(pair, other, name));
+  if (ourPlace && theirPlace) pair.descend(ours, theirs, { property: name });
+  else if (ourPlace) compareOnlyInFrom(pair, ourPlace, ours, theirs);
+  else if (!isHidden(pair, from, name)) compareOnlyInTo(pair, at, ours, theirs);
+}
 
-  if (ourPlace && theirPlace) pair.descend(ours, theirs, step);
-  else if (ourPlace) {
-    const finding = { code: pair.rule("property-removed"), at, message: presence(pair, at) };
-    // What an unresolved reference declares is unknown, and a new required property has a rule of its own.
-    const isOwnChange =
-      to.unresolved.length <= from.unresolved.length && (pair.fromBefore || !isNewlyRequired(from, to));
-    if (isOwnChange) pair.notes.push(finding);
-    if (theirs.isImpossible && !ours.isImpossible) {
-      const rule = isOwnChange || !pair.fromBefore ? finding : { ...finding, code: "property-removed" as const };
-      pair.escapes.push({ ...rule, severity: pair.fromBefore ? "breaking" : "warning", probe: { member: step } });
-    } else if (theirs.parts.length > 0 && !pair.isOpen(theirs)) pair.descend(ours, theirs, step);
-  } else if (!isHidden(pair, from, name)) {
-    if (ours.parts.length > 0 && !pair.isOpen(ours)) pair.descend(ours, theirs, step);
-    else if (!pair.isOpen(theirs) && !isNewlyRequired(to, from)) {
-      const isUndeclared = !propertiesOf(from).required.has(name);
-      const harm = pair.fromBefore ? "warning" : propertiesOf(to).required.has(name) ? "breaking" : "warning";
-      const severity = pair.fromBefore && pair.judge.isApi && isUndeclared ? "info" : harm;
-      const message = presence(pair, at);
-      pair.escapes.push({
-        code: pair.rule("property-added"),
-        at,
-        message,
-        severity,
-        isUndeclared,
-        probe: { member: step },
-      });
-    }
+/** A property that `to` leaves to its rules for undeclared ones. */
+function compareOnlyInFrom(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Schema): void {
+  const { from, to, fromBefore } = pair;
+  const step = { property: at.key };
+  const finding =
+    !fromBefore && isOnlyRequiredBy(pair, from, to, at.key)
+      ? { code: "required-property-added" as const, at, message: presence(pair, at, "required property") }
+      : { code: pair.rule("property-removed"), at, message: presence(pair, at) };
+  // An unresolved reference may declare it.
+  if (to.unresolved.length <= from.unresolved.length) pair.notes.push(finding);
+  if (theirs.isImpossible && !ours.isImpossible) {
+    pair.escapes.push({ ...finding, severity: fromBefore ? "breaking" : "warning", probe: { member: step } });
+  } else if (!pair.isOpen(theirs)) pair.descend(ours, theirs, step);
+}
+
+/** A property that `from` leaves to its rules for undeclared ones. */
+function compareOnlyInTo(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Schema): void {
+  const { from, to, fromBefore } = pair;
+  const step = { property: at.key };
+  if (!pair.isOpen(ours)) {
+    pair.descend(ours, theirs, step);
+    return;
   }
+  if (pair.isOpen(theirs) || isOnlyRequiredBy(pair, to, from, at.key)) return;
+  const isUndeclared = !propertiesOf(from).required.has(at.key);
+  let severity: Severity = "warning";
+  if (fromBefore && pair.judge.isApi && isUndeclared) severity = "info";
+  if (!fromBefore && propertiesOf(to).required.has(at.key)) severity = "breaking";
+  const [code, message] = [pair.rule("property-added"), presence(pair, at)];
+  pair.escapes.push({ code, at, message, severity, isUndeclared, probe: { member: step } });
+}
+
+function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
+  const requires = (side: Shape) => propertiesOf(side).required.has(name) && !isHidden(pair, side, name);
+  return requires(shape) && !requires(other);
 }
 
 /** The message for a property that only one side has. */
@@ -105,7 +115,7 @@ function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string
 
 function compareRequired(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
-  if ((propertiesOf(from).required.has(name) && !isHidden(pair, from, name)) || isHidden(pair, to, name)) return;
+  if (!isOnlyRequiredBy(pair, to, from, name)) return;
   const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
   const probe = { without: name };
   if (theirPlace && !ourPlace) {

@@ -4,7 +4,7 @@ import { quote, subjectOf } from "../report/wording.js";
 import { shapeAccepts } from "../schema/accepts.js";
 import { formatsOf } from "../schema/formats.js";
 import type { Shape, Values } from "../schema/shape.js";
-import { declaredTypes, FRACTION, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
+import { declaredTypes, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -18,7 +18,8 @@ export function compareValues(pair: Pair<Shape>): Types {
     const { before, after } = pair.inOrder(from, to);
     const at = after.each("type")[0] ?? before.each("type")[0] ?? pair.home;
     const gains = to.types & ~typesOffered(from.whole, to);
-    reportLostTypes(pair, at, from.whole.types & NOT_NULL, gains ? to.types : to.types & from.whole.types, lost);
+    const ours = from.whole.types & NOT_NULL;
+    reportLostTypes(pair, at, ours, gains ? to.types : ours & ~lost, lost);
   }
   const shared = from.types & offered;
   if (shared === 0) return 0;
@@ -47,32 +48,27 @@ function reportUnknownType(pair: Pair<Shape>): boolean {
 export function reportLostTypes(pair: Pair, at: Place, ours: Types, theirs: Types, lost: Types): void {
   const names = pair.inOrder(typeNames(ours), typeNames(theirs));
   const values = { before: plain(names.before), after: plain(names.after) };
+  const transition = `from ${names.before.join(" or ")} to ${names.after.join(" or ")}`;
   if (theirs & ~ours) {
-    const message = () =>
-      `the type of ${subjectOf(at)} changed from ${names.before.join(" or ")} to ${names.after.join(" or ")}`;
+    const message = () => `the type of ${subjectOf(at)} changed ${transition}`;
     pair.escapes.push({ code: "type-changed", at, message, ...values, probe: { types: lost } });
     return;
   }
-  const message = () => {
-    const which = (lost & NUMBER) === FRACTION && ours & INTEGER ? lost & ~FRACTION : lost;
-    const list = [...(which ? typeNames(which) : []), ...(which === lost ? [] : ["a fraction"])].join(" or ");
-    const what = ours === NOT_NULL && theirs ? `anything but ${typeNames(theirs).join(" or ")}` : list;
-    if (ours === NOT_NULL && theirs && !pair.fromBefore)
-      return `${subjectOf(at)} may now be any type, not only ${values.before}`;
-    return `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${what}`;
-  };
+  const message = () => `the type of ${subjectOf(at)} ${pair.fromBefore ? "narrowed" : "widened"} ${transition}`;
   pair.escapes.push({ code: pair.rule("type-narrowed"), at, message, ...values, probe: { types: lost } });
 }
 
 /** Between two lists a missing value is reported as that, and a list of whole numbers does not make a type integer. */
 function typesOffered(shape: Shape, other: Shape): Types {
-  if (!shape.values || other.values || (shape.each("type").length === 0 && other.types === NOT_NULL))
-    return shape.declaredTypes;
+  const areBothUntyped = !shape.keywords.has("type") && other.types === NOT_NULL;
+  if (!shape.values || other.values || areBothUntyped) return shape.declaredTypes;
   return shape.declaredTypes & (shape.types & NUMBER ? shape.types | NUMBER : shape.types);
 }
 
+/** Tests each listed value, and returns the types of those that `to` may refuse for another keyword. */
 function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
   const { from, to } = pair;
+  // An API whose enum contradicts its type still means the enum.
   const isMistyped = ![...values.values()].some((value) => typeOf(value) & from.declaredTypes);
   const hasNewFormat = [...formatsOf(to).keys()].some((format) => !formatsOf(from).has(format));
   let undecided = 0;

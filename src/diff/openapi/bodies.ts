@@ -1,6 +1,6 @@
 import type { Place } from "../document/place.js";
 import { compareContent } from "./content.js";
-import { type Both, both, isRequired, type Scope } from "./scope.js";
+import { type Both, isRequired, member, type Scope } from "./scope.js";
 
 const SUBJECT = "the request body";
 
@@ -25,9 +25,5 @@ export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
 function compareKeptBodies(starts: Both<Place>, bodies: Both<Place>, scope: Scope): void {
   scope.compareAnnotations(starts, SUBJECT);
   scope.compareRequired(bodies, SUBJECT);
-  compareContent(
-    both(bodies, (body) => body.at("content")),
-    SUBJECT,
-    scope,
-  );
+  compareContent(member(bodies, "content"), SUBJECT, scope);
 }

@@ -1,7 +1,7 @@
 import type { Place } from "../document/place.js";
 import { quote } from "../report/wording.js";
 import { compareEncodings } from "./encodings.js";
-import { type Both, both, type Scope } from "./scope.js";
+import { type Both, both, member, type Scope } from "./scope.js";
 
 /** Compares two maps of media types. */
 export function compareContent(content: Both<Place>, subject: string, scope: Scope): void {
@@ -33,7 +33,7 @@ function compareMedia(starts: Both<Place>, subject: string, scope: Scope): void 
   if (!media) return;
   scope.compareAnnotations(media, subject, ["description", "example", "examples"]);
   for (const keyword of ["schema", "itemSchema"]) {
-    const schemas = both(media, (type) => type.at(keyword));
+    const schemas = member(media, keyword);
     if (starts.after.key.includes("json") || !isSameUpload(schemas)) scope.compareSchemas(schemas);
   }
   compareEncodings(media, scope);

@@ -1,34 +1,31 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { propertySchema } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import { ANY, OBJECT, STRING } from "../schema/types.js";
-import { type Both, both, isRequired, type Scope } from "./scope.js";
-
+import { type Both, both, isRequired, member, type Scope } from "./scope.js";
 import { compareStyles, typesOf } from "./serialization.js";
 
 /** Compares how the properties of a form or multipart body are written. */
 export function compareEncodings(media: Both<Place>, scope: Scope): void {
   for (const keyword of ["itemEncoding", "prefixEncoding"]) {
-    const places = both(media, (type) => type.at(keyword));
+    const places = member(media, keyword);
     const at = places.after.exists ? places.after : places.before;
     if (!scope.same(places)) scope.report({ code: "unverified-change", at, message: () => `the ${keyword} changed` });
   }
-  const maps = both(media, (type) => type.at("encoding"));
+  const maps = member(media, "encoding");
   if (scope.same(maps)) return;
   const { readers } = scope.comparison.schemas;
   const bodies = [readers.before.read(media.before.at("schema")), readers.after.read(media.after.at("schema"))];
   for (const name of new Set([...maps.before.members(), ...maps.after.members()].map(({ key }) => key))) {
     const properties = bodies.map((body) => body.solidShapes.map((shape) => propertySchema(shape, name)));
     // A property that only one side has is reported as that.
-    if (
-      properties.some((side) => side.every((schema) => schema?.parts.length === 0)) &&
-      !(maps.before.at(name).exists && maps.after.at(name).exists)
-    )
-      continue;
+    const isUndeclared = properties.some((side) => side.every((schema) => schema?.parts.length === 0));
+    if (isUndeclared && !(maps.before.at(name).exists && maps.after.at(name).exists)) continue;
     const types = properties.flat().reduce((shared, schema) => shared & (schema ? typesOf(schema) : ANY), ANY);
-    const encodings = both(maps, (map) => map.at(name));
+    const encodings = member(maps, name);
     const subject = `the form field ${quote(name)}`;
     compareStyles(encodings, "form", () => types, subject, scope);
     compareContentTypes(encodings, properties[0]?.[0], subject, scope);
@@ -42,7 +39,7 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
   const usual =
     types === OBJECT ? "application/json" : isBinary || !(types & STRING) || types === ANY ? "*/*" : "text/plain";
   const lists = both(encodings, ({ fields }) =>
-    String(fields.contentType ?? usual)
+    textOf(fields.contentType ?? usual)
       .toLowerCase()
       .split(/\s*,\s*/),
   );
@@ -58,16 +55,8 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
 }
 
 function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scope): void {
-  const headers = both(
-    encodings,
-    (encoding) =>
-      new Map(
-        encoding
-          .at("headers")
-          .members()
-          .map((header) => [header.key.toLowerCase(), header]),
-      ),
-  );
+  const byName = (map: Place) => new Map(map.members().map((header) => [header.key.toLowerCase(), header]));
+  const headers = both(encodings, (encoding) => byName(encoding.at("headers")));
   for (const [name, at] of new Map([...headers.before, ...headers.after])) {
     const { before, after } = both(headers, (side) => side.get(name));
     if (before && after) scope.compareSchemas(both({ before, after }, (header) => follow(header).end.at("schema")));

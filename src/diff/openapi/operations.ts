@@ -15,7 +15,7 @@ import {
 } from "./endpoints.js";
 import { compareParameters } from "./parameters.js";
 import { compareResponses } from "./responses.js";
-import { type Both, both, type Comparison, Scope } from "./scope.js";
+import { type Both, both, type Comparison, member, Scope } from "./scope.js";
 import { compareSecurity, schemesOf } from "./security.js";
 import { compareServers } from "./servers.js";
 
@@ -36,16 +36,12 @@ const ROUTE_MAPS = new Map<string, Route["kind"]>([
 
 export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void {
   const scope = new Scope(comparison);
-  scope.compareAnnotations(
-    both(roots, (root) => root.at("info")),
-    "the API",
-    ["title", "summary", "description"],
-  );
+  scope.compareAnnotations(member(roots, "info"), "the API", ["title", "summary", "description"]);
   scope.compareAnnotations(roots, "the API", ["tags", "externalDocs"]);
   const inherited = [(root: Place) => root.at("security"), (root: Place) => root.at("servers"), schemesOf];
   const inheritsAlike = inherited.every((field) => scope.same(both(roots, field)));
   const routes = [...ROUTE_MAPS].flatMap(([key, kind]) => {
-    const starts = both(roots, (root) => root.at(key));
+    const starts = member(roots, key);
     const maps = both(starts, (start) => follow(start).end);
     const isUnreadable = maps.before.fields.$ref !== undefined || maps.after.fields.$ref !== undefined;
     if (isUnreadable && !scope.resolve(starts)) return [];
@@ -91,10 +87,11 @@ function reportUnreadable(routes: Both<Route[]>, scope: Scope): Set<string> {
   const unresolved = both(routes, (side) => side.filter(({ unresolvedTarget }) => unresolvedTarget !== undefined));
   const { removed, added } = match(unresolved, (route) => `${templateOf(route)} ${route.unresolvedTarget}`);
   const remaining = new Set(removed.length > 0 ? routes.after.map(templateOf) : []);
-  for (const route of [...removed, ...added]) {
-    if (!removed.includes(route) || remaining.has(templateOf(route))) scope.reportUnresolved(route.item);
-    else
-      scope.report({ code: "endpoint-removed", at: route.item, message: () => `${quote(route.address)} was removed` });
+  for (const { item } of added) scope.reportUnresolved(item);
+  for (const route of removed) {
+    const message = () => `${quote(route.address)} was removed`;
+    if (remaining.has(templateOf(route))) scope.reportUnresolved(route.item);
+    else scope.report({ code: "endpoint-removed", at: route.item, message });
   }
   return new Set([...removed, ...added].map(templateOf));
 }
@@ -109,25 +106,21 @@ function compareOperations(endpoints: Both<Endpoint>, comparison: Comparison, ca
   const shared = both(endpoints, (endpoint) => routeField(endpoint.route, "parameters"));
   const resolved = both(endpoints, (endpoint) => ({ ...endpoint, operation: follow(endpoint.operation).end }));
 
+  const items = both(endpoints, (endpoint) => endpoint.route.item);
+  scope.compareAnnotations(items, `the ${route.kind} ${quote(route.address)}`, ["summary", "description"]);
   compareSecurity(resolved, scope.toward(direction));
   if (route.kind === "path") compareServers(resolved, scope);
   const operations = scope.resolve(starts);
-  const hasSameOwn = !operations || scope.same(both(operations, (operation) => operation.at("parameters")));
+  const hasSameOwn = !operations || scope.same(member(operations, "parameters"));
   if (!hasSameOwn || !scope.same(shared) || route.address !== endpoints.before.route.address) {
     compareParameters(resolved, scope.toward(direction));
   }
   if (!operations) return;
   scope.compareAnnotations(operations, labelOf(endpoints.after));
   compareOperationIds(operations, scope);
-  compareRequestBodies(
-    both(operations, (operation) => operation.at("requestBody")),
-    scope.toward(direction),
-  );
+  compareRequestBodies(member(operations, "requestBody"), scope.toward(direction));
   const opposite = direction === "request" ? "response" : "request";
-  compareResponses(
-    both(operations, (operation) => operation.at("responses")),
-    scope.toward(opposite),
-  );
+  compareResponses(member(operations, "responses"), scope.toward(opposite));
   compareCallbacks(operations, scope, { label, direction: opposite, seen: caller?.seen ?? new Set() });
 }
 

@@ -1,9 +1,10 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
-import { type Both, both, isRequired, type Scope } from "./scope.js";
+import { type Both, both, isRequired, member, type Scope } from "./scope.js";
 import { compareSerialization } from "./serialization.js";
 
 /** A parameter, under what identifies it on the wire. */
@@ -42,7 +43,7 @@ export function compareFields(starts: Both<Place>, subject: string, outer: Scope
   const scope = outer.inside(starts, subject);
   scope.compareAnnotations(starts, subject);
   if (fields.after.fields.in !== "path") scope.compareRequired(fields, subject);
-  const content = both(fields, (field) => field.at("content"));
+  const content = member(fields, "content");
   if (content.before.exists && content.after.exists) {
     compareContent(content, subject, scope);
     return;
@@ -74,7 +75,7 @@ function parametersOf({ route, operation }: Endpoint): Entry[] {
   const keyOf = (parameter: Place): string => {
     const { end, unresolved } = follow(parameter);
     if (unresolved) return `unresolved ${unresolved.target}`;
-    const [location, name] = [String(end.fields.in).toLowerCase(), String(end.fields.name)];
+    const [location, name] = [textOf(end.fields.in).toLowerCase(), textOf(end.fields.name)];
     if (location === "path" && variables.includes(name)) return `position ${variables.indexOf(name)}`;
     return location === "querystring" ? location : `${location} ${location === "header" ? name.toLowerCase() : name}`;
   };

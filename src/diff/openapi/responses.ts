@@ -3,7 +3,7 @@ import { quote } from "../report/wording.js";
 import { compareContent } from "./content.js";
 import { match } from "./endpoints.js";
 import { compareFields } from "./parameters.js";
-import { type Both, both, isRequired, type Scope, withoutExtensions } from "./scope.js";
+import { type Both, both, isRequired, member, type Scope, withoutExtensions } from "./scope.js";
 
 export function compareResponses(starts: Both<Place>, scope: Scope): void {
   const maps = scope.resolve(starts);
@@ -33,12 +33,8 @@ function compareResponse(starts: Both<Place>, outer: Scope): void {
   const scope = outer.inside(starts, nameOf(starts.after));
   const subject = nameOf(scope.redirect ? starts.after : responses.after);
   scope.compareAnnotations(starts, subject, ["summary", "description", "links"]);
-  compareContent(
-    both(responses, (response) => response.at("content")),
-    subject,
-    scope,
-  );
-  const headers = scope.resolve(both(responses, (response) => response.at("headers")));
+  compareContent(member(responses, "content"), subject, scope);
+  const headers = scope.resolve(member(responses, "headers"));
   if (headers) compareHeaders(headers, subject, scope);
 }
 

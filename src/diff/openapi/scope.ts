@@ -102,6 +102,11 @@ export function both<Input, Output>({ before, after }: Both<Input>, get: (input:
   return { before: get(before), after: get(after) };
 }
 
+/** One member of each side. */
+export function member(places: Both<Place>, key: string): Both<Place> {
+  return both(places, (place) => place.at(key));
+}
+
 /** The members of a map that may also hold extensions. */
 export function withoutExtensions(place: Place): Place[] {
   return place.members().filter(({ key }) => !key.startsWith("x-"));

@@ -1,9 +1,9 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
-import { canonical, stringsOf } from "../json.js";
+import { canonical, stringsOf, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import type { Endpoint } from "./endpoints.js";
-import { type Both, both, type Scope } from "./scope.js";
+import { type Both, both, member, type Scope } from "./scope.js";
 
 /** One scheme of an alternative, with the scopes that it needs. */
 interface Requirement {
@@ -19,7 +19,8 @@ export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
   const places = both(endpoints, securityOf);
   if (!places.before.exists && !places.after.exists) return;
   const schemes = both(places, schemesOf);
-  if ((scope.same(places) && scope.same(schemes)) || (!scope.same(places) && !scope.resolve(places))) return;
+  const hasChanged = scope.same(places) ? !scope.same(schemes) : scope.resolve(places) !== undefined;
+  if (!hasChanged) return;
   const { before, after } = both(places, alternativesOf);
   const at = places.after.exists ? places.after : places.before;
   const values = both(places, ({ value }) => value);
@@ -76,7 +77,7 @@ function satisfies(held: Requirement, needed: Requirement): boolean {
   const [ours, theirs] = [held, needed].map(({ schemes, name }) => waysOf(schemes.at(name)));
   const formats = [held, needed].map(({ schemes, name }) => follow(schemes.at(name)).end.fields.bearerFormat);
   const hasOtherFormat =
-    formats.every(Boolean) && String(formats[0]).toLowerCase() !== String(formats[1]).toLowerCase();
+    formats.every(Boolean) && textOf(formats[0]).toLowerCase() !== textOf(formats[1]).toLowerCase();
   return !hasOtherFormat && ours?.every((way) => theirs?.includes(way)) === true;
 }
 
@@ -85,8 +86,9 @@ function waysOf(scheme: Place): string[] {
   const { end, unresolved } = follow(scheme);
   if (unresolved) return [unresolved.target];
   const { type, name, in: location, scheme: method, openIdConnectUrl } = end.fields;
-  if (type === "http") return [`http ${String(method).toLowerCase()}`];
-  if (type === "apiKey") return [`key ${location} ${location === "header" ? String(name).toLowerCase() : name}`];
+  if (type === "http") return [`http ${textOf(method).toLowerCase()}`];
+  if (type === "apiKey")
+    return [canonical([type, location, location === "header" ? textOf(name).toLowerCase() : name])];
   const flows = end
     .at("flows")
     .members()
@@ -95,7 +97,7 @@ function waysOf(scheme: Place): string[] {
   return flows.flatMap(({ key, fields }) =>
     ["authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl"]
       .filter((url) => fields[url] !== undefined)
-      .map((url) => `${key} ${url} ${fields[url]}`)
+      .map((url) => `${key} ${url} ${textOf(fields[url])}`)
       .concat(key),
   );
 }
@@ -108,7 +110,7 @@ function redefined(
   scope: Scope,
 ): Place | undefined {
   if (!scope.same(lists)) return undefined;
-  const changed = alternative.map(({ name }) => both(schemes, (map) => map.at(name))).find((pair) => !scope.same(pair));
+  const changed = alternative.map(({ name }) => member(schemes, name)).find((pair) => !scope.same(pair));
   return changed && (changed.after.exists ? changed.after : changed.before);
 }
 

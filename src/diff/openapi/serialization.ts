@@ -1,4 +1,5 @@
 import type { Place } from "../document/place.js";
+import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import type { Schema } from "../schema/schema.js";
 import { ANY, ARRAY, OBJECT, type Types } from "../schema/types.js";
@@ -54,7 +55,7 @@ interface Style {
 function styleOf(field: Place, usual: string): Style {
   const [media] = field.at("content").members();
   if (media) return { style: media.key, explode: false };
-  const style = String(field.fields.style ?? usual);
+  const style = textOf(field.fields.style ?? usual);
   return { style, explode: (field.fields.explode ?? (style === "form" || style === "cookie")) === true };
 }
 

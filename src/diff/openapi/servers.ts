@@ -1,5 +1,6 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { type Endpoint, routeField } from "./endpoints.js";
 import { type Both, both, type Scope } from "./scope.js";
@@ -28,11 +29,11 @@ function serversOf({ operation, route }: Endpoint): Place {
 /** The URLs that a server stands for, with its variables filled in. */
 function urlsOf(start: Place): string[] {
   const server = follow(start).end;
-  let urls = [String(server.fields.url ?? server.fields.$ref ?? server.value)];
+  let urls = [textOf(server.fields.url ?? server.fields.$ref ?? server.value)];
   for (const { key, fields } of server.at("variables").members()) {
     const listed = Array.isArray(fields.enum) && fields.enum.length * urls.length <= MAX_URLS;
     const values: unknown[] = listed && Array.isArray(fields.enum) ? fields.enum : [fields.default ?? `{${key}}`];
-    urls = [...new Set(urls.flatMap((url) => values.map((value) => url.split(`{${key}}`).join(String(value)))))];
+    urls = [...new Set(urls.flatMap((url) => values.map((value) => url.split(`{${key}}`).join(textOf(value)))))];
   }
   return urls.map((url) => (URL.parse(url)?.href ?? url).replace(/\/$/, ""));
 }

@@ -14,6 +14,7 @@ export function parseDocument(input: string | Uint8Array, fileName?: string): un
   const opening = text.trimStart().slice(0, 200);
   if (opening.includes("\0")) throw refuse("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.");
   if (/^<[!?a-z]/i.test(opening)) throw refuse("It is an HTML or XML page, not JSON or YAML. Save the raw document.");
+  if (opening.startsWith("```")) throw refuse("It is wrapped in a Markdown code fence. Remove the ``` lines.");
 
   const document = opening && isJson(opening, fileName) ? parseJson(text, fileName) : parseYaml(text, fileName);
   if (document === undefined) throw refuse("It is empty. Give an OpenAPI document or a JSON Schema.");

@@ -20,6 +20,7 @@ const SCHEMA_CASES = [
   ["nullable-added", string, { anyOf: [string, { type: "null" }] }, i, B],
   ["nullable-added", { ...string, enum: ["a"] }, { ...string, enum: ["a"], nullable: true }, i, B],
   ["required-property-added", object({}), object({ name: string }, needsName), B, i],
+  ["required-property-added", object({}, closed), object({ name: string }, { ...closed, ...needsName }), B, W],
   ["property-added", object({}), object({ name: string }), i, i],
   ["property-added", object({}, closed), object({ name: string }, closed), i, W],
   ["property-removed", object({ name: string }), object({}), W, W],

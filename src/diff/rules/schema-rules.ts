@@ -41,7 +41,8 @@ export const schemaRules = {
   "required-property-added": {
     severity: ["breaking", "info"],
     title: "Required property added",
-    description: "An object has a new property that must be present. Existing requests lack it and are refused.",
+    description:
+      "An object has a new property that must be present. Existing requests lack it and are refused. It is a warning in a response object that was closed.",
     remediation: "Make the property optional and give it a default. If only the server sets it, mark it readOnly.",
   },
   "property-added": {

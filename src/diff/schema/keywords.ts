@@ -5,6 +5,7 @@ const isText = (value: unknown) => typeof value === "string";
 const isFlag = (value: unknown) => typeof value === "boolean";
 const isNumber = (value: unknown) => numberOf(value) !== undefined;
 const isExclusiveBound = (value: unknown) => isFlag(value) || isNumber(value);
+const isNames = (value: unknown) => Array.isArray(value) && value.every(isText);
 const isOpaque = () => false;
 
 /** Each keyword that bears on a message, with the test of a value that the engine understands. */
@@ -16,7 +17,9 @@ export const CONSTRAINTS = new Map<string, (value: unknown) => boolean>([
   ...keyed(isFlag, "uniqueItems nullable"),
   ...keyed(isSchema, "not if then else contains propertyNames additionalProperties additionalItems"),
   ...keyed(isSchema, "unevaluatedProperties unevaluatedItems"),
-  ...keyed(isObject, "properties patternProperties dependentRequired dependentSchemas dependencies"),
+  ...keyed(isObject, "properties patternProperties dependentSchemas"),
+  ["dependentRequired", (value) => isObject(value) && Object.values(value).every(isNames)],
+  ["dependencies", (value) => isObject(value) && Object.values(value).every((one) => isNames(one) || isSchema(one))],
   ...keyed(Array.isArray, "enum allOf anyOf oneOf prefixItems"),
   ...keyed(isOpaque, "xml contentSchema extends disallow divisibleBy"),
   ["items", (value) => isSchema(value) || Array.isArray(value)],

@@ -1,5 +1,5 @@
 import type { Place } from "../document/place.js";
-import { isObject, stringsOf } from "../json.js";
+import { isObject, stringsOf, textOf } from "../json.js";
 import { memo } from "../memo.js";
 import type { Schema } from "./schema.js";
 import type { Shape } from "./shape.js";
@@ -68,7 +68,7 @@ function readProperties(shape: Shape): Properties {
   return {
     declared,
     declaring,
-    required: new Set(shape.each("required").flatMap(({ value }) => (Array.isArray(value) ? value.map(String) : []))),
+    required: new Set(shape.each("required").flatMap(({ value }) => (Array.isArray(value) ? value.map(textOf) : []))),
     patterns: byKey(members("patternProperties")),
     remainders: [...shape.each("additionalProperties").map(additional), ...unevaluated(shape)],
     dependentNames: dependents.filter(({ value }) => stringsOf(value).length > 0),

@@ -1,3 +1,4 @@
+import { textOf } from "../json.js";
 /** A set of JSON types, one bit each. Numbers are split in two, which puts `integer` inside `number`. */
 export type Types = number;
 
@@ -39,9 +40,9 @@ const ALIASES = new Map([
 export function declaredTypes(keyword: unknown): Types | undefined {
   if (keyword === undefined) return ANY;
   let types = 0;
-  // YAML reads an unquoted `null` as the value, which String turns back into the name.
+  // YAML reads an unquoted `null` as the value, which textOf turns back into the name.
   for (const name of Array.isArray(keyword) ? keyword : [keyword]) {
-    const named = BY_NAME.get(String(name).toLowerCase()) ?? ALIASES.get(name);
+    const named = BY_NAME.get(textOf(name).trim().toLowerCase()) ?? ALIASES.get(name);
     if (named === undefined) return undefined;
     types |= named;
   }
