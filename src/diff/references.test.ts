@@ -60,6 +60,18 @@ test("a use that moves to another component is reported at the use", () => {
   ]);
 });
 
+test("a component that is wrapped in a union, or leaves an allOf, is not said to have changed", () => {
+  const schemas = { Named: object({ name: string }), Aged: object({ age: integer }) };
+  const messages = (before, after) =>
+    compare(returning(before, schemas), returning(after, schemas)).changes.map(({ message }) => message);
+  expect(messages(ref("Named"), { anyOf: [ref("Named"), ref("Aged")] })).toEqual([
+    'The 200 response gained the variant "Aged".',
+  ]);
+  expect(messages({ allOf: [ref("Named"), ref("Aged")] }, { allOf: [ref("Aged")] })).toEqual([
+    'The property "name" was removed from the 200 response.',
+  ]);
+});
+
 test.each([
   ["$anchor", { $ref: "#name" }, { $anchor: "name" }, {}],
   ["$id", { $ref: "name.json" }, { $id: "https://example.com/name.json" }, { $id: "https://example.com/pet.json" }],

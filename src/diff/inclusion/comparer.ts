@@ -11,7 +11,7 @@ import type { Change, Direction } from "../result.js";
 import { usualSeverity } from "../rules/index.js";
 import { declarationsOf } from "../schema/properties.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
-import type { Shape } from "../schema/shape.js";
+import { isNamed, type Shape } from "../schema/shape.js";
 import { isOfShapes, PairGraph } from "./graph.js";
 import type { Edge, Escape, Pair } from "./pair.js";
 
@@ -38,6 +38,9 @@ interface Visit {
   redirect: Redirect | undefined;
   entries?: Entry[];
   next?: Visit[];
+  /** Its own entries and those of all that follow, once a site has started here. */
+  reached?: Entry[];
+  reachedFrom?: Visit;
 }
 
 const LEADS_KEPT = 3;
@@ -48,7 +51,6 @@ export class SchemaComparer {
   readonly leads = new Map<Change, Lead[]>();
   readonly #graphs: Record<Direction, PairGraph>;
   readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
-  readonly #reached = new Map<Pair, Set<Entry>>();
 
   constructor(
     private readonly changes: Changes,
@@ -72,24 +74,28 @@ export class SchemaComparer {
     // The question that decides the verdict goes first, so that recursion is cut at the same point in a mirror image.
     for (const root of site.direction === "request" ? roots : roots.reverse()) {
       if (!root) continue;
-      const redirect = redirectAt(root, site, site.redirect);
-      const collect = () => this.#collect(site, root, redirect);
-      const entries = redirect ? collect() : memo(this.#reached, root, collect);
-      if (site.operation !== undefined) for (const { operations } of entries) operations.add(site.operation);
+      const start = this.#visit(root, redirectAt(root, site, site.redirect));
+      start.reached ??= this.#collect(site, root, start);
+      if (site.operation !== undefined) for (const { operations } of start.reached) operations.add(site.operation);
     }
   }
 
-  #collect(site: Site, root: Pair<Schema>, redirect: Redirect | undefined): Set<Entry> {
-    const entries = new Set<Entry>();
-    const visits = new Set([this.#visit(root, redirect)]);
-    for (const visit of visits) {
-      const { pair } = visit;
+  /** In a well-connected API every site reaches most pairs, so a second pass over a pair only sets a mark. */
+  #collect(site: Site, root: Pair<Schema>, start: Visit): Entry[] {
+    const reached: Entry[] = [];
+    const pending = [start];
+    start.reachedFrom = start;
+    for (const visit of pending) {
+      const { pair, redirect } = visit;
       visit.entries ??= this.#classify(site, root, visit);
-      visit.next ??= pair.edges.map((edge) => this.#visit(edge.pair, redirectAlong(pair, edge, visit.redirect)));
-      for (const entry of visit.entries) entries.add(entry);
-      for (const next of visit.next) visits.add(next);
+      visit.next ??= pair.edges.map((edge) => this.#visit(edge.pair, redirectAlong(pair, edge, redirect)));
+      for (const entry of visit.entries) reached.push(entry);
+      for (const next of visit.next) {
+        if (next.reachedFrom !== start) pending.push(next);
+        next.reachedFrom = start;
+      }
     }
-    return entries;
+    return reached;
   }
 
   #visit(pair: Pair, redirect: Redirect | undefined): Visit {
@@ -136,5 +142,12 @@ function redirectAt(pair: Pair, uses: { before: Place; after: Place }, outer: Re
   const named = pair.inOrder(pair.from.named, pair.to.named);
   // Inside a component that both sides use, a difference is that component's own again.
   if (named.before && named.before.key === named.after?.key) return undefined;
-  return outer ?? redirectOf(uses, named, () => subjectOf(uses.after));
+  // A component that was only wrapped, or joined by others, is still in use.
+  const isStillUsed = usesComponent(pair.to, pair.from.named) || usesComponent(pair.from, pair.to.named);
+  return outer ?? (isStillUsed ? undefined : redirectOf(uses, named, () => subjectOf(uses.after)));
+}
+
+function usesComponent(side: Schema | Shape, component: Place | undefined): boolean {
+  const shapes = "parts" in side ? side.solidShapes : [side];
+  return !!component && shapes.some(({ atoms }) => atoms.some((atom) => isNamed(atom) && atom.key === component.key));
 }

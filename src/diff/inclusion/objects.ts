@@ -9,7 +9,7 @@ import {
   remainderSchema,
 } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
-import type { Shape } from "../schema/shape.js";
+import { isNamed, type Shape } from "../schema/shape.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
 
@@ -106,9 +106,11 @@ function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string
     const isNew = at.file.document.side === "after";
     const { before, after } = pair.inOrder(pair.from, pair.to);
     const property = `the ${kind} ${quote(at.key)}`;
-    const owner = subjectOf(at.parent?.parent ?? at);
-    if (!isHidden(pair, isNew ? before : after, at.key))
-      return `${property} was ${isNew ? "added to" : "removed from"} ${owner}`;
+    const [other, declarer] = [isNew ? before : after, at.parent?.parent ?? at];
+    // A component that joined or left an allOf has not changed itself.
+    const isOwnChange = !isNamed(declarer) || other.atoms.some(({ key }) => key === declarer.key);
+    const owner = subjectOf(isOwnChange ? declarer : pair.home);
+    if (!isHidden(pair, other, at.key)) return `${property} was ${isNew ? "added to" : "removed from"} ${owner}`;
     return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.judge.hiddenBy}`;
   };
 }
