@@ -65,10 +65,13 @@ export class Tenant {
 
   async write<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
     const { caller, idempotency } = this;
-    const results = new Map<string, unknown>();
+    const results = new Map<string, PromiseSettledResult<unknown>>();
     function outside<Result>(key: string, job: (tenant: Tenant) => Promise<Result>): Result {
-      if (results.has(key)) return results.get(key) as Result;
-      throw new WorkOutside(key, job);
+      const result = results.get(key);
+      if (!result) throw new WorkOutside(key, job);
+      // A failure is thrown here too, where the use case can say what it means for the call.
+      if (result.status === "rejected") throw result.reason;
+      return result.value as Result;
     }
     for (let round = 0; round < MOST_ROUNDS; round++) {
       try {
@@ -78,7 +81,8 @@ export class Tenant {
         });
       } catch (error) {
         if (!(error instanceof WorkOutside)) throw error;
-        results.set(error.key, await error.job(this));
+        const [result] = await Promise.allSettled([error.job(this)]);
+        results.set(error.key, result);
       }
     }
     throw new Refusal("conflict", "The documents kept changing while they were compared. Make the same call again.");

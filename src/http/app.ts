@@ -7,6 +7,7 @@ import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fas
 import { nanoid } from "nanoid";
 import { Refusal } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import { overloaded } from "./admission.js";
 import { authenticate } from "./authenticate.js";
 import { boardRoutes } from "./board.js";
 import type { App, Context } from "./context.js";
@@ -84,7 +85,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
     referrerPolicy: { policy: "same-origin" },
   });
   await app.register(cookie, { hook: false });
-  await shedLoad(app, context);
+  await shedLoad(app);
   const throttle = await createThrottle(app, context);
   app.addHook("onRequest", originGuard(context));
   app.addHook("onRequest", authenticate(context, throttle));
@@ -104,17 +105,15 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   return app;
 }
 
-/** The last resort, when the per-project limits were not enough to keep the process well. */
-async function shedLoad(app: App, { database }: Context): Promise<void> {
+/**
+ * The last resort, when the bounds on requests in flight were not enough. Event-loop delay is no signal for this: one
+ * project's large call raises it, and every project would be refused.
+ */
+async function shedLoad(app: App): Promise<void> {
   await app.register(underPressure, {
-    // The embedded database blocks the event loop as a matter of course.
-    maxEventLoopDelay: database.kind === "postgres" ? 2000 : 0,
-    maxHeapUsedBytes: 0.9 * getHeapStatistics().heap_size_limit,
+    maxHeapUsedBytes: 0.8 * getHeapStatistics().heap_size_limit,
     async pressureHandler(request) {
-      if (request.routeOptions.config.access === undefined) return;
-      throw new Refusal("unavailable", "The server is overloaded. Try again in a few seconds.", {
-        retryAfterSeconds: 5,
-      });
+      if (request.routeOptions.config.access !== undefined) throw overloaded();
     },
   });
 }

@@ -2,18 +2,16 @@ import rateLimit from "@fastify/rate-limit";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { tooBusy } from "../errors.js";
 import { MIB } from "../limits.js";
+import { Admission } from "./admission.js";
 import { type App, type Context, callerOf } from "./context.js";
 
 const MINUTE_MS = 60_000;
 const FAILURES_A_MINUTE = 30;
-/** Bodies are held in memory while their call waits its turn. */
-const BODY_BYTES_PER_PROJECT = 192 * MIB;
-const SMALL_BODY_BYTES = 64 * 1024;
 
 export interface Throttle {
   /** Throws once an address has failed to authenticate too often. */
   countFailure(request: FastifyRequest): Promise<void>;
-  /** Throws once a project has sent too many requests, or too many large ones at once. */
+  /** Throws once a project has sent too many requests, or too much at once. */
   admit(request: FastifyRequest, reply: FastifyReply): Promise<void>;
 }
 
@@ -33,17 +31,7 @@ export async function createThrottle(app: App, { config }: Context): Promise<Thr
     `This project is over its rate limit of ${config.rateLimit} requests a minute (SPECYARD_RATE_LIMIT).`,
   );
 
-  const bytesHeld = new Map<string, number>();
-  function hold(projectId: string, bytes: number): void {
-    const held = (bytesHeld.get(projectId) ?? 0) + bytes;
-    if (held > BODY_BYTES_PER_PROJECT) {
-      throw tooBusy(
-        `This project is at its limit of ${BODY_BYTES_PER_PROJECT / MIB} MiB of requests at once. Try again shortly.`,
-      );
-    }
-    if (held === 0) bytesHeld.delete(projectId);
-    else bytesHeld.set(projectId, held);
-  }
+  const admission = new Admission();
 
   return {
     countFailure: limiter(
@@ -57,10 +45,8 @@ export async function createThrottle(app: App, { config }: Context): Promise<Thr
       const { projectId } = request.caller;
       // A body of unknown length gets a nominal weight, so that small chunked calls are not taken for large ones.
       const announced = request.headers["transfer-encoding"] ? MIB : Number(request.headers["content-length"] ?? 0);
-      const bytes = Math.min(announced, request.routeOptions.bodyLimit);
-      if (bytes <= SMALL_BODY_BYTES || reply.raw.closed) return;
-      hold(projectId, bytes);
-      reply.raw.once("close", () => hold(projectId, -bytes));
+      if (reply.raw.closed) return;
+      reply.raw.once("close", admission.enter(projectId, Math.min(announced, request.routeOptions.bodyLimit)));
     },
   };
 }

@@ -1,4 +1,4 @@
-// What runs in a worker thread: everything whose cost grows with a document.
+// What runs in a diff worker: everything whose cost grows with a document.
 import { gunzipSync, gzipSync } from "node:zlib";
 import { comparePage, type Unparsed } from "../../../comparison/compare-page.js";
 import type { ComparisonPage, PageOptions } from "../../../comparison/types.js";
