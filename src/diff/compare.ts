@@ -35,6 +35,7 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
       { changes, sameness, schemas },
       options,
     );
+    schemas.finish();
     reportOtherUnresolved(documents.before, documents.after, changes);
   } catch (error) {
     if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;

@@ -14,6 +14,7 @@ import { type Schema, SchemaReader } from "../schema/schema.js";
 import { isNamed, type Shape } from "../schema/shape.js";
 import { isOfShapes, PairGraph } from "./graph.js";
 import type { Edge, Escape, Pair } from "./pair.js";
+import { attributeOperations, Visit } from "./visits.js";
 
 /** The schemas of one message, or of one part of it, on both sides. */
 export interface Site {
@@ -32,17 +33,6 @@ export interface Lead {
   reason: Escape;
 }
 
-/** A pair as it is reported, which depends on whether a redirect led to it. */
-interface Visit {
-  pair: Pair;
-  redirect: Redirect | undefined;
-  entries?: Entry[];
-  next?: Visit[];
-  /** Its own entries and those of all that follow, once a site has started here. */
-  reached?: Entry[];
-  reachedFrom?: Visit;
-}
-
 const LEADS_KEPT = 3;
 
 /** Compares the schemas at each site, and classifies what it finds by the site's direction. */
@@ -51,6 +41,7 @@ export class SchemaComparer {
   readonly leads = new Map<Change, Lead[]>();
   readonly #graphs: Record<Direction, PairGraph>;
   readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
+  readonly #explored: Visit[] = [];
 
   constructor(
     private readonly changes: Changes,
@@ -75,31 +66,34 @@ export class SchemaComparer {
     for (const root of site.direction === "request" ? roots : roots.reverse()) {
       if (!root) continue;
       const start = this.#visit(root, redirectAt(root, site, site.redirect));
-      start.reached ??= this.#collect(site, root, start);
-      if (site.operation !== undefined) for (const { operations } of start.reached) operations.add(site.operation);
+      if (site.operation !== undefined) start.operations.push(site.operation);
+      this.#explore(site, root, start);
     }
   }
 
-  /** In a well-connected API every site reaches most pairs, so a second pass over a pair only sets a mark. */
-  #collect(site: Site, root: Pair<Schema>, start: Visit): Entry[] {
-    const reached: Entry[] = [];
+  /** Call it after the last site. */
+  finish(): void {
+    attributeOperations(this.#explored);
+  }
+
+  /** Classifies each pair that no earlier site has reached. */
+  #explore(site: Site, root: Pair<Schema>, start: Visit): void {
     const pending = [start];
-    start.reachedFrom = start;
     for (const visit of pending) {
-      const { pair, redirect } = visit;
-      visit.entries ??= this.#classify(site, root, visit);
-      visit.next ??= pair.edges.map((edge) => this.#visit(edge.pair, redirectAlong(pair, edge, redirect)));
-      for (const entry of visit.entries) reached.push(entry);
-      for (const next of visit.next) {
-        if (next.reachedFrom !== start) pending.push(next);
-        next.reachedFrom = start;
+      if (visit.entries) continue;
+      visit.entries = this.#classify(site, root, visit);
+      this.#explored.push(visit);
+      for (const edge of visit.pair.edges) {
+        const next = this.#visit(edge.pair, redirectAlong(visit.pair, edge, visit.redirect));
+        visit.next.push(next);
+        next.previous.push(visit);
+        pending.push(next);
       }
     }
-    return reached;
   }
 
   #visit(pair: Pair, redirect: Redirect | undefined): Visit {
-    return this.#visits.get(pair, redirect?.at, () => ({ pair, redirect }));
+    return this.#visits.get(pair, redirect?.at, () => new Visit(pair, redirect));
   }
 
   #classify(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {
