@@ -92,6 +92,13 @@ describe("the contract gate", () => {
     expect((await agent.call("workspace", { operation: "history" })).total).toBe(1);
   });
 
+  it("does not hold a remote $ref that was there before against a change", async () => {
+    const remote = (title) => petsApi({ title, properties: { owner: { $ref: "https://example.com/owner.json" } } });
+    const { propose, complete } = await claimedChange({ files: { [path]: remote("Pet") } });
+    expect((await propose(remote("A pet"))).result.report.changes.map(({ code }) => code)).toContain("unresolved-ref");
+    expect((await complete()).result.ticket.status).toBe("done");
+  });
+
   it("tells the agent how to send a small and a large proposal", async () => {
     const { agent, claim, tokens } = await claimedChange();
     const [{ smallFile, largeFile }] = claim.howToPropose;

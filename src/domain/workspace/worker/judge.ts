@@ -17,8 +17,10 @@ export interface Judgement extends Omit<DiffResult, "changes" | "kind"> {
   broken: string[] | "all";
 }
 
-export function needsApproval({ severity, code }: Change): boolean {
-  return severity === "breaking" || code === "unresolved-ref" || code === "unverified-change";
+/** A reference that was unresolved before too is only `info`. */
+function needsApproval({ severity, code }: Change): boolean {
+  if (severity === "warning") return code === "unresolved-ref" || code === "unverified-change";
+  return severity === "breaking";
 }
 
 /**
