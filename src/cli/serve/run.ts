@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import closeWithGrace from "close-with-grace";
 import { destination, pino } from "pino";
 import { readServerConfig } from "../../config.js";
@@ -8,6 +9,8 @@ import { welcome } from "./welcome.js";
 const STDERR = 2;
 
 export async function serve(): Promise<void> {
+  // On a machine with memory to spare, V8 lets garbage grow to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=50");
   const config = readServerConfig();
   // The log goes to standard error, apart from the printout, which may hold tokens.
   const log = pino({ level: config.logLevel }, destination(STDERR));
