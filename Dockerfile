@@ -16,6 +16,8 @@ RUN npm ci --omit=dev --ignore-scripts && npm cache clean --force \
 COPY migrations migrations
 COPY --from=build /app/dist dist
 ENV NODE_ENV=production HOST=0.0.0.0 SPECYARD_DATA_DIR=/data
+# Node 24 would otherwise keep 128 MiB for short-lived objects alone.
+ENV NODE_OPTIONS=--max-semi-space-size=16
 USER node
 EXPOSE 4747
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
