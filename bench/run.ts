@@ -30,7 +30,12 @@ if (rows.length < names.length) {
   process.exit(2);
 }
 
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => unwind().finally(() => process.exit(2)));
+for (const event of ["SIGINT", "SIGTERM", "unhandledRejection"]) {
+  process.on(event, (reason) => {
+    console.error(reason);
+    void unwind().finally(() => process.exit(2));
+  });
+}
 await scoped(async () => {
   const cluster = await openCluster();
   console.log(`${await describeMachine(cluster)}\n\n${HEADING}`);

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadBacklog } from "../rig/backlog.js";
-import { type Client, send } from "../rig/client.js";
+import { send } from "../rig/client.js";
 import { newDatabase } from "../rig/cluster.js";
 import { defer, scoped } from "../rig/defer.js";
 import type { Row } from "../rig/figure.js";
@@ -14,22 +14,20 @@ const GETS_A_SECOND = 200;
 const SECONDS = 20;
 const FLOODERS = 8;
 
-/** Two releases of GitHub's API description. */
+/** Two releases of GitHub's API description, of 11.7 and 11.8 MB. */
 const VERSIONS = { "before.json": "21.0.0", "after.json": "22.0.0" };
 
-async function uploadDocuments({ url, token }: Client): Promise<void> {
-  for (const [path, version] of Object.entries(VERSIONS)) {
-    const bytes = readFileSync(join(installed("@octokit/openapi", version), "generated/api.github.com.json"));
-    console.error(`Uploading ${(bytes.length / 1e6).toFixed(1)} MB as ${path}`);
-    await send("PUT", `${url}/api/v1/workspace/files/${path}`, token, bytes);
-  }
-}
-
 export const flood: Row = async (cluster) => {
+  const documents = Object.entries(VERSIONS).map(([path, version]) => ({
+    path,
+    bytes: readFileSync(join(installed("@octokit/openapi", version), "generated/api.github.com.json")),
+  }));
   const server = await startServer(await newDatabase(cluster));
   const { get } = await loadBacklog(await server.newProject(), 1000);
   const flooder = await server.newProject();
-  await uploadDocuments(flooder);
+  for (const { path, bytes } of documents) {
+    await send("PUT", `${flooder.url}/api/v1/workspace/files/${path}`, flooder.token, bytes);
+  }
   const compare = (offset: number): Promise<unknown> =>
     flooder.call("specdiff_compare", { beforePath: "before.json", afterPath: "after.json", offset });
   const p99 = async (): Promise<number> => percentile(await pacedTimes(GETS_A_SECOND, SECONDS, get), 0.99);
