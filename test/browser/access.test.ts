@@ -91,13 +91,14 @@ test("a page of another origin cannot write with the cookie", async () => {
     }).catch(() => undefined);
 
   await elsewhere.evaluate(post, address);
+  await elsewhere.close();
   await board.evaluate(post, address);
   expect(await agent.call("feedback", { operation: "list" })).toMatchObject([{ summary: service.url }]);
 });
 
 test("an empty project leads to the connect page, which has each client's file and makes a token", async () => {
   const { tokens, agent } = await service.newProject();
-  const page = await open(tokens.admin, "/", { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await open(tokens.admin);
   await expect.poll(() => pathOf(page)).toBe("/connect");
 
   const { clients } = (await service.http(tokens.admin, "GET", "/api/v1/session")).body;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { useService } from "../harness/service.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
@@ -14,39 +14,50 @@ function findChromium() {
   return found;
 }
 
-/** Fails the test on a script error, a policy violation, an alert, or a request to another origin. */
+/** Script errors, policy violations, alerts and requests to another origin, as they happen. */
 function watch(page, origin) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => faults.push(`Alert: ${dialog.message()}`) && dialog.dismiss());
-  page.on(
-    "request",
-    (request) => /^data:/.test(request.url()) || request.url().startsWith(origin) || faults.push(request.url()),
-  );
-  // Chromium logs every refusal, and tests cause those on purpose.
-  page.on(
-    "console",
-    (line) => line.type() !== "error" || /^Failed to load/.test(line.text()) || faults.push(line.text()),
-  );
-  onTestFinished(() => expect(faults).toEqual([]));
+  page.on("dialog", async (dialog) => {
+    faults.push(`Alert: ${dialog.message()}`);
+    await dialog.dismiss();
+  });
+  page.on("request", (request) => {
+    if (!request.url().startsWith(`${origin}/`) && !request.url().startsWith("data:")) faults.push(request.url());
+  });
+  page.on("console", (line) => {
+    // Chromium logs every refusal, and tests cause those on purpose.
+    if (line.type() === "error" && !line.text().startsWith("Failed to load")) faults.push(line.text());
+  });
+  return faults;
 }
 
-/** A server and a browser for a test file. */
+/** A server and a browser for a test file. Its tests share one tab, since a new one costs more than most tests do. */
 export function useBoard() {
   const service = useService();
   let browser;
+  let page;
+  let faults;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    const permissions = ["clipboard-read", "clipboard-write"];
+    page = await (await browser.newContext({ baseURL: service.url, permissions })).newPage();
+    faults = watch(page, service.url);
+  });
+  afterEach(async () => {
+    await page.unrouteAll();
+    await page.context().setOffline(false);
+    await page.evaluate(() => localStorage.clear());
+    expect(faults.splice(0)).toEqual([]);
   });
   afterAll(() => browser?.close());
 
-  /** A fresh browser profile at this path, signed in where a token is given. */
-  async function open(token, path = "/", options = {}) {
-    const context = await browser.newContext({ baseURL: service.url, ...options });
-    onTestFinished(() => context.close());
-    if (token) await context.request.post("/api/v1/session", { headers: { authorization: `Bearer ${token}` } });
-    const page = await context.newPage();
-    watch(page, service.url);
+  /** Loads the board at this path, signed in where a token is given. */
+  async function open(token, path = "/", { colorScheme = "light", viewport = { width: 1280, height: 720 } } = {}) {
+    await page.context().clearCookies();
+    if (token) await page.request.post("/api/v1/session", { headers: { authorization: `Bearer ${token}` } });
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
     await page.goto(path);
     return page;
   }

@@ -8,8 +8,9 @@ test("the demo serves a project whose agents move, and leaves nothing behind", a
   const scratch = await scratchFolder();
   const demo = launch(["--import", "tsx", "examples/demo/main.ts"], { TMPDIR: scratch });
   onTestFinished(() => demo.stop());
-  const printed = () => demo.output.stdout + demo.output.stderr;
-  await expect.poll(printed, { timeout: 180_000 }).toContain("Ctrl+C");
+  const hasSettled = () => demo.output.stdout.includes("Ctrl+C") || demo.child.exitCode !== null;
+  await expect.poll(hasSettled, { timeout: 180_000 }).toBe(true);
+  expect(demo.output.stderr).toBe("");
   const [url, token] = [/http:\S+/, /spy_\w+/].map((pattern) => pattern.exec(demo.output.stdout)[0]);
   const events = async (query) => (await http(url, token, "GET", `/api/v1/events?${query}`)).body;
 

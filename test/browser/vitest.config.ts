@@ -8,7 +8,7 @@ export default defineConfig({
     globalSetup: "test/harness/setup-embedded.ts",
     testTimeout: 240_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 30_000 } },
+    expect: { poll: { timeout: 30_000, interval: 100 } },
     maxWorkers: 2,
     isolate: false,
   },
