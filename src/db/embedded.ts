@@ -2,17 +2,26 @@ import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { PGlite } from "@electric-sql/pglite";
+import { setFlagsFromString } from "node:v8";
+import { PGlite, types } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
 import { type Driver, SESSION_SETUP } from "./driver.js";
 import { lockFolder } from "./folder-lock.js";
 
+/** PGlite's own conversion makes a string of every byte, which holds the event loop for seconds on a large document. */
+const BYTES = {
+  serializers: { [types.BYTEA]: (bytes: Uint8Array): string => `\\x${Buffer.from(bytes).toString("hex")}` },
+  parsers: { [types.BYTEA]: (text: string): Uint8Array => Buffer.from(text.slice(2), "hex") },
+};
+
 export async function openEmbedded(dataDir: string): Promise<Driver> {
+  // V8 would otherwise spend seconds optimising code that Postgres runs only while it starts.
+  setFlagsFromString("--wasm-tiering-budget=100000000");
   const unlock = lockFolder(dataDir);
   const folder = join(dataDir, "database");
   if (!existsSync(folder)) await initialise(folder);
-  const client = await PGlite.create(folder);
+  const client = await PGlite.create(folder, BYTES);
   await client.exec(SESSION_SETUP);
   const db = drizzle({ client, casing: "snake_case" });
 

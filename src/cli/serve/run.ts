@@ -2,7 +2,6 @@ import { setFlagsFromString } from "node:v8";
 import closeWithGrace from "close-with-grace";
 import { destination, pino } from "pino";
 import { readServerConfig } from "../../config.js";
-import { startServer } from "../../http/server.js";
 import { LIMITS } from "../../limits.js";
 import { welcome } from "./welcome.js";
 
@@ -14,6 +13,8 @@ export async function serve(): Promise<void> {
   const config = readServerConfig();
   // The log goes to standard error, apart from the printout, which may hold tokens.
   const log = pino({ level: config.logLevel }, destination(STDERR));
+  // Loaded last, so that a bad variable is named at once.
+  const { startServer } = await import("../../http/server.js");
   const server = await startServer(config, log);
   // Long enough for the slowest call in flight.
   closeWithGrace({ delay: (LIMITS.comparisonSeconds + 5) * 1000, logger: log }, async ({ signal, err }) => {
