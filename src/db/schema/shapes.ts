@@ -71,4 +71,6 @@ export interface Approval {
   reason: string;
   /** One for each change that the admin saw. */
   fingerprints: string[];
+  /** One for each pair of documents in which the admin saw them. A later engine may word the same changes otherwise. */
+  comparisons: string[];
 }

@@ -39,7 +39,9 @@ export async function approveProposal(
       `#${ticket.ticketNumber} has no proposed change that needs approval. workspace({operation: "proposals"}) lists those that do.`,
     );
   }
-  const approval = { by: tx.caller.name, reason, fingerprints };
+  const breaking = assessment.verdicts.filter((verdict) => fingerprintsOf(verdict).length > 0);
+  const comparisons = breaking.map(({ comparison }) => comparison);
+  const approval = { by: tx.caller.name, reason, fingerprints, comparisons };
   const reports = await saveAssessment(tx, ticket.id, { ...assessment, approval });
   const approved = `Approved ${counted(fingerprints.length, "breaking change")} of ${labelOf(ticket)}`;
   await recordEvent(tx, "contract.approved", ticket, `${approved}: ${reason}`);

@@ -11,6 +11,8 @@ export interface Verdict extends Judgement {
   path: string;
   /** Whether the gate applies to this document. The others are only reported. */
   enforced: boolean;
+  /** The hash of every file on both sides. */
+  comparison: string;
 }
 
 export interface JudgeRequest {
@@ -60,7 +62,9 @@ export async function judgeChanges(tx: Writer, request: JudgeRequest): Promise<V
         // A comparison that cannot be made refuses, but only where there is a gate to refuse.
         if (each.enforced || !(error instanceof Refusal)) throw error;
       });
-      if (judgement) verdicts.push({ ...judgement, path: each.path, enforced: each.enforced });
+      const { path, enforced, before, after } = each;
+      const comparison = sha256(JSON.stringify([before, after])).slice(0, 32);
+      if (judgement) verdicts.push({ ...judgement, path, enforced, comparison });
     }
     return verdicts;
   });

@@ -26,7 +26,9 @@ export function digestOf({ verdicts }: Assessment): string {
 /** The documents with a change that the gate refuses and no admin has approved. */
 export function unapproved({ verdicts, approval }: Assessment): Verdict[] {
   const approved = new Set(approval?.fingerprints);
-  return verdicts.filter((verdict) => fingerprintsOf(verdict).some((fingerprint) => !approved.has(fingerprint)));
+  return verdicts
+    .filter(({ comparison }) => !approval?.comparisons.includes(comparison))
+    .filter((verdict) => fingerprintsOf(verdict).some((fingerprint) => !approved.has(fingerprint)));
 }
 
 async function approvalOf(tx: Reader, ticketId: string): Promise<Approval | null> {
@@ -57,7 +59,7 @@ export async function saveAssessment(
   const { verdicts, approval, revision } = assessment;
   const waiting = unapproved(assessment);
   const reports = verdicts.map((verdict): ContractReport => {
-    const { fingerprints, broken: _, enforced, path, ...result } = verdict;
+    const { fingerprints, broken: _, comparison: __, enforced, path, ...result } = verdict;
     const [passed, needsApproval] = [fingerprints.length === 0, waiting.includes(verdict)];
     const approved = approval && enforced && !passed && !needsApproval;
     const shownApproval = approved ? { by: approval.by, reason: approval.reason } : undefined;

@@ -35,7 +35,12 @@ export const discoveries: z.ZodType<stored.Discovery[]> = z.array(
   z.looseObject({ summary: text, files: texts, ticketId: text }),
 );
 
-export const approval: z.ZodType<stored.Approval> = z.looseObject({ by: text, reason: text, fingerprints: texts });
+export const approval: z.ZodType<stored.Approval> = z.looseObject({
+  by: text,
+  reason: text,
+  fingerprints: texts,
+  comparisons: texts,
+});
 
 const reportList = z.array(z.object({ path: text, passed: z.boolean(), changes: z.array(z.object({ code: text })) }));
 
