@@ -31,6 +31,9 @@ describe("the operator's commands", () => {
     expect(await local.text("project", "list")).toMatch(new RegExp(`${project.id} .* Payments`));
     const spare = await local.json("token", "create", "spare", "--role", "admin", "--project", project.id);
     expect([await statusWith(tokens.write), await statusWith(spare.token)]).toEqual([200, 200]);
+    expect(await local.text("token", "list", "--project", project.id)).toContain(spare.id);
+    await local.text("token", "revoke", spare.id, "--project", project.id);
+    expect([await statusWith(tokens.write), await statusWith(spare.token)]).toEqual([200, 401]);
     await local.text("project", "delete", project.id);
     expect(await statusWith(tokens.write)).toBe(401);
   });

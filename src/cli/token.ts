@@ -4,8 +4,10 @@ import { defineCommand, print } from "./output.js";
 
 const run = () => import("./token/run.js");
 
+const project = (): Option => new Option("--project <id>", "as the operator, for this project");
+
 const HELP = `
-These take the project's admin token in SPECYARD_TOKEN. The operator can also create one, for any project.
+These take the project's admin token in SPECYARD_TOKEN, or else the operator's token.
 
 Example:
   specyard token create ci --role read`;
@@ -22,17 +24,17 @@ export function tokenCommand(): Command {
         "specyard token create recovery --role admin --project prj_8f3k2m9x0q1w7e5r",
       )
         .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("write"))
-        .option("--project <id>", "as the operator, for this project")
+        .addOption(project())
         .action((name: string, flags) => print(flags, async () => (await run()).createToken(name, flags))),
     )
     .addCommand(
-      defineCommand("list", "List the project's tokens", "specyard token list").action((flags) =>
-        print(flags, async () => (await run()).listTokens()),
-      ),
+      defineCommand("list", "List the project's tokens", "specyard token list")
+        .addOption(project())
+        .action((flags) => print(flags, async () => (await run()).listTokens(flags))),
     )
     .addCommand(
-      defineCommand("revoke <id>", "Stop a token from working", "specyard token revoke tok_8f3k2m9x0q1w7e5r").action(
-        (id: string, flags) => print(flags, async () => (await run()).revokeToken(id)),
-      ),
+      defineCommand("revoke <id>", "Stop a token from working", "specyard token revoke tok_8f3k2m9x0q1w7e5r")
+        .addOption(project())
+        .action((id: string, flags) => print(flags, async () => (await run()).revokeToken(id, flags))),
     );
 }

@@ -16,7 +16,7 @@ export interface CreatedProject {
   tokens: { admin: string; write: string };
 }
 
-/** The operator inside one project, for issuing its tokens. */
+/** The operator inside one project, for managing its tokens. */
 export function operatorIn(projectId: string): Caller {
   return { projectId, tokenId: "operator", name: "operator", role: "admin" };
 }

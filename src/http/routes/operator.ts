@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createProject, deleteProject, listProjects, operatorIn } from "../../domain/projects/operator.js";
-import { issueToken } from "../../domain/projects/tokens.js";
+import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
 import { Tenant } from "../../domain/tenant.js";
 import type { App, Context } from "../context.js";
 import * as schemas from "./schemas.js";
@@ -14,6 +14,7 @@ export const createdProject = z.object({
 
 export function operatorRoutes(app: App, context: Context): void {
   const { database } = context;
+  const inProject = (id: string): Tenant => new Tenant(context, operatorIn(id));
   app.get(
     "/api/v1/projects",
     {
@@ -69,7 +70,38 @@ export function operatorRoutes(app: App, context: Context): void {
       },
     },
     async ({ params, body }, reply) =>
-      reply.status(201).send(await new Tenant(context, operatorIn(params.id)).write((tx) => issueToken(tx, body))),
+      reply.status(201).send(await inProject(params.id).write((tx) => issueToken(tx, body))),
+  );
+  app.get(
+    "/api/v1/projects/:id/tokens",
+    {
+      config,
+      schema: {
+        operationId: "listProjectTokens",
+        summary: "A project's tokens",
+        params: schemas.idParameter,
+        response: { 200: schemas.listOfAll(schemas.listedToken) },
+      },
+    },
+    // As a write, which refuses an unknown project where a read would find no tokens.
+    async ({ params }) => schemas.all(await inProject(params.id).write(listTokens)),
+  );
+  app.delete(
+    "/api/v1/projects/:id/tokens/:tokenId",
+    {
+      config,
+      schema: {
+        operationId: "revokeProjectToken",
+        summary: "Revoke a project's token",
+        params: schemas.idParameter.extend({ tokenId: schemas.idParameter.shape.id }),
+        response: { 200: schemas.confirmation },
+      },
+    },
+    async ({ params: { id, tokenId } }) => {
+      await inProject(id).write((tx) => revokeToken(tx, tokenId));
+      context.authenticator.forget();
+      return { id: tokenId, message: "Revoked the token" };
+    },
   );
   app.get(
     "/metrics",
