@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { customAlphabet } from "nanoid";
 
 const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz", 16);
@@ -8,5 +8,5 @@ export function newId(prefix: "prj" | "tok" | "spec" | "epic" | "tkt" | "bp" | "
 }
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }

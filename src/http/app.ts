@@ -1,6 +1,5 @@
 import { getHeapStatistics } from "node:v8";
 import cookie from "@fastify/cookie";
-import helmet from "@fastify/helmet";
 import underPressure from "@fastify/under-pressure";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
@@ -23,6 +22,7 @@ import { signInRoutes } from "./routes/sign-in.js";
 import { toolRoutes } from "./routes/tools.js";
 import { transferRoutes } from "./routes/transfer.js";
 import { workspaceRoutes } from "./routes/workspace.js";
+import { securityHeaders } from "./security-headers.js";
 import { createThrottle } from "./throttle.js";
 
 const ROUTES = [
@@ -35,23 +35,6 @@ const ROUTES = [
   transferRoutes,
   healthRoutes,
 ];
-
-const SELF = ["'self'"];
-const NONE = ["'none'"];
-const CONTENT_SECURITY_POLICY = {
-  useDefaults: false,
-  directives: {
-    ...{ defaultSrc: NONE, baseUri: NONE, frameAncestors: NONE },
-    ...{
-      scriptSrc: SELF,
-      styleSrc: SELF,
-      fontSrc: SELF,
-      connectSrc: SELF,
-      formAction: SELF,
-      imgSrc: [...SELF, "data:"],
-    },
-  },
-};
 
 /** The whole app, not yet listening. */
 export async function buildApp(context: Context, log: FastifyBaseLogger): Promise<App> {
@@ -79,11 +62,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   app.decorateRequest("caller", null);
   readBodiesAsJson(app);
 
-  // `same-origin`, since under `no-referrer` a browser may hide the Origin that a cookie's writes must show.
-  await app.register(helmet, {
-    contentSecurityPolicy: CONTENT_SECURITY_POLICY,
-    referrerPolicy: { policy: "same-origin" },
-  });
+  app.addHook("onRequest", securityHeaders);
   await app.register(cookie, { hook: false });
   await shedLoad(app);
   const throttle = await createThrottle(app, context);

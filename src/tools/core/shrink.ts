@@ -3,6 +3,7 @@ import { isObject } from "./repair.js";
 
 /** An object with more keys than this is a lookup table, and is cut like a list. */
 const WIDEST_RECORD = 60;
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 
 export interface Cut {
   place: (string | number)[];
@@ -14,13 +15,21 @@ export interface Cut {
 /** The bytes that a value takes as JSON inside a JSON string, which is how MCP carries it. Stops counting past `most`. */
 export function costOf(value: unknown, most: number): number {
   if (typeof value === "string") {
-    return value.length > most ? value.length : Buffer.byteLength(JSON.stringify(JSON.stringify(value))) - 2;
+    if (value.length > most) return value.length;
+    // Every result is measured, and most of its texts cost a byte a character and two escaped quotes.
+    return NEEDS_NO_ESCAPE.test(value)
+      ? value.length + 4
+      : Buffer.byteLength(JSON.stringify(JSON.stringify(value))) - 2;
   }
   if (typeof value !== "object" || value === null) return String(value).length;
   let cost = 2;
-  for (const [key, inner] of Object.entries(value)) {
-    if (inner !== undefined) cost += (Array.isArray(value) ? 1 : costOf(key, most) + 2) + costOf(inner, most - cost);
-    if (cost > most) break;
+  if (isObject(value)) {
+    for (const key in value) {
+      if (value[key] !== undefined) cost += costOf(key, most) + 2 + costOf(value[key], most - cost);
+      if (cost > most) break;
+    }
+  } else if (Array.isArray(value)) {
+    for (let index = 0; index < value.length && cost <= most; index++) cost += 1 + costOf(value[index], most - cost);
   }
   return cost;
 }
