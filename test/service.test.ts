@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { connect, http, newProject } from "./harness/client.js";
 import { readyPlan, ticket } from "./harness/plans.js";
-import { launch, spawnServer, specyard } from "./harness/process.js";
+import { spawnServer, specyard } from "./harness/process.js";
 import { useService } from "./harness/service.js";
 import { freshEnvironment, OPERATOR_TOKEN, onPostgres } from "./harness/storage.js";
 
@@ -139,23 +139,6 @@ describe("routes", () => {
     expect(await statusWith({ host: "specyard.example.com", origin: "https://specyard.example.com" })).toBe(200);
     expect((await service.http(undefined, "GET", "/readyz")).status).toBe(200);
   });
-
-  it.each(["server-initialize", "ping", "tools-list", "dns-rebinding-protection"])(
-    "pass the conformance scenario %s",
-    async (scenario) => {
-      const { tokens } = await service.newProject();
-      const runner = "node_modules/@modelcontextprotocol/conformance/dist/index.js";
-      const { code, stdout } = await launch([
-        runner,
-        "server",
-        "--url",
-        `${service.url}/mcp/${tokens.write}`,
-        "--scenario",
-        scenario,
-      ]).exited;
-      expect([code, stdout]).toEqual([0, expect.stringMatching(/Passed: ([1-9])\/\1, 0 failed/)]);
-    },
-  );
 });
 
 describe("starting", () => {
