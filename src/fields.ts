@@ -2,6 +2,8 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.js";
 
+const ISSUES_KEPT = 20;
+
 export const title = z.string().trim().min(1).max(LIMITS.titleCharacters);
 export const text = z.string().max(LIMITS.textCharacters).regex(/\S/, "must not be blank");
 export const id = z.string().trim().min(1).max(100);
@@ -13,7 +15,12 @@ export const revision = wholeNumber.min(1);
 export const documentText = z.string().meta({ verbatim: true });
 
 export function listOf<Item extends z.ZodType>(item: Item, most: number = LIMITS.listItems): z.ZodArray<Item> {
-  return z.array(item).max(most);
+  // zod spreads a list's issues into one call, and 120,000 of them overflow the stack.
+  const keepFirstIssues = (_: unknown, { issues }: z.RefinementCtx) => void issues.splice(ISSUES_KEPT);
+  return z
+    .array(item)
+    .max(most)
+    .superRefine(keepFirstIssues, { when: () => true });
 }
 
 export const DEFAULT_PAGE = 20;

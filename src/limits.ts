@@ -2,6 +2,8 @@ export const MIB = 1024 * 1024;
 
 export const LIMITS = {
   callBytes: 16 * MIB,
+  /** Checking them holds the event loop, which every project shares. */
+  callItems: 100_000,
   resultBytes: 48_000,
   documentBytes: 32 * MIB,
   uploadBytes: 64 * MIB,

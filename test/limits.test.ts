@@ -48,6 +48,19 @@ it("limits a call's body", async () => {
   await expectLimit(16 * MIB, (size) => asAdmin("POST", "/api/v1/tools/get", '{"type": "project"}'.padEnd(size)));
 });
 
+it("limits the items in a call's lists, and names the first faults of very many", async () => {
+  const { agent } = await newProject(server.url);
+  const { specificationId } = await draftPlan(agent, [ticket("a")]);
+  const faulty = async (tickets) => {
+    const steps = times(999, () => ({ title: [1], detail: [1] }));
+    const epics = [{ title: "Many", tickets: times(tickets, () => ({ title: "T", steps })) }];
+    return codeOf(
+      await agent.attempt("action_planning_session", { specificationId, operation: { type: "import_plan", epics } }),
+    );
+  };
+  expect([await faulty(100), await faulty(99)]).toEqual(["limit_exceeded", "invalid_arguments"]);
+});
+
 it("limits a document's size, nesting and alias expansion", async () => {
   const { asAdmin } = await newProject(server.url);
   const put = (content) => asAdmin("PUT", "/api/v1/workspace/files/a.yaml", content);
@@ -76,6 +89,7 @@ it("limits a workspace's files", async () => {
     asAdmin("POST", "/api/v1/workspace/revisions", {
       files: times(count, (n) => ({ path: `${folder}/${n}.json`, content: "{}" })),
     });
+  expect(codeOf(await upload("a", 10_001))).toBe("limit_exceeded");
   await upload("a", 9990);
   await expectLimit(10, (count) => upload("b", count));
 });

@@ -263,6 +263,7 @@ describe("the result cap", () => {
     const claim = await capped(agent, "start_work_session", {});
     expect(claim.sessionId).toMatch(/^ws_/);
     const cut = claim.truncated.find(({ field }) => field === "ticket.description");
+    expect((await agent.refusal("list", { type: "tickets", readOn: { toString: 1 } })).code).toBe("invalid_arguments");
     expect([cut.total, cut.readOn]).toEqual([
       description.length,
       expect.stringContaining(`get({type: "ticket", id: "${ids.a}"`),

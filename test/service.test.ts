@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { request } from "node:http";
+import { createConnection } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { connect, http, newProject } from "./harness/client.js";
 import { readyPlan, ticket } from "./harness/plans.js";
@@ -163,11 +165,14 @@ describe("starting", () => {
       await (await connect(server.url, undefined, `/mcp/${token}`)).call("list", { type: "tickets" });
       for (const path of [`/mcp/${token}/x`, `/mcp/${token}%`, `/mcp/${token}`])
         await http(server.url, token, "POST", path, "{");
+      const socket = createConnection(new URL(server.url).port, "127.0.0.1");
+      await text(socket.end(`POST /mcp/${token} HTTP/1.1\r\nno colon\r\n\r\n`));
     } finally {
       await server.stop("SIGTERM");
     }
     expect(server.output.stderr).toMatch(/POST \/mcp\/:token/);
-    expect(server.output.stderr).not.toMatch(/spy_/);
+    expect(server.output.stderr).toMatch(/HPE_INVALID_HEADER_TOKEN/);
+    expect(server.output.stderr).not.toMatch(new RegExp(`spy_|${[...Buffer.from("spy_")]}`));
     const again = await spawnServer(environment);
     expect((await again.stop()).stdout).not.toMatch(/spy_|project create/);
   });

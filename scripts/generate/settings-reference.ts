@@ -12,6 +12,7 @@ const mebibytes = (bytes: number): string => count(bytes / MIB, "MiB");
 
 const LIMIT_ROWS: Record<keyof typeof LIMITS, [what: string, limit: string]> = {
   callBytes: ["A tool call's body", mebibytes(LIMITS.callBytes)],
+  callItems: ["Items in all the lists of one tool call", count(LIMITS.callItems)],
   resultBytes: ["An MCP result, past which it is paged or cut", count(LIMITS.resultBytes, "bytes")],
   documentBytes: ["A document", `${mebibytes(LIMITS.documentBytes)}, nested ${MAX_DEPTH} levels`],
   uploadBytes: ["One upload of many files", mebibytes(LIMITS.uploadBytes)],

@@ -39,7 +39,8 @@ const ROUTES = [
 /** The whole app, not yet listening. */
 export async function buildApp(context: Context, log: FastifyBaseLogger): Promise<App> {
   const app = Fastify({
-    loggerInstance: log,
+    // The error for a request that does not parse holds its raw bytes, token and all.
+    loggerInstance: log.child({}, { redact: { paths: ["err.rawPacket"], remove: true } }),
     // Fastify's own lines hold the URL, and a URL may hold a token.
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => `req_${nanoid(12)}`,

@@ -14,8 +14,15 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
     return error;
   }
   if (isClientError(error)) {
-    if (error.statusCode !== 413)
-      return new Refusal("invalid_arguments", `${error.message}. See /api/v1/openapi.json.`);
+    if (error.statusCode !== 413) {
+      const isTooLong = error.validation?.some(
+        ({ keyword, params }) => keyword === "too_big" && params.origin !== "number",
+      );
+      return new Refusal(
+        isTooLong ? "limit_exceeded" : "invalid_arguments",
+        `${error.message}. See /api/v1/openapi.json.`,
+      );
+    }
     const limit = request.routeOptions.bodyLimit;
     return new Refusal(
       "limit_exceeded",
@@ -40,6 +47,8 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
   const { code, message, details } = refusalFor(error, request);
   const isBusy = code === "limit_exceeded" && "retryAfterSeconds" in details;
   if (details.retryAfterSeconds) reply.header("retry-after", details.retryAfterSeconds);
+  // Fastify would hang up on a body that is too large, and a client that is still sending would never read why.
+  reply.removeHeader("connection");
   // No resource_metadata: it would send clients looking for OAuth.
   if (code === "unauthorized") reply.header("www-authenticate", "Bearer");
   return reply.status(isBusy ? 429 : STATUS_BY_CODE[code]).send({ error: { code, message, ...details } });

@@ -9,7 +9,7 @@ import { LIMITS, MIB } from "../../limits.js";
 import { quoted, someOf } from "../../text.js";
 import { jsonSchemaOf } from "../../tools/core/json-schema.js";
 import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
-import { repair, type UnknownArgument } from "../../tools/core/repair.js";
+import { repair } from "../../tools/core/repair.js";
 import { specificationFields } from "../../tools/planning/specification-fields.js";
 
 /** Leaves room for what else a call holds. */
@@ -32,8 +32,8 @@ export function bytesOf(value: object): number {
 
 /** `type` is passed over, so that an `import_plan` operation is a plan file too. */
 export function readPlan({ type: _, ...document }: Record<string, unknown>, notes: string[]): Plan {
-  const unknown: UnknownArgument[] = [];
-  const parsed = planFile.safeParse(repair(document, jsonSchemaOf(planFile), [], unknown), { error: wordIssue });
+  const { value, unknown } = repair(document, jsonSchemaOf(planFile), Number.POSITIVE_INFINITY);
+  const parsed = planFile.safeParse(value, { error: wordIssue });
   // At the top may stand a holder of YAML anchors, or an editor's $schema. Further in, it is a slip of the pen.
   const slip = unknown.find(({ name }) => !Object.hasOwn(document, name));
   if (slip) {

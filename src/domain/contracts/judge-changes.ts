@@ -99,8 +99,12 @@ async function judgeCase(
 ): Promise<Judgement> {
   if (!before || JSON.stringify(before) === JSON.stringify(after)) return NOTHING;
   if (!after) return removalOf(before);
-  return tenant.workers.cached(tenant.caller.projectId, "judge", [before, after], async () => ({
+  const judgement = await tenant.workers.cached(tenant.caller.projectId, "judge", [before, after], async () => ({
     before: await pack(tenant, before),
     after: await pack(tenant, after, fresh),
   }));
+  // A reference to a missing file promised nothing, so supplying that file breaks nothing.
+  const hashes = new Map(after.hashes);
+  const onlySupplies = before.hashes.every(([path, hash]) => hashes.get(path) === hash);
+  return onlySupplies ? { ...judgement, fingerprints: [], broken: [] } : judgement;
 }

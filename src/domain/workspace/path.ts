@@ -15,7 +15,7 @@ export function workspacePath(typed: string): string {
       '(the project\'s workspace). Use a relative path with forward slashes, such as "api/openapi.yaml".',
     );
   }
-  if (path === "." || path.endsWith("/") || /[\p{Cc}\uFFFD]/u.test(path)) {
+  if (path === "." || path.endsWith("/") || /[\p{Cc}\p{Cs}\uFFFD]/u.test(path)) {
     throw new Refusal("invalid_arguments", `${quoted(typed)} is not a file name. Use one such as "api/openapi.yaml".`);
   }
   return path;

@@ -32,6 +32,8 @@ interface Found {
   path: string;
   revision: number;
   proposed?: true;
+  /** Set when the file has changed since this proposal of it was made. */
+  outdated?: string;
 }
 
 async function findFile(tx: Reader, request: FileRequest): Promise<Found & { gzip: Uint8Array }> {
@@ -44,7 +46,14 @@ async function findFile(tx: Reader, request: FileRequest): Promise<Found & { gzi
   const { hash } = proposed ?? stored ?? {};
   if (!hash) throw noSuchFile(path, request.revision);
   const gzip = (await gzipsByHash(tx, [hash]))(hash);
-  return { path, revision: proposed?.baseRevision ?? stored?.revision ?? 0, proposed: proposed && true, gzip };
+  if (!proposed) return { path, revision: stored?.revision ?? 0, gzip };
+  // A new holder's upload counts as based on its claim, so the gate would not notice what this version lacks.
+  const outdated =
+    stored && stored.revision > proposed.baseRevision
+      ? `This proposal lacks what ${stored.author} changed in revision ${stored.revision}. Read the file without ` +
+        `ticketId too, and upload the two merged, with baseRevision: ${stored.revision}.`
+      : undefined;
+  return { path, revision: proposed.baseRevision, proposed: true, outdated, gzip };
 }
 
 /** The bytes as they were uploaded. */

@@ -35,3 +35,12 @@ it("never exceeds the cap, and loses nothing for a reader who reads on", () => {
     { seed: 4747, numRuns: 25, endOnFailure: true },
   );
 });
+
+it("cuts records of records, as an API's paths are, like lists", () => {
+  const nested = (depth) =>
+    depth === 0
+      ? "x".repeat(40)
+      : Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`k${n}`, nested(depth - 1)]));
+  const whole = { content: nested(3) };
+  expect(readWhole(whole)).toEqual(whole);
+});

@@ -31,9 +31,8 @@ export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role:
     );
   }
 
-  const unknown: UnknownArgument[] = [];
-  const repaired = repair(given, action.schema, [], unknown);
-  const parsed = action.input.safeParse(repaired, { error: wordIssue });
+  const { value, unknown } = repair(given, action.schema);
+  const parsed = action.input.safeParse(value, { error: wordIssue });
   const isRead = action.role === "read";
   // A misspelt argument of a write could change something other than what was meant.
   if (unknown.length > 0 && (!isRead || !parsed.success)) {
@@ -47,9 +46,15 @@ export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role:
     action,
     args: parsed.data,
     idempotencyKey: isRead ? undefined : keyFrom(idempotencyKey),
-    readOn: isRead && !isFiller(readOn) ? String(readOn) : undefined,
+    readOn: isRead ? cursorFrom(readOn) : undefined,
     notes: unknown.length > 0 ? [`Ignored: ${describe(unknown)}`] : [],
   };
+}
+
+function cursorFrom(readOn: unknown): string | undefined {
+  if (isFiller(readOn)) return undefined;
+  if (typeof readOn === "string") return readOn;
+  throw new Refusal("invalid_arguments", "readOn must be a text. Copy it from truncated, or leave it out.");
 }
 
 function describe(unknown: UnknownArgument[]): string {

@@ -2,14 +2,21 @@
 // the schema. What it cannot repair it leaves for validation to name.
 import { Refusal } from "../../errors.js";
 import { placeName } from "../../json-pointer.js";
+import { LIMITS } from "../../limits.js";
 import { storable } from "../../text.js";
 import type { JsonSchema } from "./json-schema.js";
 
 const DEEPEST_VALUE = 500;
+const UNKNOWN_KEPT = 1000;
 
 export interface UnknownArgument {
   name: string;
   valid: string[];
+}
+
+interface Tally {
+  unknown: UnknownArgument[];
+  itemsLeft: number;
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -31,18 +38,27 @@ export function isFiller(value: unknown, depth = 4): boolean {
   return typeof value === "object" && depth > 0 && Object.values(value).every((inner) => isFiller(inner, depth - 1));
 }
 
-export function repair(value: unknown, schema: JsonSchema, place: PropertyKey[], unknown: UnknownArgument[]): unknown {
+export function repair(
+  sent: unknown,
+  schema: JsonSchema,
+  mostItems: number = LIMITS.callItems,
+): { value: unknown; unknown: UnknownArgument[] } {
+  const tally: Tally = { unknown: [], itemsLeft: mostItems };
+  return { value: repairValue(sent, schema, [], tally), unknown: tally.unknown };
+}
+
+function repairValue(value: unknown, schema: JsonSchema, place: PropertyKey[], tally: Tally): unknown {
   if (schema.verbatim) return verbatim(value, schema, place);
   if (schema.anyOf) {
     const form = schema.anyOf.find(({ type }) => type === (isObject(value) ? "object" : "string"));
-    return form ? repair(value, form, place, unknown) : value;
+    return form ? repairValue(value, form, place, tally) : value;
   }
   if (schema.type === "string") {
     return typeof value === "string" ? storable(value) : typeof value === "number" ? String(value) : value;
   }
   const unwrapped = unwrapJson(value);
-  if (schema.items) return repairList(Array.isArray(unwrapped) ? unwrapped : listOfOne(value), schema, place, unknown);
-  return schema.properties && isObject(unwrapped) ? repairObject(unwrapped, schema, place, unknown) : unwrapped;
+  if (schema.items) return repairList(Array.isArray(unwrapped) ? unwrapped : listOfOne(value), schema, place, tally);
+  return schema.properties && isObject(unwrapped) ? repairObject(unwrapped, schema, place, tally) : unwrapped;
 }
 
 /** One value where a list belongs. A list of JSON that does not parse is not taken for one long item. */
@@ -50,28 +66,34 @@ function listOfOne(value: unknown): unknown {
   return value === null || (typeof value === "string" && /^\s*\[\s*["{]/.test(value)) ? value : [value];
 }
 
-function repairList(list: unknown, schema: JsonSchema, place: PropertyKey[], unknown: UnknownArgument[]): unknown {
+function repairList(list: unknown, schema: JsonSchema, place: PropertyKey[], tally: Tally): unknown {
   if (!Array.isArray(list)) return list;
   const limit = schema.maxItems;
   if (limit !== undefined && list.length > limit) {
     const message = `${placeName(place)} takes at most ${limit} items, and has ${list.length}. Send it in parts.`;
     throw new Refusal("limit_exceeded", message, { limit });
   }
-  return list.map((item, index) => repair(item, schema.items ?? {}, [...place, index], unknown));
+  tally.itemsLeft -= list.length;
+  if (tally.itemsLeft < 0) {
+    const message = `The lists of one call hold at most ${LIMITS.callItems} items in all. Send it in parts.`;
+    throw new Refusal("limit_exceeded", message, { limit: LIMITS.callItems });
+  }
+  return list.map((item, index) => repairValue(item, schema.items ?? {}, [...place, index], tally));
 }
 
 function repairObject(
   object: Record<string, unknown>,
   { properties = {}, required = [] }: JsonSchema,
   place: PropertyKey[],
-  unknown: UnknownArgument[],
+  tally: Tally,
 ): Record<string, unknown> {
   const result: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(object)) {
     const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (!property) {
       const isEmpty = isFiller(value) || value === false || value === 0;
-      if (!isEmpty) unknown.push({ name: placeName([...place, name.slice(0, 80)]), valid: Object.keys(properties) });
+      if (isEmpty || tally.unknown.length === UNKNOWN_KEPT) continue;
+      tally.unknown.push({ name: placeName([...place, name.slice(0, 80)]), valid: Object.keys(properties) });
       continue;
     }
     const isText = property.type === "string";
@@ -79,7 +101,7 @@ function repairObject(
     // `{}` is a document, and so no filler where a document belongs.
     const isUnset = property.verbatim ? sent === null || sent === "" : isFiller(sent);
     if (isUnset && (value === null || !required.includes(name))) continue;
-    result[name] = repair(typeof sent === "object" ? sent : value, property, [...place, name], unknown);
+    result[name] = repairValue(typeof sent === "object" ? sent : value, property, [...place, name], tally);
   }
   return result;
 }

@@ -3,6 +3,7 @@ import { isObject } from "./repair.js";
 
 /** An object with more keys than this is a lookup table, and is cut like a list. */
 const WIDEST_RECORD = 60;
+const LEAST_SHARE = 600;
 const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 
 export interface Cut {
@@ -44,8 +45,7 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
     return kept;
   }
   if (typeof value !== "object" || value === null) return value;
-  if (isObject(value) && skip === 0 && Object.keys(value).length <= WIDEST_RECORD)
-    return shrinkRecord(value, budget, place, cuts);
+  if (isObject(value) && skip === 0 && canShare(value, budget)) return shrinkRecord(value, budget, place, cuts);
 
   const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
   const kept: typeof entries = [];
@@ -60,6 +60,14 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
   }
   cutAt(skip + kept.length, entries.length);
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}
+
+/** Every field that is cut needs a note, so many cuts of a small budget would take more room than they save. */
+function canShare(record: Record<string, unknown>, budget: number): boolean {
+  const values = Object.values(record);
+  if (values.length > WIDEST_RECORD) return false;
+  const share = budget / values.length;
+  return values.filter((value) => costOf(value, share) > share).length * LEAST_SHARE <= budget;
 }
 
 /** Small fields stay whole, and the large ones share what is left. */

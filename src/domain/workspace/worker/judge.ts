@@ -1,14 +1,16 @@
 import { compareSides, type Parsed, parseSide, showChange, type Unparsed } from "../../../comparison/compare-page.js";
 import type { ShownChange } from "../../../comparison/types.js";
+import { DocumentError } from "../../../diff/document-error.js";
 import type { Change, DiffResult } from "../../../diff/result.js";
 import { followPointer } from "../../../json-pointer.js";
 import { sha256 } from "../../ids.js";
 
 const CHANGES_SHOWN = 50;
 
+type Outcome = Omit<DiffResult, "kind"> & Partial<Pick<DiffResult, "kind">>;
+
 /** A comparison as the contract gate needs it. */
-export interface Judgement extends Omit<DiffResult, "changes" | "kind"> {
-  kind?: DiffResult["kind"];
+export interface Judgement extends Outcome {
   /** The first few, those that need approval first. */
   changes: ShownChange[];
   /** One for each change that needs approval. */
@@ -21,6 +23,23 @@ export interface Judgement extends Omit<DiffResult, "changes" | "kind"> {
 function needsApproval({ severity, code }: Change): boolean {
   if (severity === "warning") return code === "unresolved-ref" || code === "unverified-change";
   return severity === "breaking";
+}
+
+/** A stored document that cannot be compared must not hold its ticket for ever, so an admin may vouch for the change. */
+function compareOrDoubt(before: Parsed, after: Parsed, examples: (changes: readonly Change[]) => Change[]): Outcome {
+  try {
+    return compareSides(before, after, { examples });
+  } catch (error) {
+    if (!(error instanceof DocumentError) || error.code !== "invalid_document") throw error;
+    const isPlaceholder = JSON.stringify(before.document) === "{}";
+    if (error.side !== "before" && !isPlaceholder) throw error;
+    const message = `The stored version cannot be compared with this one. ${error.reason}`;
+    return {
+      summary: { breaking: 0, warning: 1, info: 0, total: 1 },
+      recommendedBump: "minor",
+      changes: [{ code: "unverified-change", severity: "warning", message, path: "" }],
+    };
+  }
 }
 
 /**
@@ -46,7 +65,7 @@ export function judge(beforeSource: Unparsed, afterSource: Unparsed): Judgement 
   const [before, after] = [parseSide("before", beforeSource), parseSide("after", afterSource)];
   const shown = (changes: readonly Change[]): Change[] =>
     changes.toSorted((a, b) => Number(needsApproval(b)) - Number(needsApproval(a))).slice(0, CHANGES_SHOWN);
-  const { changes, ...result } = compareSides(before, after, { examples: shown });
+  const { changes, ...result } = compareOrDoubt(before, after, shown);
   const refused = changes.filter(needsApproval);
   const reachesAll = refused.some(({ operations }) => !operations?.length);
   return {
