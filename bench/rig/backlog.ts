@@ -63,7 +63,7 @@ export async function loadBacklog(client: Client, size: number): Promise<Backlog
   return actionsOn(client, ids);
 }
 
-export function actionsOn(client: Client, ids: string[]): Backlog {
+function actionsOn(client: Client, ids: string[]): Backlog {
   return {
     get: () => client.call("get", { type: "ticket", id: ids[randomInt(ids.length)] }),
     async next() {

@@ -14,6 +14,7 @@ import { withinListLimit } from "../tickets/list-limit.js";
 import { changedPathsOf, unique } from "../tickets/parts.js";
 import {
   findTicket,
+  isEditable,
   labelOf,
   presentTicket,
   type Ticket,
@@ -22,7 +23,6 @@ import {
 } from "../tickets/ticket.js";
 import { supersedeLapsedSessions } from "../work/session.js";
 import { requireChanges } from "./edits.js";
-import { isEditable } from "./gate/check.js";
 
 export type TicketChanges = Partial<Pick<TicketRow, keyof TicketRow & keyof typeof tickets.$inferSelect>>;
 

@@ -6,11 +6,10 @@ import { recordEvent } from "../events/record-event.js";
 import type { Specification } from "../specifications/specification.js";
 import type { Writer } from "../tenant.js";
 import { plannedPathsOf } from "../tickets/parts.js";
-import { findTicket, loadTickets, type TicketRow } from "../tickets/ticket.js";
+import { findTicket, isEditable, loadTickets, type TicketRow } from "../tickets/ticket.js";
 import { addEdges } from "./dependencies.js";
 import { saveTicket } from "./edit-ticket.js";
 import type { Confirmation } from "./edits.js";
-import { isEditable } from "./gate/check.js";
 
 function creates({ steps }: TicketRow, path: string): boolean {
   return steps.some((step) => step.files.some((file) => file.path === path && file.action === "create"));

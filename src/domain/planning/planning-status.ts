@@ -2,7 +2,8 @@ import type { SpecificationStatus } from "../../vocabulary.js";
 import type { Specification } from "../specifications/specification.js";
 import { wayOn } from "../specifications/states.js";
 import type { Reader } from "../tenant.js";
-import { isEditable, type Problem } from "./gate/check.js";
+import { isEditable } from "../tickets/ticket.js";
+import type { Problem } from "./gate/check.js";
 import type { Plan } from "./gate/plan.js";
 import { isError, reviewPlan, type ShownFinding, showFinding, type WaivedFinding } from "./gate/review-plan.js";
 

@@ -59,6 +59,10 @@ export function labelOf({ ticketNumber, title }: Pick<TicketBrief, "ticketNumber
   return `#${ticketNumber} ${title}`;
 }
 
+export function isEditable({ status }: Pick<TicketBrief, "status">): boolean {
+  return status === "pending" || status === "ready";
+}
+
 /** "#42" serves wherever an id does. */
 export function numberIn(reference: string): number | undefined {
   const digits = /^#?(\d{1,9})$/.exec(reference)?.[1];

@@ -48,7 +48,7 @@ function neighbourIds(
     limit ${SHARERS_PER_PATH}) found)`);
 }
 
-const dependentsOf = statement<{ id: string }>()((db, { projectId, id }) =>
+const waitingFor = statement<{ id: string }>()((db, { projectId, id }) =>
   db
     .select(ticketBrief)
     .from(ticketsAmong(projectId, dependentIds(projectId, id)))
@@ -94,7 +94,7 @@ export async function startContext(tx: Reader, ticket: TicketRow, sessionId: str
   const [epic, specification, blocks, sessions, related, nearby, blueprints] = await Promise.all([
     getEpic(tx, ticket.epicId),
     getSpecification(tx, ticket.specificationId),
-    dependentsOf(tx, { id }),
+    waitingFor(tx, { id }),
     sessionsOfTicket(tx, { ticketId: id }),
     isAlone ? [] : relatedTo(tx, { id, dependsOn, paths }),
     isAlone ? [] : discoveriesNear(tx, { id, dependsOn, paths }),

@@ -8,7 +8,7 @@ import { documentText, id, paging, path, revision, text, wholeNumber } from "../
 import { type Call, reading, writing } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 
-export const proposalFields = {
+const proposalFields = {
   ticketId: id.optional(),
   sessionId: id.optional(),
   baseRevision: wholeNumber.optional(),

@@ -1,4 +1,4 @@
-import type { TicketBrief } from "../../tickets/ticket.js";
+import { isEditable } from "../../tickets/ticket.js";
 import type { Plan, PlannedTicket } from "./plan.js";
 
 export interface Problem {
@@ -15,10 +15,6 @@ export type Outcomes = (Problem | false)[];
 export interface Check {
   severity: "error" | "warning";
   run(plan: Plan): Outcomes;
-}
-
-export function isEditable({ status }: Pick<TicketBrief, "status">): boolean {
-  return status === "pending" || status === "ready";
 }
 
 /** Looks at the tickets that can still be edited: a finding on another could never be mended. */

@@ -1,5 +1,6 @@
 import { Reachability } from "../../graph/reachability.js";
-import { type Check, isEditable, type Outcomes } from "./check.js";
+import { isEditable } from "../../tickets/ticket.js";
+import type { Check, Outcomes } from "./check.js";
 import type { Plan, PlannedTicket } from "./plan.js";
 
 interface Touch {

@@ -1,5 +1,6 @@
 import { quoted } from "../../../text.js";
-import { type Check, eachTicket, isEditable } from "./check.js";
+import { isEditable } from "../../tickets/ticket.js";
+import { type Check, eachTicket } from "./check.js";
 import type { PlannedTicket } from "./plan.js";
 
 const LONGEST_MINUTES = 480;
