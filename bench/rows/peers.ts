@@ -18,7 +18,8 @@ import { scratchFolder, startServer } from "../rig/server.js";
 const TICKETS = Array.from({ length: 1000 }, (_, n) => ticketAt(n));
 const TASK_MASTER = "0.43.1";
 const BACKLOG_MD = "1.52.0";
-const WARM_UP_MS = 5000;
+/** V8 needs a few thousand calls to settle. */
+const WARM_UP_MS = 15_000;
 
 /** Fails unless the answer names one of the tickets. */
 async function asking(transport: Transport, name: string, args: Record<string, unknown>): Promise<Action> {
