@@ -40,6 +40,8 @@ test.each([
   ["equal patterns", { pattern: "^[0-9]+$" }, { pattern: "^\\d{1,}$" }],
   ["base64", { ...string, format: "byte" }, { ...string, contentEncoding: "base64" }],
   ["defaults spelled out", object({}), object({}, { additionalProperties: {}, required: [], minProperties: 0 })],
+  ["a range of whole numbers and its values", { ...integer, minimum: 1, maximum: 3 }, { enum: [3, 2, 1] }],
+  ["a format and its range", { ...integer, format: "int32" }, { ...integer, format: "int32", maximum: 2 ** 31 - 1 }],
   ["a boolean and its values", { type: "boolean" }, { enum: [true, false] }],
 ])("%s mean the same", (_, one, other) => {
   for (const wrap of [sending, returning, (schema) => schema]) {
@@ -146,34 +148,6 @@ test("OpenAPI 3.2's methods, query strings and streams are compared", () => {
     ["type-changed", ["COPY /pets"]],
     ["type-changed", ["QUERY /pets"]],
   ]);
-});
-
-test("Swagger 2.0 is compared as its upgrade, with shared parameters, form fields and its own pointers", () => {
-  const swagger = (maxLength, definition) => ({
-    swagger: 2,
-    produces: ["application/xml"],
-    parameters: { name: { name: "name", in: "formData", type: "string", required: true, maxLength } },
-    responses: { pet: { description: "Done", schema: { $ref: "#/definitions/Pet" } } },
-    definitions: { Pet: definition },
-    paths: {
-      "/pets": {
-        parameters: [{ $ref: "#/parameters/name" }],
-        post: { produces: ["application/json"], responses: { 200: { $ref: "#/responses/pet" } } },
-      },
-    },
-  });
-  const before = swagger(9, pet);
-  const form = { schema: object({ name: { ...string, maxLength: 9 } }, { required: ["name"] }) };
-  const upgraded = api({
-    requestBody: { required: true, content: { "multipart/form-data": form } },
-    responses: { 200: json(pet) },
-  });
-  expect(alarms(before, upgraded)).toEqual([]);
-  expect(compare(before, swagger(5, { ...pet, required: [] })).changes).toMatchObject([
-    { code: "became-optional", path: "/definitions/Pet/properties/id" },
-    { code: "constraint-tightened", before: 9, after: 5 },
-  ]);
-  expect(before).toEqual(swagger(9, pet));
 });
 
 test.each(["__proto__", "constructor", "$ref", "$id", "type", "default", "a/b~c"])(

@@ -6,7 +6,7 @@ import { isObject, type JsonObject, textOf } from "../json.js";
 import { validator } from "../libraries.js";
 import type { Patterns } from "../pattern/patterns.js";
 import { isNullable } from "../schema/branches.js";
-import { CONSTRAINTS, numberOf } from "../schema/keywords.js";
+import { CONSTRAINTS, isUnion, numberOf } from "../schema/keywords.js";
 import { FORMAT_SAMPLES } from "./scalars.js";
 
 const SUBSCHEMAS =
@@ -84,10 +84,11 @@ export function referee(root: Place, value: unknown, patterns: Patterns): boolea
   }
 }
 
-/** Validators in common use disagree on unknown types, and on what some keywords leave unevaluated. */
+/** Validators in common use disagree on unknown types, on empty unions, and on what some keywords leave unevaluated. */
 function isContested(schema: JsonObject): boolean {
   if (![schema.type ?? []].flat().every((name) => TYPE_NAMES.has(name))) return true;
   const has = (keyword: string) => schema[keyword] !== undefined;
+  if (["anyOf", "oneOf"].some((keyword) => has(keyword) && !isUnion(schema[keyword]))) return true;
   const isConditional = ["anyOf", "oneOf", "if", "dependentSchemas"].some(has);
   if (has("unevaluatedItems")) return isConditional || ["contains", "allOf", "$ref"].some(has);
   return has("unevaluatedProperties") && (has("if") || has("dependentSchemas"));

@@ -42,7 +42,7 @@ function compareContains(pair: Pair<Shape>, most: number): void {
   const ours = containsOf(from);
   for (const { at, min, max } of containsOf(to)) {
     const wanted = to.reader.read(at);
-    const hasEnough = ours.some((own) => own.min >= min && pair.proves(from.reader.read(own.at), wanted));
+    const asMany = ours.filter((own) => own.min >= min).map((own) => from.reader.read(own.at));
     const hasFewEnough = ours.some((own) => own.max <= max && pair.provesBackwards(wanted, from.reader.read(own.at)));
     const report = (keyword: string, demand: string) => {
       const [counterpart, bound] = [ours[0]?.at.parent?.at(keyword), at.parent?.at(keyword)];
@@ -53,7 +53,7 @@ function compareContains(pair: Pair<Shape>, most: number): void {
         probe: { breaks: at },
       });
     };
-    if (min > 0 && !hasEnough) report("minContains", `${min} or more`);
+    if (min > 0 && !pair.carriesOver(asMany, wanted)) report("minContains", `${min} or more`);
     if (max < most && !hasFewEnough) report("maxContains", `${max} or fewer`);
   }
 }

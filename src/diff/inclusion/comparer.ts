@@ -12,6 +12,7 @@ import { usualSeverity } from "../rules/index.js";
 import { declarationsOf } from "../schema/properties.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
 import { isNamed, type Shape } from "../schema/shape.js";
+import type { Both } from "../sides.js";
 import { isOfShapes, PairGraph } from "./graph.js";
 import type { Edge, Escape, Pair } from "./pair.js";
 import { attributeOperations, Visit } from "./visits.js";
@@ -37,7 +38,7 @@ const LEADS_KEPT = 3;
 
 /** Compares the schemas at each site, and classifies what it finds by the site's direction. */
 export class SchemaComparer {
-  readonly readers: Record<"before" | "after", SchemaReader>;
+  readonly readers: Both<SchemaReader>;
   readonly leads = new Map<Change, Lead[]>();
   readonly #graphs: Record<Direction, PairGraph>;
   readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
@@ -132,7 +133,7 @@ function redirectAlong(parent: Pair, { pair, step }: Edge, outer: Redirect | und
   return before && after ? redirectAt(pair, { before, after }, outer) : outer;
 }
 
-function redirectAt(pair: Pair, uses: { before: Place; after: Place }, outer: Redirect | undefined) {
+function redirectAt(pair: Pair, uses: Both<Place>, outer: Redirect | undefined) {
   const named = pair.inOrder(pair.from.named, pair.to.named);
   // Inside a component that both sides use, a difference is that component's own again.
   if (named.before && named.before.key === named.after?.key) return undefined;

@@ -4,7 +4,6 @@ import type { Shape } from "../schema/shape.js";
 import type { Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
-import { cannotVerify } from "./undecided.js";
 
 /** Compares `not` and `if`/`then`/`else`. */
 export function compareConditions(pair: Pair<Shape>, types: Types): void {
@@ -18,30 +17,32 @@ export function compareConditions(pair: Pair<Shape>, types: Types): void {
   }
   for (const condition of to.each("if")) {
     const test = to.reader.read(condition);
-    if (!isDisjoint(from, test)) compareOutcome(pair, condition, "then");
-    if (!pair.isOpen(test)) compareOutcome(pair, condition, "else");
+    if (!isDisjoint(from, test)) compareOutcome(pair, types, condition, "then");
+    if (!pair.isOpen(test)) compareOutcome(pair, types, condition, "else");
   }
 }
 
-function compareOutcome(pair: Pair<Shape>, condition: Place, keyword: "then" | "else"): void {
+function compareOutcome(pair: Pair<Shape>, types: Types, condition: Place, keyword: "then" | "else"): void {
   const { from, to } = pair;
   const outcomeOf = (test: Place) => (test.parent ?? test).at(keyword);
   const at = outcomeOf(condition);
   const [test, outcome] = [to.reader.read(condition), to.reader.read(at)];
   if (!at.exists || pair.isOpen(outcome)) return;
 
-  // Our outcomes that are in force whenever theirs is.
   const own = from.each("if").filter((place) => outcomeOf(place).exists);
-  const inForce = own.filter((place) =>
-    keyword === "then"
-      ? pair.provesBackwards(test, from.reader.read(place))
-      : pair.proves(from.reader.read(place), test),
-  );
-  const outcomes = inForce.map(outcomeOf);
-  if (outcomes.some((place) => pair.proves(from.reader.read(place), outcome))) return;
+  const isUntouched = (place: Place) => pair.judge.same(place, condition) && pair.judge.same(outcomeOf(place), at);
+  if (own.some(isUntouched)) return;
 
-  const isRewritten =
-    inForce.length === 0 && own.length >= to.each("if").filter((place) => outcomeOf(place).exists).length;
-  if (isRewritten) cannotVerify(pair, pair.placeOf(own[0], condition), 'has another "if" condition');
-  else reportConstraint(pair, { at, counterpart: outcomes[0], demand: `meet what "${keyword}" asks` });
+  // Our outcomes that are in force whenever theirs is.
+  const isInForce = (place: Place) =>
+    keyword === "then"
+      ? pair.provesFor(types, test, from.reader.read(place), !pair.fromBefore)
+      : pair.provesFor(types, from.reader.read(place), test);
+  const outcomes = own.filter(isInForce).map(outcomeOf);
+  const schemas = outcomes.map((place) => from.reader.read(place));
+  if (pair.carriesOver(schemas, outcome) || schemas.some((schema) => pair.provesFor(types, schema, outcome))) return;
+
+  const hasOtherTest = outcomes.length === 0 && own.length > 0;
+  const demand = `meet what "${keyword}" asks${hasOtherTest ? " in some cases" : ""}`;
+  reportConstraint(pair, { at, counterpart: outcomes[0], demand });
 }

@@ -3,9 +3,8 @@ import { stringsOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { accepts } from "../schema/accepts.js";
 import { propertiesOf, propertySchema, remainderSchema } from "../schema/properties.js";
-import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
-import { OBJECT, STRING, type Types } from "../schema/types.js";
+import { OBJECT, STRING } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -23,7 +22,8 @@ export function compareDependencies(pair: Pair<Shape>): void {
   }
   for (const at of theirs.dependentSchemas.filter(canHave)) {
     const own = ours.dependentSchemas.filter(({ key }) => key === at.key);
-    if (provesFor(pair, OBJECT, from.reader.read(...own), to.reader.read(at))) continue;
+    const [inner, outer] = [from.reader.read(...own), to.reader.read(at)];
+    if ((own.length === 1 && pair.carriesOver([inner], outer)) || pair.provesFor(OBJECT, inner, outer)) continue;
     reportConstraint(pair, { at, counterpart: own[0], demand: `match a further schema when it has ${quote(at.key)}` });
   }
 }
@@ -36,13 +36,6 @@ export function comparePropertyNames(pair: Pair<Shape>): void {
   const { declared, patterns } = propertiesOf(from);
   const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
   if (isClosed && [...declared].every((name) => accepts(theirs, name))) return;
-  if (provesFor(pair, STRING, ours, theirs)) return;
+  if (pair.provesFor(STRING, ours, theirs)) return;
   reportConstraint(pair, { at: rules[0], counterpart: own[0], demand: "keep to a stricter rule for property names" });
-}
-
-/** Whether one schema is inside another for the only type that they can meet, whether or not they say so. */
-function provesFor(pair: Pair<Shape>, type: Types, ours: Schema, theirs: Schema): boolean {
-  const fits = (shape: Shape) =>
-    theirs.solidShapes.some((other) => pair.relyOn(pair.judge.pairOfShapes(shape.only(type), other, pair.fromBefore)));
-  return pair.proves(ours, theirs) || ours.shapes?.filter(({ types }) => types & type).every(fits) === true;
 }

@@ -46,7 +46,7 @@ function compareSubtypes(pair: Pair<Shape>, ourOwner: Place, theirOwner: Place, 
       at,
       message: () => `the value ${quote(value)} of the discriminator of ${subjectOf(at)} ${predicate}`,
     });
-    if (!other) pair.escapes.push(report(`${fromBefore ? "no longer" : "now"} selects a schema`));
+    if (!other) pair.doubt(report(`${fromBefore ? "no longer" : "now"} selects a schema`));
     else if (!(other instanceof Place)) pair.notes.push(report("selects a schema that cannot be read"));
     else if (!isUnion) pair.descend(from.reader.read(subtype), to.reader.read(other));
     else if (!to.atoms.includes(other)) pair.notes.push(report("selects another schema"));

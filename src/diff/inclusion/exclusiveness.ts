@@ -7,7 +7,7 @@ import type { Shape } from "../schema/shape.js";
 import type { Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Judge, Pair } from "./pair.js";
-import { labelOf, partnersOf } from "./partners.js";
+import { partnersOf, variantLabel } from "./partners.js";
 import { sharingTag } from "./tags.js";
 
 /** How the variants of a `oneOf` in `to` relate to those of one in `from`. */
@@ -108,7 +108,7 @@ function reportOverlap(
   }
   const message = () => {
     const [shape] = to.reader.read(rival).solidShapes;
-    const label = shape && labelOf(shape);
+    const label = shape && variantLabel(shape);
     const name = label === undefined ? "a variant" : `the variant ${quote(label)}`;
     return fromBefore
       ? `${subjectOf(rival)} gained ${name}, with which a valid value can match the oneOf twice`

@@ -58,9 +58,17 @@ function compareProperty(pair: Pair<Shape>, name: string): void {
     cannotVerify(pair, at, "may fall under a pattern of patternProperties that the engine cannot interpret");
     return;
   }
-  if (ourPlace && theirPlace) pair.descend(ours, theirs, { property: name });
+  if (ourPlace && theirPlace) compareKept(pair, name, ours, theirs);
   else if (ourPlace) compareOnlyInFrom(pair, ourPlace, ours, theirs);
   else if (!isHidden(pair, from, name)) compareOnlyInTo(pair, at, ours, theirs);
+}
+
+/** Generators close each part of an `allOf`, which refuses the other parts' properties. They still mean them. */
+function compareKept(pair: Pair<Shape>, name: string, ours: Schema, theirs: Schema): void {
+  const declared = (shape: Shape) => shape.reader.read(...declarationsOf(shape, name));
+  const isShutOut = pair.judge.isApi && ours.isImpossible && theirs.isImpossible;
+  if (isShutOut) pair.descend(declared(pair.from), declared(pair.to), { property: name });
+  else pair.descend(ours, theirs, { property: name });
 }
 
 /** A property that `to` leaves to its rules for undeclared ones. */

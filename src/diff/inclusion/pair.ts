@@ -5,6 +5,7 @@ import type { RuleCode } from "../rules/index.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { ANY, type Types } from "../schema/types.js";
+import type { Both } from "../sides.js";
 
 /** Where a member stands in its parent value. `other` is any property that neither side declares. */
 export type Step = { property: string } | { item: number } | { other: true; pattern?: string | undefined };
@@ -89,7 +90,7 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
   }
 
   /** Something of `from` and something of `to`, in the order of time. */
-  inOrder<Value>(ofFrom: Value, ofTo: Value): { before: Value; after: Value } {
+  inOrder<Value>(ofFrom: Value, ofTo: Value): Both<Value> {
     return this.fromBefore ? { before: ofFrom, after: ofTo } : { before: ofTo, after: ofFrom };
   }
 
@@ -109,6 +110,12 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
     return home;
   }
 
+  /** A finding that keeps this pair from fitting, and that weighs the same in both directions. */
+  doubt(finding: Finding): void {
+    this.escapes.push(finding);
+    this.notes.push(finding);
+  }
+
   /** Asks the question of a member too. */
   descend(from: Schema, to: Schema, step?: Step): void {
     const pair = this.judge.pairOf(from, to, this.fromBefore);
@@ -120,6 +127,27 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
     return this.relyOn(this.judge.pairOf(inner, outer, this.fromBefore));
   }
 
+  /**
+   * Whether one of some schemas of `from`'s document is inside one of `to`'s. A single one is its counterpart, and what
+   * differs between them without harm, such as a description or an API's new optional property, is reported.
+   */
+  carriesOver(candidates: readonly Schema[], outer: Schema): boolean {
+    const [only, other] = candidates;
+    if (!only || other) return candidates.some((inner) => this.proves(inner, outer));
+    const pair = this.judge.pairOf(only, outer, this.fromBefore);
+    if (!this.relyOn(pair, this.judge.isApi)) return false;
+    this.descend(only, outer);
+    return true;
+  }
+
+  /** Whether one schema is inside another for the only types that they can meet, whether or not they say so. */
+  provesFor(types: Types, inner: Schema, outer: Schema, fromBefore = this.fromBefore): boolean {
+    if (this.relyOn(this.judge.pairOf(inner, outer, fromBefore))) return true;
+    const fits = (shape: Shape) =>
+      outer.solidShapes.some((other) => this.relyOn(this.judge.pairOfShapes(shape.only(types), other, fromBefore)));
+    return inner.shapes?.filter((shape) => shape.types & types).every(fits) === true;
+  }
+
   /** Whether a schema of `to`'s document is inside one of `from`'s, as negations need. */
   provesBackwards(inner: Schema, outer: Schema, declaredOnly = false): boolean {
     return this.relyOn(this.judge.pairOf(inner, outer, !this.fromBefore), declaredOnly);
@@ -128,8 +156,7 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
   /** Whether a schema of either document accepts every value. */
   isOpen(schema: Schema): boolean {
     if (schema.parts.length === 0) return true;
-    const types = schema.shapes?.reduce((all, shape) => all | shape.types, 0);
-    return types === ANY && this.proves(schema.reader.read(), schema);
+    return schema.types === ANY && this.proves(schema.reader.read(), schema);
   }
 
   relyOn(pair: Pair | undefined, declaredOnly = false): boolean {

@@ -66,7 +66,7 @@ export function haveSameName(first: Shape, second: Shape): boolean {
   return name !== undefined && name === second.fact(traitsOf).name;
 }
 
-export function labelOf(shape: Shape): string | undefined {
+export function variantLabel(shape: Shape): string | undefined {
   const { name, title, tags } = shape.fact(traitsOf);
   const constant = shape.values?.size === 1 ? [...shape.values.keys()] : tags.values();
   return name ?? title ?? [...constant][0]?.replace(/^"|"$/g, "");

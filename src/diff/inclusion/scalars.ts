@@ -1,6 +1,6 @@
 import type { Place } from "../document/place.js";
 import { quote, subjectOf } from "../report/wording.js";
-import { formatsOf, isFormatInside, numberHasFormat, typesOfFormat } from "../schema/formats.js";
+import { formatsOf, isFormatInside, numberHasFormat, rangeOfFormat, typesOfFormat } from "../schema/formats.js";
 import { itemSchema, prefixLength } from "../schema/items.js";
 import {
   ENDS,
@@ -8,6 +8,7 @@ import {
   ITEMS,
   implies,
   isMultiple,
+  isWithin,
   LENGTH,
   type Limit,
   limitOf,
@@ -19,7 +20,7 @@ import {
 } from "../schema/limits.js";
 import { propertiesOf, remainderSchema } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import { FRACTION, INTEGER, type Types } from "../schema/types.js";
+import { FRACTION, INTEGER, type Types, typeOf } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -38,10 +39,18 @@ export function compareLimits(pair: Pair<Shape>, types: Types): void {
   }
 }
 
-/** The limit that a shape's values keep to, whether a bound says so or its structure does. */
+/** The limit that a shape's values keep to, whether a bound says so, or its list, format or structure does. */
 export function guaranteed(shape: Shape, measure: Measure, end: End): Limit {
   const limit = reachOf(shape, measure, end);
-  const tightened = (value: number) => ({ ...limit, value: Math[end === "min" ? "max" : "min"](limit.value, value) });
+  const tightened = (value: number) => (isWithin(value, limit, end) ? { value, exclusive: false } : limit);
+  if (shape.values) {
+    const sizes = [...shape.values.values()].filter((value) => typeOf(value) & measure.types).map(measure.of);
+    if (sizes.length > 0) return tightened(sizes.reduce((extreme, size) => Math[end](extreme, size)));
+  }
+  if (measure === VALUE && !(shape.types & FRACTION)) {
+    const [range] = [...formatsOf(shape).keys()].flatMap((format) => rangeOfFormat(format) ?? []);
+    return range ? tightened(range[end]) : limit;
+  }
   if (measure === PROPERTIES) {
     const { required, declared, patterns } = propertiesOf(shape);
     if (end === "min") return tightened(required.size);

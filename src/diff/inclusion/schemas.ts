@@ -14,10 +14,18 @@ export function compareSchemas(pair: Pair<Schema>): void {
     cannotVerify(pair, pair.home, "changed, and has too many combinations of variants to compare");
     return;
   }
-  const [ours, theirs] = [from.shapes, to.shapes].map((shapes) => shapes.flatMap(({ unresolved }) => unresolved));
-  if (!compareUnresolved(pair, ours ?? [], theirs ?? [])) return;
+  if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
+  if (pair.judge.isApi && contradictsItself(from) && contradictsItself(to)) {
+    const message = () => `${subjectOf(pair.home)} changed, but its keywords contradict each other and allow no value`;
+    pair.notes.push({ code: "unverified-change", at: pair.home, message });
+  }
   compareNull(pair);
   compareVariants(pair);
+}
+
+/** No value is affected by a change to such a schema, but its author surely meant some to be valid. */
+function contradictsItself({ types, parts }: Schema): boolean {
+  return types === 0 && parts.every(({ value }) => value !== false);
 }
 
 function compareNull(pair: Pair<Schema>): void {
@@ -33,9 +41,8 @@ function compareNull(pair: Pair<Schema>): void {
 
 /** Null that goes with other types, or to an unresolved reference, needs no finding of its own. */
 function isCoveredByOtherFindings(from: Schema, to: Schema): boolean {
-  const targets = (schema: Schema) => schema.shapes?.flatMap(({ unresolved }) => unresolved).length ?? 0;
-  if (targets(to) > 0 && targets(from) === 0) return true;
-  const offered = to.solidShapes.reduce((types, shape) => types | shape.types, 0);
+  if (to.unresolved.length > 0 && from.unresolved.length === 0) return true;
+  const offered = to.types & NOT_NULL;
   return offered !== NOT_NULL && !nullableIn(from) && from.shapes?.some(({ types }) => types === ANY) === true;
 }
 

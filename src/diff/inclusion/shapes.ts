@@ -103,6 +103,8 @@ function isOdd(keyword: string, schema: JsonObject): boolean {
   const [value, isUnderstood] = [schema[keyword], CONSTRAINTS.get(keyword)];
   if (!isUnderstood || value === null || value === undefined) return false;
   if (keyword === "type") return declaredTypes(value) === undefined;
+  // A parameter that is its own schema.
+  if (keyword === "required" && typeof schema.in === "string") return false;
   // Draft 4's flags mean nothing without their bound.
   if (keyword === "exclusiveMinimum" && value === true) return schema.minimum === undefined;
   if (keyword === "exclusiveMaximum" && value === true) return schema.maximum === undefined;

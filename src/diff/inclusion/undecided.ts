@@ -13,15 +13,10 @@ export function compareUnresolved(pair: Pair, ours: readonly Dangling[], theirs:
   };
   const [onlyOurs, onlyTheirs] = [lacking(ours, theirs), lacking(theirs, ours)];
   const { before, after } = pair.inOrder(onlyOurs, onlyTheirs);
-  for (const finding of (after.length > 0 ? after : before).map(unresolvedFinding)) {
-    pair.escapes.push(finding);
-    pair.notes.push(finding);
-  }
+  for (const reference of after.length > 0 ? after : before) pair.doubt(unresolvedFinding(reference));
   return onlyOurs.length === 0;
 }
 
 export function cannotVerify(pair: Pair, at: Place, predicate: string): void {
-  const finding = { code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` } as const;
-  pair.escapes.push(finding);
-  pair.notes.push(finding);
+  pair.doubt({ code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` });
 }

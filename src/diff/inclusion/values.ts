@@ -3,8 +3,9 @@ import { equalValues } from "../json.js";
 import { quote, subjectOf } from "../report/wording.js";
 import { shapeAccepts } from "../schema/accepts.js";
 import { formatsOf } from "../schema/formats.js";
+import { reachOf, VALUE } from "../schema/limits.js";
 import type { Shape, Values } from "../schema/shape.js";
-import { declaredTypes, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
+import { BOOLEAN, declaredTypes, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -25,8 +26,8 @@ export function compareValues(pair: Pair<Shape>): Types {
   if (shared === 0) return 0;
   if (from.values) return compareLists(pair, from.values, shared);
   const list = listIn(to);
-  if (list && !isExhaustive(to, shared)) {
-    const demand = to.values?.size === 1 ? `be ${quote(...firstOf(to.values))}` : "be one of the listed values";
+  if (list && !isExhaustive(pair, shared)) {
+    const demand = to.values?.size === 1 ? `be ${quote(firstOf(to.values))}` : "be one of the listed values";
     reportConstraint(pair, { at: list, demand });
   }
   // The list says it all: whatever else `to` asks can only be tighter still.
@@ -68,26 +69,26 @@ function typesOffered(shape: Shape, other: Shape): Types {
 /** Tests each listed value, and returns the types of those that `to` may refuse for another keyword. */
 function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
   const { from, to } = pair;
-  // An API whose enum contradicts its type still means the enum.
-  const isMistyped = ![...values.values()].some((value) => typeOf(value) & from.declaredTypes);
+  // An API whose enum contradicts its type, as an unquoted 1 or true in YAML does, still means the enum.
+  const isMistyped = (value: unknown) => !(typeOf(value) & from.whole.declaredTypes);
   const hasNewFormat = [...formatsOf(to).keys()].some((format) => !formatsOf(from).has(format));
   let undecided = 0;
   for (const [text, value] of values) {
-    if (isMistyped ? !pair.judge.isApi || value === null : !(typeOf(value) & shared)) continue;
+    if (isMistyped(value) ? !pair.judge.isApi || value === null : !(typeOf(value) & shared)) continue;
     if (to.values?.has(text) === false) {
-      if (isMistyped || pair.judge.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
+      if (pair.judge.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
     } else if (hasNewFormat || (shapeAccepts(to, value) !== true && shapeAccepts(from, value) !== false)) {
       undecided |= typeOf(value);
     }
   }
-  return isMistyped ? shared : undecided;
+  return [...values.values()].every(isMistyped) ? shared : undecided;
 }
 
 function reportLostValue(pair: Pair<Shape>, value: unknown): void {
   const { from, to } = pair;
   const at = listIn(pair.inOrder(from, to).after) ?? pair.home;
   if (from.whole.values?.size === 1 && to.values?.size === 1) {
-    const { before, after } = pair.inOrder(value, ...firstOf(to.values));
+    const { before, after } = pair.inOrder(value, firstOf(to.values));
     const message = () => `the only value of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
     pair.escapes.push({ code: "const-changed", at, message, before, after, probe: { value } });
     return;
@@ -97,17 +98,22 @@ function reportLostValue(pair: Pair<Shape>, value: unknown): void {
   pair.escapes.push({ code: pair.rule("enum-value-removed"), at, message, ...values, probe: { value } });
 }
 
-/** `enum: [true, false]` says no more than `type: boolean`. */
-function isExhaustive(shape: Shape, types: Types): boolean {
-  return types === typeOf(true) && shapeAccepts(shape, true) === true && shapeAccepts(shape, false) === true;
+/** Whether `to` lists all that `from` allows: both booleans, or each whole number of a range. */
+function isExhaustive({ from, to }: Pair<Shape>, types: Types): boolean {
+  const isListed = (value: unknown) => shapeAccepts(to, value) === true;
+  if (types === BOOLEAN) return [true, false].every(isListed);
+  const min = reachOf(from, VALUE, "min").value;
+  const length = reachOf(from, VALUE, "max").value - min + 1;
+  if (from.types !== INTEGER || !(length <= (to.values?.size ?? 0))) return false;
+  return Array.from({ length }, (_, index) => min + index).every(isListed);
 }
 
 function listIn(shape: Shape): Place | undefined {
   return shape.each("const")[0] ?? shape.each("enum")[0];
 }
 
-function firstOf(values: Values): [unknown] {
-  return [values.values().next().value];
+function firstOf(values: Values): unknown {
+  return values.values().next().value;
 }
 
 function plain(names: string[]): string | string[] | undefined {

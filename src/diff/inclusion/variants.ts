@@ -7,7 +7,7 @@ import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
 import type { Pair } from "./pair.js";
-import { haveSameName, labelOf, partnersOf } from "./partners.js";
+import { haveSameName, partnersOf, variantLabel } from "./partners.js";
 import { reportLostTypes } from "./values.js";
 
 /**
@@ -96,7 +96,7 @@ function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map
   const at = part.picks.find((pick) => !isKept(pick)) ?? part.picks.at(-1) ?? pair.home;
   const message = () => {
     // A variant that holds a union of its own is one change, not one for each of those.
-    const label = at === part.picks.at(-1) ? labelOf(part) : (at.fields.title ?? at.fields.$ref);
+    const label = at === part.picks.at(-1) ? variantLabel(part) : (at.fields.title ?? at.fields.$ref);
     const name =
       label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
     return `${subjectOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
@@ -107,7 +107,7 @@ function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map
 /** A plain schema, or a part of one, that no variant resembles. */
 function reportHomeless(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void {
   const at = pair.home;
-  const offered = theirs.reduce((types, shape) => types | shape.types, 0);
+  const offered = pair.to.types & NOT_NULL;
   const gainsNull = theirs.length === 0 && accepts(pair.to, null) && !accepts(pair.from, null);
   if (part.types & ~offered)
     reportLostTypes(pair, at, part.types, gainsNull ? typeOf(null) : offered, part.types & ~offered);

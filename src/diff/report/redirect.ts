@@ -1,5 +1,6 @@
 import type { Place } from "../document/place.js";
 import { pointerKeys } from "../document/reference.js";
+import type { Both } from "../sides.js";
 import type { Finding } from "./finding.js";
 import { quote } from "./wording.js";
 
@@ -15,8 +16,8 @@ export interface Redirect {
 
 /** Undefined where a use stays with its component, or follows one that was renamed or extracted. */
 export function redirectOf(
-  uses: { before: Place; after: Place },
-  { before, after }: { before: Place | undefined; after: Place | undefined },
+  uses: Both<Place>,
+  { before, after }: Both<Place | undefined>,
   subject: () => string,
 ): Redirect | undefined {
   if (before?.key === after?.key) return undefined;

@@ -1,7 +1,7 @@
 import type { Place } from "../document/place.js";
+import { SCHEMA_MAPS } from "../schema/keywords.js";
 
 const MAX_QUOTED = 80;
-const NAMED_SCHEMAS = new Set(["schemas", "definitions", "$defs"]);
 const TRANSPARENT = new Set(["allOf", "anyOf", "oneOf"]);
 
 /** A value or name as a message shows it. */
@@ -24,7 +24,7 @@ export function subjectOf(place: Place): string {
     const [step, next] = [steps[index], steps[index + 1]];
     if (!step) break;
     const { key } = step;
-    if (next && NAMED_SCHEMAS.has(key)) [owner, path] = [undefined, next.key];
+    if (next && SCHEMA_MAPS.has(key)) [owner, path] = [undefined, next.key];
     else if (next && key === "properties") path += path ? `.${next.key}` : next.key;
     else if (next && key === "patternProperties") path += `[/${next.key}/]`;
     else if (next && (key === "prefixItems" || (key === "items" && Array.isArray(step.value)))) path += `[${next.key}]`;

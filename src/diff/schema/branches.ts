@@ -3,6 +3,8 @@ import type { Dangling } from "../document/dangling.js";
 import { follow, targetOf } from "../document/document.js";
 import { Place } from "../document/place.js";
 import { REFERENCE_KEYWORDS } from "../document/referenced-files.js";
+import { textOf } from "../json.js";
+import { isUnion } from "./keywords.js";
 import { ANY, declaredTypes, NULL, type Types } from "./types.js";
 
 /** One way to satisfy a schema, with every `$ref` and `allOf` flattened and every `oneOf` and `anyOf` decided. */
@@ -69,9 +71,12 @@ export class BranchExpander {
     for (const keyword of REFERENCE_KEYWORDS) {
       if (typeof fields[keyword] === "string") branches = this.#multiply(branches, this.#reference(place, keyword));
     }
+    if (branches?.length === 0 && typeof fields.$ref === "string" && ignoresSiblings(place)) {
+      branches = this.#multiply([{ ...own, types: ANY }], this.#reference(place, "$ref"));
+    }
     if (Array.isArray(fields.allOf)) branches = this.#multiply(branches, this.all(place.at("allOf").members()));
-    if (Array.isArray(fields.anyOf)) branches = this.#multiply(branches, this.#union(place, "anyOf"));
-    if (Array.isArray(fields.oneOf)) branches = this.#multiply(branches, this.#union(place, "oneOf"));
+    if (isUnion(fields.anyOf)) branches = this.#multiply(branches, this.#union(place, "anyOf"));
+    if (isUnion(fields.oneOf)) branches = this.#multiply(branches, this.#union(place, "oneOf"));
     // `nullable` adds null to the whole schema, as authors mean it beside an allOf. Only its own enum can object.
     return branches && isNullable(place) ? [...branches, { ...own, types: NULL }] : branches;
   }
@@ -122,6 +127,12 @@ export class BranchExpander {
 
 export function isNullable({ fields }: Place): boolean {
   return fields.nullable === true || fields["x-nullable"] === true;
+}
+
+/** Before OpenAPI 3.1 a `type` beside a `$ref` has no effect, so a wrong one goes unnoticed. */
+function ignoresSiblings({ file }: Place): boolean {
+  const { openapi, swagger } = file.document.root.fields;
+  return /^v?(2|3(\.0|$))/.test(textOf(openapi ?? swagger));
 }
 
 /** The place that a chain of bare `$ref`s leads to. */

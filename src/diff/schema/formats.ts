@@ -50,8 +50,14 @@ export function typesOfFormat(format: string): Types {
 /** Whether a number has a format; undefined where the format is not one of the numeric ones. */
 export function numberHasFormat(value: number, format: string): boolean | undefined {
   if (format === "float" || format === "double") return true;
+  const range = rangeOfFormat(format);
+  return range && Number.isInteger(value) && value >= range.min && value <= range.max;
+}
+
+/** The least and the greatest value of a format of whole numbers. */
+export function rangeOfFormat(format: string): { min: number; max: number } | undefined {
   const [, unsigned, bits] = /^(u?)int(8|16|32|64)$/.exec(format) ?? [];
   if (!bits) return undefined;
   const span = 2 ** Number(bits);
-  return Number.isInteger(value) && (unsigned ? value >= 0 && value < span : value >= -span / 2 && value < span / 2);
+  return unsigned ? { min: 0, max: span - 1 } : { min: -span / 2, max: span / 2 - 1 };
 }

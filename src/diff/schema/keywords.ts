@@ -20,7 +20,8 @@ export const CONSTRAINTS = new Map<string, (value: unknown) => boolean>([
   ...keyed(isObject, "properties patternProperties dependentSchemas"),
   ["dependentRequired", (value) => isObject(value) && Object.values(value).every(isNames)],
   ["dependencies", (value) => isObject(value) && Object.values(value).every((one) => isNames(one) || isSchema(one))],
-  ...keyed(Array.isArray, "enum allOf anyOf oneOf prefixItems"),
+  ...keyed(Array.isArray, "enum allOf prefixItems"),
+  ...keyed(isUnion, "anyOf oneOf"),
   ...keyed(isOpaque, "xml contentSchema extends disallow divisibleBy"),
   ["items", (value) => isSchema(value) || Array.isArray(value)],
   ["required", (value) => value === false || Array.isArray(value)],
@@ -30,6 +31,9 @@ export const CONSTRAINTS = new Map<string, (value: unknown) => boolean>([
 
 export const ANNOTATIONS = ["title", "description", "example", "examples", "externalDocs"] as const;
 
+/** The keys under which reusable schemas stand by name. */
+export const SCHEMA_MAPS: ReadonlySet<string> = new Set(["schemas", "definitions", "$defs"]);
+
 const OTHERS = new Set<string>([
   ...ANNOTATIONS,
   ..."$schema $id $anchor $dynamicAnchor $comment $defs definitions default deprecated readOnly writeOnly".split(" "),
@@ -37,6 +41,11 @@ const OTHERS = new Set<string>([
 
 export function isKeyword(key: string): boolean {
   return CONSTRAINTS.has(key) || OTHERS.has(key);
+}
+
+/** No draft allows an empty union. Taken at its word, it would hide every change beside it. */
+export function isUnion(value: unknown): boolean {
+  return Array.isArray(value) && value.length > 0;
 }
 
 /** A number, also where its author put it in quotes. */

@@ -1,10 +1,11 @@
 import type { Budget } from "../budget.js";
+import type { Dangling } from "../document/dangling.js";
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import type { Patterns } from "../pattern/patterns.js";
 import { BranchExpander, withoutHops } from "./branches.js";
 import { isNamed, Shape } from "./shape.js";
-import { NOT_NULL } from "./types.js";
+import { ANY, NOT_NULL, type Types } from "./types.js";
 
 /** Gives each combination of one document's schema objects a single Schema, which is what ends recursion. */
 export class SchemaReader {
@@ -65,6 +66,15 @@ export class Schema {
       .filter(({ types }) => types & NOT_NULL)
       .map((shape) => shape.only(NOT_NULL));
     return this.#solidShapes;
+  }
+
+  /** The types that a value may have. */
+  get types(): Types {
+    return this.shapes?.reduce((types, shape) => types | shape.types, 0) ?? ANY;
+  }
+
+  get unresolved(): Dangling[] {
+    return this.shapes?.flatMap(({ unresolved }) => unresolved) ?? [];
   }
 
   get isImpossible(): boolean {

@@ -3,7 +3,7 @@ import type { Place } from "../document/place.js";
 import { canonical } from "../json.js";
 import { memo } from "../memo.js";
 import type { Branch } from "./branches.js";
-import { CONSTRAINTS, numberOf } from "./keywords.js";
+import { CONSTRAINTS, numberOf, SCHEMA_MAPS } from "./keywords.js";
 import type { SchemaReader } from "./schema.js";
 import { ANY, FRACTION, NULL, type Types, typeOf } from "./types.js";
 
@@ -11,7 +11,6 @@ import { ANY, FRACTION, NULL, type Types, typeOf } from "./types.js";
 export type Values = ReadonlyMap<string, unknown>;
 
 const NONE: readonly Place[] = [];
-const NAMED = new Set(["schemas", "definitions", "$defs"]);
 
 /** One branch of a schema, seen as a single set of keywords that must all hold. */
 export class Shape {
@@ -92,7 +91,7 @@ export class Shape {
 
 /** Whether a schema is a component, a definition, or a file of its own. */
 export function isNamed({ parent, file }: Place): boolean {
-  return parent ? NAMED.has(parent.key) : file.name !== undefined;
+  return parent ? SCHEMA_MAPS.has(parent.key) : file.name !== undefined;
 }
 
 function listedValues(atoms: readonly Place[]): Values | undefined {

@@ -1,4 +1,5 @@
 import { textOf } from "../json.js";
+
 /** A set of JSON types, one bit each. Numbers are split in two, which puts `integer` inside `number`. */
 export type Types = number;
 
