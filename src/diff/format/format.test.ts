@@ -69,6 +69,12 @@ test("a document's text stays text in every format", () => {
   expect(report("github")).toContain("100%25");
 });
 
+test.each(["text", "github"])("%s holds no command that a CI log obeys in the middle of a line", (format) => {
+  const report = formatResult(compare({ enum: ["##[error]a", "##vso[task.complete]", 1] }, { const: 1 }), format);
+  expect(report).not.toMatch(/##(vso)?\[/);
+  expect(report).toContain('"\\u0023#[error]a"');
+});
+
 test("the threshold, the bump and ignored rules follow from the changes", () => {
   const summary = { breaking: 0, warning: 1, info: 0 };
   expect(["breaking", "warning", "info", "none"].map((failOn) => passes(summary, failOn))).toEqual([

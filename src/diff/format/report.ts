@@ -61,10 +61,10 @@ export function detailsOf(change: ReportedChange): string[] {
   ];
 }
 
-/** Writes out the characters with which a document could start a line, reorder text or drive a terminal. */
+/** Writes out the characters with which a document could start a line, reorder text, or drive a terminal or a CI log. */
 export function oneLine(text: string): string {
   return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(vso)?\[)/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
