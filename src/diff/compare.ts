@@ -3,16 +3,17 @@ import { Document } from "./document/document.js";
 import { kindOfBoth } from "./document/kind.js";
 import type { Place } from "./document/place.js";
 import { Sameness } from "./document/sameness.js";
-import { isSwagger, upgradeSwagger } from "./document/swagger.js";
+import { isSwagger, UpgradedSwagger } from "./document/swagger.js";
 import { DocumentError } from "./document-error.js";
 import { addExamples } from "./examples/add-examples.js";
 import { SchemaComparer } from "./inclusion/comparer.js";
 import { compareOpenapi, hasRoutes } from "./openapi/operations.js";
-import { type Both, both, type Comparison } from "./openapi/scope.js";
+import type { Comparison } from "./openapi/scope.js";
 import { Changes, summarise } from "./report/changes.js";
 import { reportOtherUnresolved } from "./report/unresolved.js";
 import type { CompareOptions, DiffResult, DocumentKind, Side } from "./result.js";
-import { compareDefinitions, compareJsonSchemas } from "./standalone.js";
+import { type Both, both } from "./sides.js";
+import { compareDefinitions, compareJsonSchemas, reportChangedComponents } from "./standalone.js";
 
 /** Finds what changed between two parsed documents. It throws a DocumentError for those that cannot be compared. */
 export function compare(before: unknown, after: unknown, options: CompareOptions = {}): DiffResult {
@@ -20,21 +21,15 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
   const budget = new Budget();
   const [changes, sameness] = [new Changes(), new Sameness()];
   const schemas = new SchemaComparer(changes, sameness, budget, kind === "openapi");
-
-  function open(side: Side, value: unknown): Document {
-    const document = new Document(side, value, budget, options.files?.[side]);
-    if (kind !== "openapi" || !isSwagger(document)) return document;
-    return new Document(side, upgradeSwagger(document), budget, options.files?.[side]);
-  }
+  const open = (side: Side, value: unknown) => new Document(side, value, budget, options.files?.[side]);
+  const documents = { before: open("before", before), after: open("after", after) };
 
   try {
-    const documents = { before: open("before", before), after: open("after", after) };
-    compareRoots(
-      kind,
-      both(documents, ({ root }) => root),
-      { changes, sameness, schemas },
-      options,
+    const roots = both(
+      documents,
+      (one) => (kind === "openapi" && isSwagger(one) ? new UpgradedSwagger(one) : one).root,
     );
+    compareRoots(kind, roots, { changes, sameness, schemas }, options);
     schemas.finish();
     reportOtherUnresolved(documents.before, documents.after, changes);
   } catch (error) {
@@ -52,7 +47,9 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
 function compareRoots(kind: DocumentKind, roots: Both<Place>, comparison: Comparison, { direction }: CompareOptions) {
   if (kind === "openapi") {
     compareOpenapi(roots, comparison);
-    if (!hasRoutes(roots)) compareDefinitions(roots, comparison, direction);
+    if (hasRoutes(roots)) return;
+    compareDefinitions(roots, comparison, direction);
+    reportChangedComponents(roots, comparison);
     return;
   }
   compareJsonSchemas(roots, comparison, direction);

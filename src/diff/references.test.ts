@@ -191,8 +191,13 @@ test("the subtypes that only a discriminator selects are compared", () => {
     });
   expect(verdicts(pets(integer), pets(string))).toEqual(["breaking type-changed"]);
   expect(verdicts(pets(integer, { cat: "Cat" }), pets(string, { cat: "Cat" }))).toEqual(["breaking type-changed"]);
-  expect(alarms(pets(integer, { cat: "Cat" }), pets(integer, { kitty: "Cat" }))).toEqual([
-    "warning discriminator-changed",
+  expect(compare(pets(integer, { cat: "Cat" }), pets(integer, { kitty: "Cat" })).changes).toMatchObject([
+    {
+      severity: "warning",
+      code: "discriminator-changed",
+      message: expect.stringMatching(/"cat" .* no longer selects/),
+    },
+    { severity: "warning", code: "discriminator-changed", message: expect.stringMatching(/"kitty" .* now selects/) },
   ]);
 });
 
@@ -216,4 +221,23 @@ test("a file of definitions alone has each of them compared", () => {
     "breaking type-changed",
     "warning unverified-change",
   ]);
+});
+
+test("a file of components alone cannot change one of them unnoticed", () => {
+  const shared = (parameters) => ({ openapi: "3.1.0", components: { parameters } });
+  const limit = (schema) => ({ name: "limit", in: "query", schema });
+  expect(verdicts(shared({ limit: limit(string) }), shared({ limit: limit(integer) }))).toEqual([
+    "warning unverified-change",
+  ]);
+  expect(verdicts(shared({ limit: limit(string) }), shared({}))).toEqual(["warning unverified-change"]);
+  expect(verdicts(shared({}), shared({ limit: limit(string) }))).toEqual([]);
+});
+
+test("draft 4's id names a schema also where no $schema says which draft it is", () => {
+  const schema = (name) => ({
+    id: "https://example.com/pet.json",
+    properties: { name: { $ref: "#name" } },
+    definitions: { name: { id: "#name", ...name } },
+  });
+  expect(verdicts(schema(string), schema(integer))).toEqual(["breaking type-changed"]);
 });

@@ -46,6 +46,11 @@ export class Document {
     return keyword === "$ref" || !(target instanceof Place) ? target : this.#outermost(reference, target);
   }
 
+  /** Where the author wrote a message's schema. */
+  asWritten(schema: Place): Place {
+    return schema;
+  }
+
   #find(reference: string, base: Place): Place | Unresolved {
     const { address, fragment } = splitReference(reference);
     const { file } = base;

@@ -1,4 +1,4 @@
-import { isObject, textOf } from "../json.js";
+import { isObject, type JsonObject, textOf } from "../json.js";
 import { memo } from "../memo.js";
 import type { Document } from "./document.js";
 import { Place } from "./place.js";
@@ -23,7 +23,7 @@ export class SourceFile {
     readonly path: string,
     value: unknown,
   ) {
-    this.#idKeyword = isObject(value) && /draft-0[34]/.test(textOf(value.$schema)) ? "id" : "$id";
+    this.#idKeyword = isObject(value) && isDraft4(value) ? "id" : "$id";
     this.root = new Place(value, this);
   }
 
@@ -74,4 +74,8 @@ export class SourceFile {
     this.#index = index;
     return index;
   }
+}
+
+function isDraft4({ $schema, $id, id }: JsonObject): boolean {
+  return $schema === undefined ? $id === undefined && typeof id === "string" : /draft-0[34]/.test(textOf($schema));
 }

@@ -45,7 +45,8 @@ function search(lead: Lead): Example | undefined {
     if (accepts(from, value) !== true || accepts(to, value) !== false) continue;
     const { patterns } = from.reader;
     if (referee(valid, value, patterns) !== true || referee(refusing, value, patterns) !== false) continue;
-    return { value, schemaPath: valid.pointer, ...(valid.file.name ? { file: valid.file.name } : {}), validIn };
+    const { pointer, file } = valid.file.document.asWritten(valid);
+    return { value, schemaPath: pointer, ...(file.name ? { file: file.name } : {}), validIn };
   }
   return undefined;
 }

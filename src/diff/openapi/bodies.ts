@@ -1,6 +1,7 @@
 import type { Place } from "../document/place.js";
+import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
-import { type Both, isRequired, member, type Scope } from "./scope.js";
+import { isRequired, member, type Scope } from "./scope.js";
 
 const SUBJECT = "the request body";
 
@@ -24,6 +25,6 @@ export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
 
 function compareKeptBodies(starts: Both<Place>, bodies: Both<Place>, scope: Scope): void {
   scope.compareAnnotations(starts, SUBJECT);
-  scope.compareRequired(bodies, SUBJECT);
+  scope.reportRequired(both(bodies, isRequired), bodies.after, SUBJECT);
   compareContent(member(bodies, "content"), SUBJECT, scope);
 }

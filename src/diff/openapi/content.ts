@@ -1,7 +1,8 @@
 import type { Place } from "../document/place.js";
 import { quote } from "../report/wording.js";
+import { type Both, both } from "../sides.js";
 import { compareEncodings } from "./encodings.js";
-import { type Both, both, member, type Scope } from "./scope.js";
+import { member, type Scope } from "./scope.js";
 
 /** Compares two maps of media types. */
 export function compareContent(content: Both<Place>, subject: string, scope: Scope): void {

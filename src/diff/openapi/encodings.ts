@@ -2,11 +2,16 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
+import { formatsOf } from "../schema/formats.js";
+import { itemSchema } from "../schema/items.js";
 import { propertySchema } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
-import { ANY, OBJECT, STRING } from "../schema/types.js";
-import { type Both, both, isRequired, member, type Scope } from "./scope.js";
-import { compareStyles, typesOf } from "./serialization.js";
+import { ANY, ARRAY, NOT_NULL, OBJECT } from "../schema/types.js";
+import { type Both, both } from "../sides.js";
+import { isRequired, member, type Scope } from "./scope.js";
+import { compareStyles } from "./serialization.js";
+
+const ANY_BYTES = "application/octet-stream";
 
 /** Compares how the properties of a form or multipart body are written. */
 export function compareEncodings(media: Both<Place>, scope: Scope): void {
@@ -24,7 +29,7 @@ export function compareEncodings(media: Both<Place>, scope: Scope): void {
     // A property that only one side has is reported as that.
     const isUndeclared = properties.some((side) => side.every((schema) => schema?.parts.length === 0));
     if (isUndeclared && !(maps.before.at(name).exists && maps.after.at(name).exists)) continue;
-    const types = properties.flat().reduce((shared, schema) => shared & (schema ? typesOf(schema) : ANY), ANY);
+    const types = properties.flat().reduce((shared, schema) => shared & (schema?.types ?? ANY), ANY);
     const encodings = member(maps, name);
     const subject = `the form field ${quote(name)}`;
     compareStyles(encodings, "form", () => types, subject, scope);
@@ -34,17 +39,13 @@ export function compareEncodings(media: Both<Place>, scope: Scope): void {
 }
 
 function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined, subject: string, scope: Scope): void {
-  const types = schema ? typesOf(schema) : ANY;
-  const isBinary = schema?.shapes?.some((shape) => shape.each("format").some(({ value }) => value === "binary"));
-  const usual =
-    types === OBJECT ? "application/json" : isBinary || !(types & STRING) || types === ANY ? "*/*" : "text/plain";
   const lists = both(encodings, ({ fields }) =>
-    textOf(fields.contentType ?? usual)
+    textOf(fields.contentType ?? usualContentType(schema))
       .toLowerCase()
       .split(/\s*,\s*/),
   );
   const covers = (ranges: string[]) => (type: string) =>
-    [type, type.replace(/\/.*/, "/*"), "*/*"].some((range) => ranges.includes(range));
+    [type, type.replace(/\/.*/, "/*"), "*/*", ANY_BYTES].some((range) => ranges.includes(range));
   const [keepsOld, addsNone] = [lists.before.every(covers(lists.after)), lists.after.every(covers(lists.before))];
   if (keepsOld && addsNone) return;
   const { before, after } = both(lists, (list) => list.join(", "));
@@ -52,6 +53,14 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
   const message = () => `the content type of ${subject} changed from ${quote(before)} to ${quote(after)}`;
   const severity = (scope.isSent ? keepsOld : addsNone) ? "info" : "breaking";
   scope.report({ code: "serialization-changed", at, message, severity, before, after });
+}
+
+/** What OpenAPI takes a part to be when it has no `contentType`. An array is sent as one part for each item. */
+function usualContentType(schema: Schema | undefined): string {
+  const [first] = schema?.solidShapes ?? [];
+  const shape = first?.types === ARRAY ? itemSchema(first, 0).solidShapes[0] : first;
+  if (!shape || shape.types === NOT_NULL || formatsOf(shape).has("binary")) return ANY_BYTES;
+  return shape.types & (OBJECT | ARRAY) ? "application/json" : "text/plain";
 }
 
 function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scope): void {

@@ -1,7 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
-import type { Both } from "./scope.js";
+import type { Both } from "../sides.js";
 
 const METHODS = new Set(["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]);
 

@@ -2,6 +2,7 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { quote } from "../report/wording.js";
 import type { Direction } from "../result.js";
+import { type Both, both } from "../sides.js";
 import { compareRequestBodies } from "./bodies.js";
 import {
   type Endpoint,
@@ -15,7 +16,7 @@ import {
 } from "./endpoints.js";
 import { compareParameters } from "./parameters.js";
 import { compareResponses } from "./responses.js";
-import { type Both, both, type Comparison, member, Scope } from "./scope.js";
+import { type Comparison, member, Scope } from "./scope.js";
 import { compareSecurity, schemesOf } from "./security.js";
 import { compareServers } from "./servers.js";
 
@@ -28,6 +29,8 @@ interface Caller {
   seen: Set<string>;
 }
 
+const INFO = ["title", "summary", "description", "termsOfService", "contact", "license"];
+
 const ROUTE_MAPS = new Map<string, Route["kind"]>([
   ["paths", "path"],
   ["webhooks", "webhook"],
@@ -36,7 +39,7 @@ const ROUTE_MAPS = new Map<string, Route["kind"]>([
 
 export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void {
   const scope = new Scope(comparison);
-  scope.compareAnnotations(member(roots, "info"), "the API", ["title", "summary", "description"]);
+  scope.compareAnnotations(member(roots, "info"), "the API", INFO);
   scope.compareAnnotations(roots, "the API", ["tags", "externalDocs"]);
   const inherited = [(root: Place) => root.at("security"), (root: Place) => root.at("servers"), schemesOf];
   const inheritsAlike = inherited.every((field) => scope.same(both(roots, field)));

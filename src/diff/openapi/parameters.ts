@@ -2,9 +2,11 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
+import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
-import { type Both, both, isRequired, member, type Scope } from "./scope.js";
+import { compareRegrouped } from "./exploded.js";
+import { isRequired, member, type Scope } from "./scope.js";
 import { compareSerialization } from "./serialization.js";
 
 /** A parameter, under what identifies it on the wire. */
@@ -12,7 +14,11 @@ type Entry = [key: string, parameter: Place];
 
 export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void {
   const { kept, removed, added } = match(both(endpoints, parametersOf), ([key]) => key);
-  for (const [, parameter] of removed) {
+  const isInQuery = ([key]: Entry) => key.startsWith("query ");
+  const loose = both({ before: removed, after: added }, (side) => side.filter(isInQuery).map(([, place]) => place));
+  const isRegrouped = scope.isSent && compareRegrouped(loose, scope);
+  const isLeft = (entry: Entry) => !(isRegrouped && isInQuery(entry));
+  for (const [, parameter] of removed.filter(isLeft)) {
     if (scope.reportUnresolved(parameter)) continue;
     const severity = !scope.isSent && isRequired(parameter) ? "breaking" : undefined;
     scope.report({
@@ -22,11 +28,10 @@ export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void
       severity,
     });
   }
-  for (const [key, parameter] of added) {
-    if (scope.reportUnresolved(parameter)) continue;
-    const at = parameter;
-    if (key.startsWith("position")) reportDeclaredPathParameter(parameter, scope);
-    else if (scope.isSent && isRequired(parameter)) {
+  for (const [key, at] of added.filter(isLeft)) {
+    if (scope.reportUnresolved(at)) continue;
+    if (key.startsWith("position")) reportDeclaredPathParameter(at, scope);
+    else if (scope.isSent && isRequired(at)) {
       scope.report({ code: "required-parameter-added", at, message: () => `the required ${nameOf(at)} was added` });
     } else scope.report({ code: "parameter-added", at, message: () => `the ${nameOf(at)} was added` });
   }
@@ -42,7 +47,7 @@ export function compareFields(starts: Both<Place>, subject: string, outer: Scope
   if (!fields) return;
   const scope = outer.inside(starts, subject);
   scope.compareAnnotations(starts, subject);
-  if (fields.after.fields.in !== "path") scope.compareRequired(fields, subject);
+  if (fields.after.fields.in !== "path") scope.reportRequired(both(fields, isRequired), fields.after, subject);
   const content = member(fields, "content");
   if (content.before.exists && content.after.exists) {
     compareContent(content, subject, scope);

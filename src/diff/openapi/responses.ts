@@ -1,9 +1,10 @@
 import type { Place } from "../document/place.js";
 import { quote } from "../report/wording.js";
+import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { match } from "./endpoints.js";
 import { compareFields } from "./parameters.js";
-import { type Both, both, isRequired, member, type Scope, withoutExtensions } from "./scope.js";
+import { isRequired, member, type Scope, withoutExtensions } from "./scope.js";
 
 export function compareResponses(starts: Both<Place>, scope: Scope): void {
   const maps = scope.resolve(starts);
@@ -32,7 +33,7 @@ function compareResponse(starts: Both<Place>, outer: Scope): void {
   if (!responses) return;
   const scope = outer.inside(starts, nameOf(starts.after));
   const subject = nameOf(scope.redirect ? starts.after : responses.after);
-  scope.compareAnnotations(starts, subject, ["summary", "description", "links"]);
+  scope.compareAnnotations(starts, subject, ["summary", "description", "links", "example"]);
   compareContent(member(responses, "content"), subject, scope);
   const headers = scope.resolve(member(responses, "headers"));
   if (headers) compareHeaders(headers, subject, scope);

@@ -8,16 +8,12 @@ import type { Finding } from "../report/finding.js";
 import { type Redirect, redirected, redirectOf } from "../report/redirect.js";
 import { unresolvedFinding } from "../report/unresolved.js";
 import type { Direction } from "../result.js";
+import { type Both, both } from "../sides.js";
 
 export interface Comparison {
   changes: Changes;
   sameness: Sameness;
   schemas: SchemaComparer;
-}
-
-export interface Both<Value> {
-  before: Value;
-  after: Value;
 }
 
 const ANNOTATIONS = ["summary", "description", "example", "examples", "externalDocs", "tags"];
@@ -84,22 +80,16 @@ export class Scope {
   }
 
   /** Reports a change of `required` on a parameter, body or header. */
-  compareRequired({ before, after }: Both<Place>, subject: string): void {
-    if (isRequired(before) === isRequired(after)) return;
-    const [code, now] = isRequired(after)
-      ? (["became-required", "required"] as const)
-      : (["became-optional", "optional"] as const);
-    this.report({ code, at: after, message: () => `${subject} is now ${now}` });
+  reportRequired({ before, after }: Both<boolean>, at: Place, subject: string): void {
+    if (before === after) return;
+    const now = after ? "required" : "optional";
+    this.report({ code: `became-${now}`, at, message: () => `${subject} is now ${now}` });
   }
 }
 
 export function isRequired(place: Place): boolean {
   const { required } = follow(place).end.fields;
   return required === true || required === "true";
-}
-
-export function both<Input, Output>({ before, after }: Both<Input>, get: (input: Input) => Output): Both<Output> {
-  return { before: get(before), after: get(after) };
 }
 
 /** One member of each side. */

@@ -2,8 +2,9 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { canonical, stringsOf, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
+import { type Both, both } from "../sides.js";
 import type { Endpoint } from "./endpoints.js";
-import { type Both, both, member, type Scope } from "./scope.js";
+import { member, type Scope, withoutExtensions } from "./scope.js";
 
 /** One scheme of an alternative, with the scopes that it needs. */
 interface Requirement {
@@ -89,10 +90,7 @@ function waysOf(scheme: Place): string[] {
   if (type === "http") return [`http ${textOf(method).toLowerCase()}`];
   if (type === "apiKey")
     return [canonical([type, location, location === "header" ? textOf(name).toLowerCase() : name])];
-  const flows = end
-    .at("flows")
-    .members()
-    .filter(({ key }) => !key.startsWith("x-"));
+  const flows = withoutExtensions(end.at("flows"));
   if (flows.length === 0) return [canonical([type, openIdConnectUrl])];
   return flows.flatMap(({ key, fields }) =>
     ["authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl"]

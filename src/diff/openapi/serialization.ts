@@ -1,23 +1,20 @@
 import type { Place } from "../document/place.js";
 import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
-import type { Schema } from "../schema/schema.js";
 import { ANY, ARRAY, OBJECT, type Types } from "../schema/types.js";
-import { type Both, both, type Scope } from "./scope.js";
+import { type Both, both } from "../sides.js";
+import type { Scope } from "./scope.js";
 
 const LEEWAYS = { allowEmptyValue: "be empty", allowReserved: "hold reserved characters unescaped" };
+const SCALARS = ANY & ~(ARRAY | OBJECT);
 const QUERY_STYLES = new Set(["form", "spaceDelimited", "pipeDelimited", "deepObject"]);
 
 /** Compares how a parameter or header is written, for the types that both sides allow. */
 export function compareSerialization(fields: Both<Place>, schemas: Both<Place>, subject: string, scope: Scope): void {
   const { readers } = scope.comparison.schemas;
-  const types = () => typesOf(readers.before.read(schemas.before)) & typesOf(readers.after.read(schemas.after));
+  const types = () => readers.before.read(schemas.before).types & readers.after.read(schemas.after).types;
   const location = fields.after.fields.in;
   compareStyles(fields, location === "query" || location === "cookie" ? "form" : "simple", types, subject, scope);
-}
-
-export function typesOf(schema: Schema): Types {
-  return schema.shapes?.reduce((types, shape) => types | shape.types, 0) ?? ANY;
 }
 
 export function compareStyles(
@@ -30,10 +27,7 @@ export function compareStyles(
   const at = fields.after.exists ? fields.after : fields.before;
   const { before, after } = both(fields, (field) => styleOf(field, usual));
   const differs = (type: Types) => sharedTypes() & type && wireForm(before, type) !== wireForm(after, type);
-  if (
-    (before.style !== after.style || before.explode !== after.explode) &&
-    [ARRAY, OBJECT, ANY & ~(ARRAY | OBJECT)].some(differs)
-  ) {
+  if ((before.style !== after.style || before.explode !== after.explode) && [ARRAY, OBJECT, SCALARS].some(differs)) {
     const name = ({ style, explode }: Style) => `${quote(style)}${explode ? ", exploded" : ""}`;
     const message = () => `the style of ${subject} changed from ${name(before)} to ${name(after)}`;
     scope.report({ code: "serialization-changed", at, message, before, after });
@@ -52,7 +46,7 @@ interface Style {
   explode: boolean;
 }
 
-function styleOf(field: Place, usual: string): Style {
+export function styleOf(field: Place, usual: string): Style {
   const [media] = field.at("content").members();
   if (media) return { style: media.key, explode: false };
   const style = textOf(field.fields.style ?? usual);
@@ -61,11 +55,8 @@ function styleOf(field: Place, usual: string): Style {
 
 /** Equal for two styles that write values of this type alike. */
 function wireForm({ style, explode }: Style, type: Types): string {
-  if (type === OBJECT)
-    return style === "deepObject" ? style : `${QUERY_STYLES.has(style) && explode ? "form" : style} ${explode}`;
-  if (type === ARRAY) {
-    if (style === "simple" || style === "deepObject") return style;
-    return `${QUERY_STYLES.has(style) && explode ? "form" : style} ${explode}`;
-  }
-  return QUERY_STYLES.has(style) || style === "simple" || style === "text/plain" ? "plain" : style;
+  const isQuery = QUERY_STYLES.has(style);
+  if (type === SCALARS) return isQuery || style === "simple" || style === "text/plain" ? "plain" : style;
+  if (style === "deepObject" || (style === "simple" && type === ARRAY)) return style;
+  return `${isQuery && explode ? "form" : style} ${explode}`;
 }

@@ -2,8 +2,9 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
+import { type Both, both } from "../sides.js";
 import { type Endpoint, routeField } from "./endpoints.js";
-import { type Both, both, type Scope } from "./scope.js";
+import type { Scope } from "./scope.js";
 
 const MAX_URLS = 256;
 
