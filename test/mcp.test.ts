@@ -168,6 +168,14 @@ describe("arguments", () => {
     ).toBe(false);
   });
 
+  it("may as a whole be null or a string", async () => {
+    const { agent } = await service.newProject();
+    expect(await agent.call("specdiff_list_rules", null)).toHaveLength(45);
+    expect(await agent.call("get", '{"type": "project", "fields": ["settings.leaseSeconds"]}')).toHaveProperty(
+      "settings",
+    );
+  });
+
   it("that are unknown stop a write, and are named by a read", async () => {
     const { agent } = await service.newProject();
     const { ids } = await readyPlan(agent, [ticket("a"), ticket("b")]);

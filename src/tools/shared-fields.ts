@@ -13,9 +13,9 @@ export const readyFilter = {
   tags: listOf(title).optional(),
 };
 
-/** `id` always stays. */
+/** `id` always stays, and `implementation.steps` keeps all of `implementation`. */
 export function trimmedTo<Item extends object>(wanted: string[] | undefined): (item: Item) => Partial<Item> {
   if (!wanted) return (item) => item;
-  const keep = new Set(["id", ...wanted]);
+  const keep = new Set(["id", ...wanted.map((name) => name.split(".")[0])]);
   return (item) => Object.fromEntries(Object.entries(item).filter(([key]) => keep.has(key))) as Partial<Item>;
 }

@@ -1,6 +1,7 @@
 import { isLegacyRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { Refusal } from "../../errors.js";
+import { isObject, unwrapJson } from "../../tools/core/repair.js";
 import { TOOLSETS, type Toolset } from "../../tools/registry.js";
 import { HOW_TO_AUTHENTICATE } from "../authenticate.js";
 import type { App, Context } from "../context.js";
@@ -38,6 +39,12 @@ function webRequestOf({ headers }: FastifyRequest): Request {
   });
 }
 
+/** Some clients send a call's arguments as null or as a string, which the SDKs answer with a dump of their schema. */
+function repairArguments(body: unknown): void {
+  if (!isObject(body) || !isObject(body.params) || body.params.arguments === undefined) return;
+  body.params.arguments = unwrapJson(body.params.arguments) || {};
+}
+
 function sendMcpError(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   if (!(error instanceof MalformedJson)) return sendError(error, request, reply);
   return reply.status(400).send({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: error.message } });
@@ -47,6 +54,7 @@ export function mcpRoutes(app: App, context: Context): void {
   async function serve(request: McpRequest, reply: FastifyReply): Promise<FastifyReply> {
     const { body } = request;
     if (body === undefined) throw new MalformedJson("it is empty");
+    repairArguments(body);
     const [webRequest, answers] = [webRequestOf(request), answersFor(context, request, toolsetOf(request))];
     const serveGeneration = (await isLegacyRequest(webRequest, body)) ? serveLegacy : serveModern;
     const response = await serveGeneration(webRequest, body, answers);

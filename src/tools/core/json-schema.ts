@@ -42,7 +42,7 @@ export function portable(schema: JsonSchema): JsonSchema {
 
 /** A schema in one line, for an error message: `{title, tags?: [string], action: create|modify}`. */
 export function signature(schema: JsonSchema): string {
-  if (schema.anyOf) return schema.anyOf.map(signature).join(" or ");
+  if (schema.anyOf) return [...new Set(schema.anyOf.map(signature))].join(" or ");
   if (schema.const !== undefined) return JSON.stringify(schema.const);
   if (schema.enum) return schema.enum.join("|");
   if (schema.items) return `[${signature(schema.items)}]`;

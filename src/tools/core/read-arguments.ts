@@ -85,7 +85,7 @@ function selectAction<Context>(tool: Tool<Context>, given: Record<string, unknow
   const example = [...actions.values()].find((each) => each.example)?.example;
   throw new Refusal(
     "invalid_arguments",
-    `${tool.name} did nothing: ${selector?.join(".")} is ${typeof name === "string" ? quoted(name) : "missing"}. ` +
+    `${tool.name} did nothing: ${selector?.join(".")} is ${typeof name === "string" ? quoted(name) : isFiller(name) ? "missing" : "not a text"}. ` +
       `Give one of: ${valid.join(", ")}. Example: ${JSON.stringify(example)}`,
     { valid },
   );

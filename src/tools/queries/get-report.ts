@@ -10,11 +10,8 @@ import { id, paging } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 
-const moment = z
-  .union([z.iso.date(), z.iso.datetime({ offset: true })], {
-    error: "must be a day or a time, as 2026-03-01 or 2026-03-01T09:00:00Z",
-  })
-  .optional();
+const error = "must be a day or a time, as 2026-03-01 or 2026-03-01T09:00:00Z";
+const moment = z.union([z.iso.date({ error }), z.iso.datetime({ offset: true, error })]).optional();
 
 const input = z.object({
   scope: z.enum(["project", "specification", "epic"]).optional(),
