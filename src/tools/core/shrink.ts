@@ -47,10 +47,10 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
   if (typeof value !== "object" || value === null) return value;
   if (isObject(value) && skip === 0 && canShare(value, budget)) return shrinkRecord(value, budget, place, cuts);
 
-  const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  const [total, entries] = entriesOf(value, skip, Math.max(budget, 1));
   const kept: typeof entries = [];
   let left = budget - 2;
-  for (const [key, item] of entries.slice(skip)) {
+  for (const [key, item] of entries) {
     left -= typeof key === "string" ? costOf(key, left) + 2 : 1;
     const cost = costOf(item, left);
     // A first item is shrunk rather than dropped, so that reading on always gets somewhere.
@@ -58,8 +58,15 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
     kept.push([key, shrink(item, left, [...place, key], cuts)]);
     left -= cost;
   }
-  cutAt(skip + kept.length, entries.length);
+  cutAt(skip + kept.length, total);
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}
+
+/** How many members a list or table has, and at most `count` of them, since a document's list may have millions. */
+function entriesOf(value: object, skip: number, count: number): [number, [string | number, unknown][]] {
+  if (Array.isArray(value)) return [value.length, value.slice(skip, skip + count).map((item, n) => [skip + n, item])];
+  const entries = Object.entries(value);
+  return [entries.length, entries.slice(skip, skip + count)];
 }
 
 /** Every field that is cut needs a note, so many cuts of a small budget would take more room than they save. */

@@ -24,9 +24,9 @@ export async function admitTicket(tx: Writer, specification: Specification, tick
       ),
     );
   const plan = await loadPlan(tx, specification, unique([ticket.id, ...sharers.map(({ id }) => id)]));
-  const before = runChecks({ ...plan, tickets: plan.tickets.filter(({ id }) => id !== ticket.id) });
+  const before = await runChecks({ ...plan, tickets: plan.tickets.filter(({ id }) => id !== ticket.id) });
   const known = new Set(before.findings.map(({ message }) => message));
-  const raised = runChecks(plan).findings.filter((finding) => isError(finding) && !known.has(finding.message));
+  const raised = (await runChecks(plan)).findings.filter((finding) => isError(finding) && !known.has(finding.message));
   if (raised.length === 0) return;
   const problems = raised.slice(0, 10).map(({ message, fix }) => `${message} ${fix}`);
   throw new Refusal(

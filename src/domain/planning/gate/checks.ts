@@ -1,7 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import type { Check, Problem } from "./check.js";
 import * as files from "./file-checks.js";
 import type { Plan } from "./plan.js";
 import * as structure from "./structure-checks.js";
+
+const LARGE_PLAN = 500;
 
 /** Findings come in this order, so errors stand first. */
 export const CHECKS = {
@@ -26,9 +29,15 @@ export interface Finding extends Problem {
 }
 
 /** Every problem, waived or not, and how many things were looked at. */
-export function runChecks(plan: Plan): { findings: Finding[]; examined: number } {
-  const outcomes = Object.entries(CHECKS).flatMap(([check, { severity, run }]) =>
-    run(plan).map((problem) => problem && { check, severity, ...problem }),
-  );
-  return { findings: outcomes.filter((outcome) => outcome !== false), examined: outcomes.length };
+export async function runChecks(plan: Plan): Promise<{ findings: Finding[]; examined: number }> {
+  const findings: Finding[] = [];
+  let examined = 0;
+  for (const [check, { severity, run }] of Object.entries(CHECKS)) {
+    // Other projects' calls must run meanwhile.
+    if (plan.tickets.length > LARGE_PLAN) await setImmediate();
+    const outcomes = run(plan);
+    examined += outcomes.length;
+    for (const problem of outcomes) if (problem) findings.push({ check, severity, ...problem });
+  }
+  return { findings, examined };
 }

@@ -29,7 +29,7 @@ export async function reviewPlan(tx: Reader, specification: Specification): Prom
     .where(and(eq(justifications.projectId, tx.projectId), eq(justifications.specificationId, specification.id)));
   const waivers = new Map(rows.map((row) => [`${row.entityId} ${row.check}`, row]));
 
-  const all = runChecks(plan);
+  const all = await runChecks(plan);
   const findings: Finding[] = [];
   const waived: WaivedFinding[] = [];
   for (const finding of all.findings) {
