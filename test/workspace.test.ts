@@ -35,6 +35,13 @@ describe("a workspace", () => {
     expect((await put("pets.json", petsApi())).revision).toBe(5);
   });
 
+  it("names the referenced files that it lacks", async () => {
+    const { put } = await project();
+    const files = splitPetsApi();
+    expect((await put("schemas/pet.json", files["schemas/pet.json"])).missingReferences).toEqual(["schemas/name.json"]);
+    expect(await put("openapi.json", files["openapi.json"])).not.toHaveProperty("missingReferences");
+  });
+
   it("returns the very bytes that were sent over HTTP, under any content type", async () => {
     const { tokens, workspace } = await project();
     const bytes = Buffer.from("\uFEFFtype: object\r\nproperties:\r\n  a/b: {title: naïve}\r\n");

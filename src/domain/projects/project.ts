@@ -37,6 +37,8 @@ export async function updateProject(
     .set({ name: changes.name, settings: { ...tx.settings, ...changes.settings } })
     .where(eq(projects.id, tx.projectId))
     .returning(projectColumns);
-  await recordEvent(tx, "project.updated", {}, `Changed the project: ${JSON.stringify(changes)}`);
+  const named = Object.entries({ name: changes.name, ...changes.settings }).filter(([, value]) => value !== undefined);
+  const summary = named.map(([name, value]) => `${name} to ${value}`).join(", ");
+  if (summary) await recordEvent(tx, "project.updated", {}, `Set the project's ${summary}`);
   return present(project);
 }

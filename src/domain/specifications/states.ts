@@ -75,7 +75,8 @@ export async function moveSpecification(
         ),
       );
   }
-  const summary = `Moved ${title} from ${from} to ${status}${reason ? `: ${reason}` : ""}`;
+  const move = `from ${from} to ${status}`.replaceAll("_", " ");
+  const summary = `Moved ${title} ${move}${reason ? `: ${reason}` : ""}`;
   await recordEvent(tx, `specification.${status}`, { id }, summary);
   return presentSpecification(present(row));
 }

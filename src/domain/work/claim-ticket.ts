@@ -102,7 +102,7 @@ async function nothingToClaim(tx: Writer, { specificationId, tags }: ReadyFilter
       ),
     );
   const remaining = present(counts);
-  let reason = `No unfinished ticket is left${tags ? " with these tags" : ""}. Stop.`;
+  let reason = `No unfinished ticket is left${tags ? " with these tags" : ""}. Stop: new work has to be planned first.`;
   if (remaining.ready > 0) {
     reason =
       "Each ready ticket would change a file or contract that an active ticket is changing. Wait, then call again.";

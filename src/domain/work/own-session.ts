@@ -29,7 +29,8 @@ export function ownSession(caller: Caller, ticket: TicketRow, sessions: SessionR
     throw new Refusal(
       "session_required",
       `This token has ${open.length} sessions on #${ticket.ticketNumber}, perhaps of different agents. ` +
-        "Repeat the call with the sessionId that start_work_session gave you.",
+        "Repeat the call with the sessionId that start_work_session gave you. If you lost it, find the one with " +
+        `your agent name in list({type: "work_sessions", ticketId: "${ticket.id}"}).`,
     );
   }
   const session = open[0] ?? (ticket.claim ? undefined : ours.at(-1));

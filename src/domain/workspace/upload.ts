@@ -2,21 +2,27 @@ import { Refusal } from "../../errors.js";
 import { quoted } from "../../text.js";
 import { refuseBreakingUpload } from "../contracts/direct-upload.js";
 import { type ProposalRequest, type Proposed, propose } from "../contracts/propose.js";
-import type { Tenant } from "../tenant.js";
+import type { Tenant, Writer } from "../tenant.js";
+import { unique } from "../tickets/parts.js";
 import { requireUnchangedSince } from "./conflicts.js";
 import { storeContents } from "./contents.js";
-import { currentFiles, type FileEntry, noSuchFile } from "./files.js";
+import { currentFiles, type FileEntry, noSuchFile, proposedBy } from "./files.js";
 import { workspacePath } from "./path.js";
 import { type Committed, commitRevision, requireRoomForFiles } from "./revisions.js";
-import type { Upload } from "./worker/tasks.js";
+import type { InspectedFile, Upload } from "./worker/tasks.js";
+
+const MISSING_SHOWN = 20;
 
 export interface UploadRequest extends Partial<ProposalRequest> {
   files?: Upload[];
   deletions?: string[];
 }
 
+/** `missingReferences` names the files that the upload references and nobody has sent. No comparison sees into them. */
+export type Uploaded = (Committed | Proposed) & { missingReferences?: string[] };
+
 /** Any number of files and deletions as one revision or, with a ticket, as part of its proposal. */
-export async function upload(tenant: Tenant, request: UploadRequest): Promise<Committed | Proposed> {
+export async function upload(tenant: Tenant, request: UploadRequest): Promise<Uploaded> {
   const { ticketId, sessionId, baseRevision } = request;
   const uploads = (request.files ?? []).map(({ path, content }) => ({ path: workspacePath(path), content }));
   const deletions = (request.deletions ?? []).map(workspacePath);
@@ -28,23 +34,41 @@ export async function upload(tenant: Tenant, request: UploadRequest): Promise<Co
   const changes: FileEntry[] = [...fresh, ...deletions.map((path) => ({ path, hash: null, refs: [] }))];
 
   return tenant.write(async (tx) => {
-    if (ticketId !== undefined) return propose(tx, { ticketId, sessionId, baseRevision }, changes, fresh);
-    const standing = await currentFiles(tx, deletions);
-    const absent = deletions.find((path) => !standing.some((file) => file.path === path && file.hash !== null));
-    if (absent !== undefined) throw noSuchFile(absent);
-    if (baseRevision !== undefined) {
-      await requireUnchangedSince(
-        tx,
-        changes.map(({ path }) => ({ path, baseRevision })),
-      );
-    }
-    await refuseBreakingUpload(tx, changes, fresh);
-    await storeContents(tx, fresh);
-    return commitRevision(tx, changes, { author: tx.caller.name });
+    const result = await (ticketId === undefined
+      ? storeDirectly(tx, changes, fresh, baseRevision)
+      : propose(tx, { ticketId, sessionId, baseRevision }, changes, fresh));
+    const proposed = "ticketId" in result ? await proposedBy(tx, result.ticketId) : [];
+    const missing = await absentAmong(tx, unique(fresh.flatMap(({ refs }) => refs)), proposed);
+    return missing.length > 0 ? { ...result, missingReferences: missing.slice(0, MISSING_SHOWN) } : result;
   });
 }
 
-export type FileUploaded = (Committed | Proposed) & { path: string };
+async function absentAmong(tx: Writer, paths: string[], proposed: FileEntry[] = []): Promise<string[]> {
+  const hashes = new Map([...(await currentFiles(tx, paths)), ...proposed].map(({ path, hash }) => [path, hash]));
+  return paths.filter((path) => !hashes.get(path));
+}
+
+async function storeDirectly(
+  tx: Writer,
+  changes: FileEntry[],
+  fresh: InspectedFile[],
+  baseRevision?: number,
+): Promise<Committed> {
+  const deletions = changes.filter(({ hash }) => hash === null).map(({ path }) => path);
+  const [absent] = await absentAmong(tx, deletions);
+  if (absent !== undefined) throw noSuchFile(absent);
+  if (baseRevision !== undefined) {
+    await requireUnchangedSince(
+      tx,
+      changes.map(({ path }) => ({ path, baseRevision })),
+    );
+  }
+  await refuseBreakingUpload(tx, changes, fresh);
+  await storeContents(tx, fresh);
+  return commitRevision(tx, changes, { author: tx.caller.name });
+}
+
+export type FileUploaded = Uploaded & { path: string };
 
 /** One file or, without content, its deletion. */
 export async function uploadFile(

@@ -81,7 +81,8 @@ export const structureOperations = {
     run: deleteEpic,
   }),
   create_ticket: defineOperation({
-    summary: "Adds a whole ticket. On a running specification it must raise no gate error.",
+    summary:
+      'Adds a whole ticket to an epic, which list({type: "epics"}) finds. On a running specification it must raise no gate error.',
     fields: z.object({ epicId: id, ...ticketInput.shape }),
     example: { epicId: "epic_…", ...ticketExample },
     everyday: true,
