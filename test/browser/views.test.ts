@@ -96,6 +96,9 @@ test("the graph puts dependencies first, marks the critical path, pans and zooms
   const page = await open(token, `${specification("currency")}/graph`);
   const graph = page.getByRole("figure", { name: "Dependency graph" });
   const boxOf = (name) => graph.getByRole("link", { name }).boundingBox();
+  const [frame, last] = [await graph.boundingBox(), await boxOf("Refund at the original")];
+  expect((await boxOf("Lock a quote")).x).toBeGreaterThan(frame.x);
+  expect(last.x + last.width / 2, "the path's end is in view at first").toBeLessThan(frame.x + frame.width);
   await button(graph, "Fit to the window").click();
   const [quotes, cart] = [await boxOf("Lock a quote"), await boxOf("Price the cart")];
   expect(quotes.x + quotes.width).toBeLessThan(cart.x);

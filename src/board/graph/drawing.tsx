@@ -68,7 +68,7 @@ export function Drawing({ tickets, critical, centre }: Props): ReactNode {
   return (
     <Loaded query={useLayout(tickets)}>
       {(layout) => (
-        <Viewport width={layout.width} height={layout.height} focus={layout.places.get(focusId)}>
+        <Viewport width={layout.width} height={layout.height} focus={layout.places.get(focusId)} looksAhead={!centre}>
           <Edges layout={layout} critical={critical} />
           {tickets.map((ticket) => (
             <Node

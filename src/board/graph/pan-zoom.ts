@@ -17,8 +17,8 @@ export interface PanZoom {
   panBy(x: number, y: number): void;
   centreOn(point: Point): void;
   fit(content: Size): void;
-  /** All of the content where that is legible, and else the part around `focus`. */
-  open(content: Size, focus?: Point): void;
+  /** All of the content where that is legible, and else `focus`, this far `across` the frame from 0 to 1. */
+  open(content: Size, focus: Point | undefined, across: number): void;
 }
 
 /** Moves `sheet` inside `frame` by wheel, drag and pinch, without React drawing anything again. */
@@ -50,10 +50,11 @@ export function panZoom(frame: HTMLElement, sheet: HTMLElement): PanZoom {
     zoomBy: (factor) => behaviour.scaleBy(selection, factor),
     panBy: (x, y) => behaviour.translateBy(selection, x / zoomTransform(frame).k, y / zoomTransform(frame).k),
     centreOn: (point) => show(point, Math.max(LEGIBLE, zoomTransform(frame).k)),
-    open(content, focus) {
+    open(content, focus, across) {
       if (!focus || scaleToFit(content) >= LEGIBLE) return fit(content);
       const scale = 0.8;
-      const x = within(focus.x, content.width, frame.clientWidth, scale);
+      const middle = focus.x + ((0.5 - across) * frame.clientWidth) / scale;
+      const x = within(middle, content.width, frame.clientWidth, scale);
       show({ x, y: within(focus.y, content.height, frame.clientHeight, scale) }, scale);
     },
   };

@@ -17,13 +17,23 @@ const KEYS: Record<string, (view: PanZoom) => void> = {
 
 const middleOf = ({ x, y }: Point): Point => ({ x: x + NODE.width / 2, y: y + NODE.height / 2 });
 
-export function Viewport(props: { width: number; height: number; focus?: Point; children: ReactNode }): ReactNode {
+interface Props {
+  width: number;
+  height: number;
+  focus?: Point;
+  /** Opens with the focus at the left, so that the work after it is in view. */
+  looksAhead: boolean;
+  children: ReactNode;
+}
+
+export function Viewport(props: Props): ReactNode {
   const [frame, sheet, view] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null), useRef<PanZoom>(null)];
   // Once only: a live update must not move what someone is looking at.
   useLayoutEffect(() => {
     if (view.current || !frame.current || !sheet.current) return;
     view.current = panZoom(frame.current, sheet.current);
-    view.current.open(props, props.focus && middleOf(props.focus));
+    const across = props.looksAhead ? Math.min(0.5, (NODE.width * 0.7) / frame.current.clientWidth) : 0.5;
+    view.current.open(props, props.focus && middleOf(props.focus), across);
   });
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -35,8 +35,8 @@ export function SignIn(): ReactNode {
           Sign in
         </button>
         <small>
-          The server prints a project's tokens when it makes the project. For another, ask an admin or run{" "}
-          <code>specyard token create</code>.
+          The server prints a project's tokens when it makes the project. For another, ask an admin, or on the server
+          run <code>specyard token create me --role admin</code>.
         </small>
       </form>
     </main>

@@ -42,7 +42,7 @@ function TicketEvidence({ ticket }: { ticket: Entry }): ReactNode {
       <TestResults commands={[]} results={ticket.tests} />
       <PullRequests pullRequests={ticket.pullRequests} />
       <Paths label="Changed but not planned" paths={files.unplanned} />
-      {status === "done" && <Paths label="Planned but not changed" paths={files.untouched} />}
+      {status === "done" && <Paths label="Planned, but no change was reported" paths={files.untouched} />}
       <ContractReports ticketNumber={ticket.ticketNumber} reports={ticket.contractChanges} />
       {files.recorded.length > 0 && (
         <details>
