@@ -26,3 +26,11 @@ it("keeps a file's byte-order mark and permissions, and leaves a broken one alon
   );
   expect(await readFile(join(folder, ".codex/config.toml"), "utf8")).toBe("model = \n");
 });
+
+it("leaves a file in another encoding alone", async () => {
+  const folder = await folderWith();
+  const bytes = Buffer.from('{"mcpServers": {"café": {}}}', "latin1");
+  await writeFile(join(folder, ".mcp.json"), bytes);
+  expect(await shell(environment, folder).error("connect", "claude", "--write")).toMatch(/Save it as UTF-8/);
+  expect(await readFile(join(folder, ".mcp.json"))).toEqual(bytes);
+});

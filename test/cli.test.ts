@@ -47,7 +47,9 @@ describe("the operator's commands", () => {
 });
 
 it("creates, lists and revokes tokens", async () => {
-  const admin = as((await service.newProject()).tokens.admin);
+  const { tokens } = await service.newProject();
+  expect(await as(tokens.write).error("token", "list")).toMatch(/role admin.*unset it to act as the operator/);
+  const admin = as(tokens.admin);
   const [token] = /spy_\w+/.exec(await admin.text("token", "create", "ci", "--role", "read"));
   expect(await statusWith(token)).toBe(200);
   const [, id] = /(tok_\w+) +read .* ci/.exec(await admin.text("token", "list"));
@@ -64,7 +66,7 @@ it("shows the backlog, with users' text unable to steer the terminal", async () 
   const text = await pasted.text("status");
   expect(text).toContain("3 tickets: 0 done, 1 active, 1 ready, 1 pending");
   expect(text).toMatch(/#1 Ticket a +worker +lease ends in 60 min/);
-  expect(text).toContain("#3 Red\\u001b[31m\\u000aline");
+  expect(text).toContain("#3 Red\\u001b[31m\\u000aline  medium priority  medium size");
 });
 
 describe("call", () => {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -8,8 +9,6 @@ import { messageOf, type Outcome } from "../output.js";
 import { serverUrl } from "../remote/find-server.js";
 import { mergeJson } from "./merge-json.js";
 import { mergeToml } from "./merge-toml.js";
-
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export async function connect(client: ClientName, flags: { write?: boolean; json?: boolean }): Promise<Outcome> {
   const url = serverUrl();
@@ -39,9 +38,10 @@ async function write({ file, content }: ClientSetup): Promise<boolean> {
   return true;
 }
 
-function merged(file: string, bytes: Uint8Array, ours: string): string {
+function merged(file: string, bytes: Buffer, ours: string): string {
+  if (!isUtf8(bytes)) throw new Error(`${file} was left as it is. Save it as UTF-8, then run this again.`);
   try {
-    const text = decoder.decode(bytes);
+    const text = bytes.toString();
     const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     const theirs = text.slice(mark.length);
     if (theirs.trim() === "") return mark + ours;

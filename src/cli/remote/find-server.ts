@@ -20,7 +20,9 @@ export function asProject(): Server {
   const config = readClientConfig();
   const credential = projectCredential(config);
   if (credential) return new Server(serverUrl(config), credential);
-  throw new Error("Set SPECYARD_TOKEN to a project's token. On the server's machine, specyard token create makes one.");
+  throw new Error(
+    "Set SPECYARD_TOKEN to a project's token. In the server's folder, specyard token create <name> makes one.",
+  );
 }
 
 export function asOperator(): Server {

@@ -53,7 +53,7 @@ export async function status(): Promise<Outcome> {
     ...section("Waiting for an admin to approve a breaking change", approvals, (each) => [label(each)]),
     ...section("Being worked on", active, (each) => [label(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
     ...section("Holding up the most", blockers, (each) => [label(each), `${each.waiting} waiting`, short(each.reason)]),
-    ...section("Ready next", ready, (each) => [label(each), each.complexity, each.priority]),
+    ...section("Ready next", ready, (each) => [label(each), `${each.priority} priority`, `${each.complexity} size`]),
   ];
   return { data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready }, lines };
 }

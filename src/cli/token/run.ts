@@ -2,20 +2,28 @@ import type { IssuedToken, TokenInfo } from "../../domain/projects/tokens.js";
 import type { Page } from "../../page.js";
 import { counted } from "../../text.js";
 import type { Role } from "../../vocabulary.js";
-import { type Outcome, table } from "../output.js";
+import { CommandError, type Outcome, table } from "../output.js";
 import { allProjects } from "../project/run.js";
 import { asOperator, asProject, hasProjectToken } from "../remote/find-server.js";
-import type { Server } from "../remote/server.js";
 
 interface Flags {
   project?: string;
 }
 
 /** A project's admin and the operator reach the same tokens at different paths. */
-async function tokensOf({ project }: Flags): Promise<{ server: Server; path: string }> {
-  if (project === undefined && hasProjectToken()) return { server: asProject(), path: "/api/v1/tokens" };
+async function askTokens<Result>({ project }: Flags, method: string, path = "", body?: object): Promise<Result> {
+  if (project === undefined && hasProjectToken()) {
+    return asProject().json<Result>(method, `/api/v1/tokens${path}`, body).catch(adviseOnRole);
+  }
   const id = project ?? (await onlyProject());
-  return { server: asOperator(), path: `/api/v1/projects/${encodeURIComponent(id)}/tokens` };
+  return asOperator().json(method, `/api/v1/projects/${encodeURIComponent(id)}/tokens${path}`, body);
+}
+
+/** A shell that starts agents has their write token set, which hides the operator's. */
+function adviseOnRole(error: unknown): never {
+  if (!(error instanceof CommandError && error.details.code === "forbidden")) throw error;
+  const advice = "Put an admin token in SPECYARD_TOKEN, or unset it to act as the operator.";
+  throw new CommandError(`${error.message} ${advice}`, error.details);
 }
 
 async function onlyProject(): Promise<string> {
@@ -28,15 +36,13 @@ async function onlyProject(): Promise<string> {
 }
 
 export async function createToken(name: string, flags: Flags & { role: Role }): Promise<Outcome> {
-  const { server, path } = await tokensOf(flags);
-  const data = await server.json<IssuedToken>("POST", path, { name, role: flags.role });
+  const data = await askTokens<IssuedToken>(flags, "POST", "", { name, role: flags.role });
   const made = `Made the ${data.role} token "${data.name}" (${data.id}). It is shown only this once:`;
   return { data, lines: [made, "", `  ${data.token}`] };
 }
 
 export async function listTokens(flags: Flags): Promise<Outcome> {
-  const { server, path } = await tokensOf(flags);
-  const data = await server.json<Page<TokenInfo>>("GET", path);
+  const data = await askTokens<Page<TokenInfo>>(flags, "GET");
   const rows = data.items.map(({ id, name, role, createdAt }) => [id, role, createdAt.slice(0, 10), name]);
   return { data, lines: table([["ID", "ROLE", "CREATED", "NAME"], ...rows]) };
 }
@@ -44,7 +50,6 @@ export async function listTokens(flags: Flags): Promise<Outcome> {
 export async function revokeToken(id: string, flags: Flags): Promise<Outcome> {
   // The secret would end up in a URL, and in the error that repeats it.
   if (id.startsWith("spy_")) throw new Error("That is the token itself. Give its id, from specyard token list.");
-  const { server, path } = await tokensOf(flags);
-  const data = await server.json("DELETE", `${path}/${encodeURIComponent(id)}`);
+  const data = await askTokens(flags, "DELETE", `/${encodeURIComponent(id)}`);
   return { data, lines: [`Revoked the token ${id}.`] };
 }
