@@ -54,6 +54,22 @@ describe("the contract gate", () => {
     expect(review.tickets[0].contractChanges).toMatchObject([{ path, summary: { breaking: 1 } }]);
   });
 
+  it("goes on refusing what an admin declined, and says why", async () => {
+    const { agent, admin, ticketId, propose, complete } = await claimedChange(service);
+    const decline = { operation: "decline", ticketId, reason: "The app reads name" };
+    const waiting = async () => (await admin.call("workspace", { operation: "proposals" })).total;
+    await propose(breaking());
+    expect((await agent.refusal("workspace", decline)).code).toBe("forbidden");
+    await admin.call("workspace", decline);
+    expect((await complete()).error).toMatchObject({
+      code: "breaking_change",
+      message: expect.stringContaining(decline.reason),
+    });
+    expect([await waiting(), (await admin.refusal("workspace", decline)).code]).toEqual([0, "invalid_state"]);
+    await propose(breaking("nickname"));
+    expect(await waiting()).toBe(1);
+  });
+
   it("takes the unchanged document as the word that nothing changed", async () => {
     const { agent, propose, complete } = await claimedChange(service);
     await propose(petsApi());

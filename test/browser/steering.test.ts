@@ -88,6 +88,10 @@ test("an approval covers the changes that the admin saw, and no later ones", asy
   expect(await dialog.getByRole("textbox").inputValue()).toBe("Nobody reads name");
 
   await button(dialog, "Cancel").click();
+  await button(page, "Decline…").click();
+  await confirm(page, "Decline", { "What to do instead": "Keep the object" });
+  await shows(page.getByRole("main"), "admin declined the breaking change: Keep the object");
+  await propose(breaking());
   await button(page, "Approve…").click();
   await confirm(page, "Approve", { "Why this is safe": "No client is live" });
   await agent.call("complete_work_session", { ticketId: ids.a, ...EVIDENCE });

@@ -5,7 +5,7 @@ import { keyed } from "../ui/keyed.js";
 import { Agent } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
 import { Ago, Lease } from "../ui/time.js";
-import { ApproveButton, ClearBlockButton, ReleaseButton } from "./ticket-actions.js";
+import { ApproveButton, ClearBlockButton, DeclineButton, ReleaseButton } from "./ticket-actions.js";
 
 /** Where the ticket stands, each with what a person can do about it. */
 export function Notices({ ticket }: { ticket: Ticket }): ReactNode {
@@ -25,6 +25,7 @@ export function Notices({ ticket }: { ticket: Ticket }): ReactNode {
       {proposal && (
         <div className="notice warning">
           <p>Its proposal would break the API, so it stays open until an admin approves.</p>
+          <DeclineButton proposal={proposal} />
           <ApproveButton proposal={proposal} />
         </div>
       )}

@@ -1,4 +1,4 @@
-// The three ways in which a person gets a ticket moving again. Each shows only to a role that may use it.
+// The ways in which a person gets a ticket moving again. Each shows only to a role that may use it.
 import type { ReactNode } from "react";
 import type { HeldTicket } from "../api/queries.js";
 import { callTool } from "../api/request.js";
@@ -26,6 +26,27 @@ export function ApproveButton({ proposal: { ticket, digest, reports } }: { propo
     </ActionDialog>
   );
   return <DialogButton dialog={dialog}>Approve…</DialogButton>;
+}
+
+export function DeclineButton({ proposal: { ticket } }: { proposal: WaitingProposal }): ReactNode {
+  if (!useMay("admin")) return null;
+  const decline = (typed: Typed): Promise<unknown> =>
+    callTool("workspace", { operation: "decline", ticketId: ticket.id, reason: typed("reason") });
+  const dialog = (
+    <ActionDialog
+      title={`Decline the breaking changes of #${ticket.ticketNumber}?`}
+      submit="Decline"
+      danger
+      run={decline}
+    >
+      <TextArea name="reason" label="What to do instead" hint="The agent reads this." rows={2} required />
+    </ActionDialog>
+  );
+  return (
+    <DialogButton look="quiet" dialog={dialog}>
+      Decline…
+    </DialogButton>
+  );
 }
 
 export function ClearBlockButton({ ticket }: { ticket: HeldTicket }): ReactNode {

@@ -17,6 +17,13 @@ export interface WaitingProposal {
   reports: ContractReport[];
 }
 
+export function nothingWaits(ticket: TicketBrief): Refusal {
+  return new Refusal(
+    "invalid_state",
+    `#${ticket.ticketNumber} has no proposed change that waits for approval. workspace({operation: "proposals"}) lists those that do.`,
+  );
+}
+
 /** Approves the changes that the proposal makes now. One that is added later needs its own approval. */
 export async function approveProposal(
   tx: Writer,
@@ -33,12 +40,7 @@ export async function approveProposal(
       { digest: digestOf(assessment) },
     );
   }
-  if (fingerprints.length === 0) {
-    throw new Refusal(
-      "invalid_state",
-      `#${ticket.ticketNumber} has no proposed change that needs approval. workspace({operation: "proposals"}) lists those that do.`,
-    );
-  }
+  if (fingerprints.length === 0) throw nothingWaits(ticket);
   const breaking = assessment.verdicts.filter((verdict) => fingerprintsOf(verdict).length > 0);
   const comparisons = breaking.map(({ comparison }) => comparison);
   const approval = { by: tx.caller.name, reason, fingerprints, comparisons };

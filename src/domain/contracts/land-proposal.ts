@@ -29,9 +29,11 @@ export async function landProposal(tx: Writer, { ticket, session }: Work): Promi
   }
   const refused = unapproved(assessment);
   if (refused.length > 0) {
+    const note = ticket.reviewNotes.at(-1);
     throw breakingChange(
       refused,
-      "Make the change compatible, in the code and in the document, and upload the proposal again. If the break is meant, " +
+      (note ? `The ticket's latest review note: ${note}\n` : "") +
+        "Make the change compatible, in the code and in the document, and upload the proposal again. If the break is meant, " +
         `ask the user to approve it on the board, or with an admin token: workspace({operation: "approve", ticketId: "${ticket.id}", reason}). ` +
         "Keep the ticket while you wait, or release it: the proposal and its approval stay on it.",
     );

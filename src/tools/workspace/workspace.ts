@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { approveProposal, waitingProposals } from "../../domain/contracts/approve.js";
+import { declineProposal } from "../../domain/contracts/decline.js";
 import { unguard } from "../../domain/contracts/guards.js";
 import { listFiles, readDocument } from "../../domain/workspace/read-files.js";
 import { history, prune } from "../../domain/workspace/revisions.js";
@@ -26,7 +27,7 @@ export const workspace = defineOperations({
     "The project's stored OpenAPI and JSON Schema documents. put (path, content) makes a revision; with the ticketId and " +
     "sessionId of a ticket that you hold it is a proposal instead, answered with a report and landed at completion. " +
     "get (path; pointer reads one part; ticketId reads its proposal), list, history, delete, proposals (those that wait " +
-    "for approval). Only admin tokens have approve (ticketId, reason), unguard (path) and prune (keep). " +
+    "for approval). Only admin tokens have approve and decline (ticketId, reason), unguard (path) and prune (keep). " +
     "Send a large file with `specyard push`, or by PUT to /api/v1/workspace/files/<path>.",
   selector: "operation",
   operations: {
@@ -67,6 +68,12 @@ export const workspace = defineOperations({
       input: z.object({ ticketId: id, reason: text, digest: id.optional() }),
       example: { ticketId: "#7", reason: "No client reads this field." },
       run: writing(approveProposal),
+    }),
+    decline: defineAction({
+      role: "admin",
+      input: z.object({ ticketId: id, reason: text }),
+      example: { ticketId: "#7", reason: "The mobile app reads this field." },
+      run: writing(declineProposal),
     }),
     unguard: defineAction({
       role: "admin",
