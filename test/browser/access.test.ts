@@ -65,7 +65,7 @@ test("the role decides which actions show", async () => {
     const page = await open(token);
     const found = new Set();
     const views = ["/", `/specifications/${specificationId}/graph`, `/specifications/${done.specificationId}/review`];
-    for (const path of [...views, "/workspace", "/feedback", "/settings"]) {
+    for (const path of [...views, "/tickets/1", "/workspace", "/feedback", "/settings"]) {
       await visit(page, path);
       for (const name of await page.locator("main button.button:not([title])").allInnerTexts()) found.add(name.trim());
     }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { WaitingProposal } from "../api/types.js";
 import { specificationPath } from "../paths.js";
-import { ApproveButton, ClearBlockButton, DeclineButton } from "../ticket/ticket-actions.js";
+import { ApproveButton, ClearBlockButton } from "../ticket/ticket-actions.js";
 import { Empty, Loaded } from "../ui/loaded.js";
 import { TicketLink } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
@@ -46,7 +46,6 @@ export function NeedsYou(): ReactNode {
                   subject={<TicketLink ticket={proposal.ticket} />}
                   why={whatBreaks(proposal)}
                 >
-                  <DeclineButton proposal={proposal} />
                   <ApproveButton proposal={proposal} />
                 </Need>
               ))}
