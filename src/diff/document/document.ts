@@ -110,7 +110,7 @@ export function targetOf(holder: Place, keyword = "$ref"): Place | Unresolved {
   return holder.file.document.resolve(String(holder.fields[keyword]), holder, keyword);
 }
 
-export function circular(holder: Place): Unresolved {
+function circular(holder: Place): Unresolved {
   const reference = String(holder.fields.$ref);
   return { target: "a loop", reference, cause: "only leads to itself" };
 }

@@ -20,6 +20,7 @@ interface Link {
  */
 export class Sameness {
   readonly #links = new PairMemo<Place, Link>();
+  readonly #changedKeys = new PairMemo<Place, ReadonlySet<string>>();
   /** The undecided links that the references just read lead to. */
   #reached: Link[] = [];
 
@@ -30,13 +31,21 @@ export class Sameness {
     return start.same === true;
   }
 
-  /** The same for one member of each, without the cost of making places for them. */
-  sameMember(left: Place, right: Place, key: string): boolean {
+  /** The keys under which two maps differ, found without the cost of making a place for each member. */
+  changedKeys(left: Place, right: Place): ReadonlySet<string> {
+    return this.#changedKeys.get(left, right, () => {
+      const changed = new Set(Object.keys(right.fields).filter((key) => !Object.hasOwn(left.fields, key)));
+      for (const key in left.fields) if (!this.#sameMember(left, right, key)) changed.add(key);
+      return changed;
+    });
+  }
+
+  #sameMember(left: Place, right: Place, key: string): boolean {
     const reached: Link[] = [];
     this.#reached = reached;
     if (!Object.hasOwn(right.fields, key)) return false;
     if (!this.#alike(left.fields[key], right.fields[key], left.base, right.base, 1)) return false;
-    return reached.every((link) => this.same(link.left, link.right));
+    return reached.length === 0 || reached.every((link) => this.same(link.left, link.right));
   }
 
   #link(left: Place, right: Place): Link {

@@ -19,22 +19,24 @@ export function walkStructure(root: unknown, visit: (object: JsonObject, keys: r
     if (keys.length > MAX_DEPTH) throw tooDeep();
     if (Array.isArray(value)) {
       // Much faster than for-in over a list, most of which hold only names.
-      for (let index = 0; index < value.length; index++) enter(value[index], index, false);
+      for (let index = 0; index < value.length; index++) {
+        const item: unknown = value[index];
+        if (typeof item === "object" && item !== null) enter(item, `${index}`, false);
+      }
       return;
     }
     const members = value as JsonObject;
     if (!holdsNames) visit(members, keys);
     for (const key in members) {
       const member = members[key];
-      if (typeof member !== "object") continue;
+      if (typeof member !== "object" || member === null) continue;
       if (holdsNames) enter(member, key, false);
       else if (!DATA.has(key) && !key.startsWith("x-")) enter(member, key, NAME_MAPS.has(key));
     }
   }
 
-  function enter(member: unknown, key: string | number, holdsNames: boolean): void {
-    if (typeof member !== "object" || member === null) return;
-    keys.push(String(key));
+  function enter(member: object, key: string, holdsNames: boolean): void {
+    keys.push(key);
     walk(member, holdsNames);
     keys.pop();
   }

@@ -24,11 +24,13 @@ export class PairGraph implements Judge {
     readonly hiddenBy: Judge["hiddenBy"],
   ) {}
 
-  same(first: Place, second: Place, key?: string): boolean {
-    // Always in the order of time, so that both questions share one answer.
-    if (first.file.document.side === "after" && second.file.document.side === "before")
-      return this.same(second, first, key);
-    return key === undefined ? this.sameness.same(first, second) : this.sameness.sameMember(first, second, key);
+  same(first: Place, second: Place): boolean {
+    return isBackwards(first, second) ? this.sameness.same(second, first) : this.sameness.same(first, second);
+  }
+
+  changedKeys(first: Place, second: Place): ReadonlySet<string> {
+    const { sameness } = this;
+    return isBackwards(first, second) ? sameness.changedKeys(second, first) : sameness.changedKeys(first, second);
   }
 
   pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair<Schema> | undefined {
@@ -83,6 +85,11 @@ export class PairGraph implements Judge {
     if (!assumed) for (const pair of reachedFrom.keys()) pair.verdicts[mode] = true;
     return true;
   }
+}
+
+/** Sameness is always asked in the order of time, so that both questions share one answer. */
+function isBackwards(first: Place, second: Place): boolean {
+  return first.file.document.side === "after" && second.file.document.side === "before";
 }
 
 export function isOfShapes(pair: Pair): pair is Pair<Shape> {

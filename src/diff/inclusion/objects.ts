@@ -15,13 +15,22 @@ import { cannotVerify } from "./undecided.js";
 
 export function compareObjects(pair: Pair<Shape>): void {
   const [ours, theirs] = [propertiesOf(pair.from), propertiesOf(pair.to)];
-  const untouched = new Set<string>();
-  for (const name of ours.declared) {
-    if (isUntouched(pair, ours, theirs, name)) untouched.add(name);
-    else compareProperty(pair, name);
+  const touched = touchedNames(pair, ours, theirs);
+  for (const name of touched) compareProperty(pair, name);
+  for (const name of theirs.required) if (touched.has(name) || !ours.required.has(name)) compareRequired(pair, name);
+}
+
+/** The declared properties that may have changed. Most have not, and their schemas need not be read. */
+function touchedNames({ judge }: Pair, ours: Properties, theirs: Properties): ReadonlySet<string> {
+  if (ours.declaring.length !== theirs.declaring.length || !keepsApart(ours) || !keepsApart(theirs)) {
+    return new Set([...ours.declared, ...theirs.declared]);
   }
-  for (const name of theirs.declared) if (!ours.declared.has(name)) compareProperty(pair, name);
-  for (const name of theirs.required) if (!untouched.has(name) || !ours.required.has(name)) compareRequired(pair, name);
+  return new Set(ours.declaring.flatMap((map, index) => [...judge.changedKeys(map, theirs.declaring[index] ?? map)]));
+}
+
+/** Whether no rule for other properties also applies to a declared one. */
+function keepsApart({ declared, patterns, remainders }: Properties): boolean {
+  return patterns.size === 0 && remainders.every(({ names }) => [...declared].every((name) => names.has(name)));
 }
 
 /** Where a shape declares a property, unless a flag takes it out of this direction's messages. */
@@ -32,19 +41,6 @@ function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
 function isHidden({ judge: { hiddenBy } }: Pair, shape: Shape, name: string): boolean {
   const places = hiddenBy ? declarationsOf(shape, name) : [];
   return !!hiddenBy && places.length > 0 && shape.reader.read(...places).has(hiddenBy);
-}
-
-/** Most properties of a changed object are unchanged, and this skips them without reading their schemas. */
-function isUntouched({ judge }: Pair, ours: Properties, theirs: Properties, name: string): boolean {
-  if (!hasOnlyDeclaration(ours, name) || !hasOnlyDeclaration(theirs, name)) return false;
-  const declares = ({ fields }: Place) => Object.hasOwn(fields, name);
-  const [ourMaps, theirMaps] = [ours.declaring.filter(declares), theirs.declaring.filter(declares)];
-  const isAlike = (map: Place, index: number) => theirMaps[index] && judge.same(map, theirMaps[index], name);
-  return ourMaps.length === theirMaps.length && ourMaps.every(isAlike);
-}
-
-function hasOnlyDeclaration({ patterns, remainders }: Properties, name: string): boolean {
-  return patterns.size === 0 && remainders.every(({ names }) => names.has(name));
 }
 
 function compareProperty(pair: Pair<Shape>, name: string): void {

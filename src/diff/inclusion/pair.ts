@@ -39,8 +39,10 @@ export interface Judge {
   readonly isApi: boolean;
   /** The flag that takes a property out of this direction's messages. */
   readonly hiddenBy: "readOnly" | "writeOnly" | undefined;
-  /** Whether two places, or one member of each, are written alike. */
-  same(first: Place, second: Place, key?: string): boolean;
+  /** Whether two places are written alike. */
+  same(first: Place, second: Place): boolean;
+  /** The keys under which two maps are not. */
+  changedKeys(first: Place, second: Place): ReadonlySet<string>;
   /** Undefined where the two are written alike. */
   pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair | undefined;
   pairOfShapes(from: Shape, to: Shape, fromBefore: boolean): Pair;

@@ -11,10 +11,12 @@ import { type Both, both } from "../sides.js";
 import { isRequired, member, type Scope } from "./scope.js";
 import { compareStyles } from "./serialization.js";
 
+const KEYWORDS = ["encoding", "itemEncoding", "prefixEncoding"];
 const ANY_BYTES = "application/octet-stream";
 
 /** Compares how the properties of a form or multipart body are written. */
 export function compareEncodings(media: Both<Place>, scope: Scope): void {
+  if (!KEYWORDS.some((keyword) => keyword in media.before.fields || keyword in media.after.fields)) return;
   for (const keyword of ["itemEncoding", "prefixEncoding"]) {
     const places = member(media, keyword);
     const at = places.after.exists ? places.after : places.before;

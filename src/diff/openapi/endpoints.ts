@@ -22,9 +22,9 @@ export interface Endpoint {
   operation: Place;
 }
 
-export function routesOf(map: Place, kind: Route["kind"], skipped?: ReadonlySet<string>): Route[] {
+export function routesOf(map: Place, kind: Route["kind"], only?: ReadonlySet<string>): Route[] {
   const isRoute = (key: string) =>
-    key !== "$ref" && (kind === "webhook" || !key.startsWith("x-")) && !skipped?.has(key);
+    key !== "$ref" && (kind === "webhook" || !key.startsWith("x-")) && (!only || only.has(key));
   return Object.keys(map.fields)
     .filter(isRoute)
     .map((key) => {

@@ -49,9 +49,8 @@ export function compareOpenapi(roots: Both<Place>, comparison: Comparison): void
     const isUnreadable = maps.before.fields.$ref !== undefined || maps.after.fields.$ref !== undefined;
     if (isUnreadable && !scope.resolve(starts)) return [];
     // Most path items of a large API are unchanged, and need not be taken apart.
-    const isAlike = (address: string) => comparison.sameness.sameMember(maps.before, maps.after, address);
-    const alike = new Set(inheritsAlike ? Object.keys(maps.before.fields).filter(isAlike) : []);
-    return both(maps, (map) => routesOf(map, kind, alike));
+    const changed = inheritsAlike ? comparison.sameness.changedKeys(maps.before, maps.after) : undefined;
+    return both(maps, (map) => routesOf(map, kind, changed));
   });
   compareRoutes(
     { before: routes.flatMap(({ before }) => before), after: routes.flatMap(({ after }) => after) },

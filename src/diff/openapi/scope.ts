@@ -57,8 +57,8 @@ export class Scope {
   }
 
   compareAnnotations({ before, after }: Both<Place>, subject: string, keywords = ANNOTATIONS): void {
-    const chains = [follow(before).chain, follow(after).chain] as const;
-    for (const finding of annotationChanges(...chains, keywords, () => subject)) this.report(finding);
+    const findings = annotationChanges(follow(before).chain, follow(after).chain, keywords, () => subject);
+    for (const finding of findings) this.report(finding);
   }
 
   /** The objects that two places stand for; undefined where they are alike, or a reference cannot be followed. */

@@ -6,23 +6,31 @@ import type { Finding } from "./finding.js";
  * The differences in text and deprecation between two things. Each is given as the objects that describe it, the
  * one that wins first.
  */
-export function* annotationChanges(
+export function annotationChanges(
   before: readonly Place[],
   after: readonly Place[],
   keywords: readonly string[],
   subject: (at: Place) => string,
-): Generator<Finding> {
+): Finding[] {
+  const findings: Finding[] = [];
   for (const keyword of keywords) {
     const change = keywordChange(before, after, keyword);
     if (!change) continue;
     const { at, verb } = change;
-    yield { code: "annotation-changed", at, message: () => `the ${keyword} field of ${subject(at)} was ${verb}` };
+    const message = () => `the ${keyword} field of ${subject(at)} was ${verb}`;
+    findings.push({ code: "annotation-changed", at, message });
   }
-  const [was, is] = [before, after].map((places) => places.find(({ fields }) => fields.deprecated === true));
-  const at = (is ?? was)?.at("deprecated");
-  if (!at || (was && is)) return;
-  if (is) yield { code: "marked-deprecated", at, message: () => `${subject(at)} is now deprecated` };
-  else yield { code: "annotation-changed", at, message: () => `${subject(at)} is no longer deprecated` };
+  const [was, is] = [before.find(isDeprecated), after.find(isDeprecated)];
+  const at = was && is ? undefined : (is ?? was)?.at("deprecated");
+  if (at) {
+    const message = () => `${subject(at)} is ${is ? "now" : "no longer"} deprecated`;
+    findings.push({ code: is ? "marked-deprecated" : "annotation-changed", at, message });
+  }
+  return findings;
+}
+
+function isDeprecated({ fields }: Place): boolean {
+  return fields.deprecated === true;
 }
 
 interface KeywordChange {
@@ -37,10 +45,11 @@ export function keywordChange(
   after: readonly Place[],
   keyword: string,
 ): KeywordChange | undefined {
-  const has = ({ fields }: Place) => fields[keyword] !== undefined;
-  const [old, current] = [before.find(has)?.at(keyword), after.find(has)?.at(keyword)];
+  const [was, is] = [holderOf(before, keyword), holderOf(after, keyword)];
+  if (equalValues(was?.fields[keyword], is?.fields[keyword])) return undefined;
+  const [old, current] = [was?.at(keyword), is?.at(keyword)];
   const at = current ?? old;
-  if (!at || equalValues(old?.value, current?.value)) return undefined;
+  if (!at) return undefined;
   // Parts of an allOf that only changed places.
   const holds = (places: readonly Place[], value: unknown) =>
     value !== undefined && places.some(({ fields }) => equalValues(fields[keyword], value));
@@ -51,4 +60,8 @@ export function keywordChange(
     before: old?.value,
     after: current?.value,
   };
+}
+
+function holderOf(places: readonly Place[], keyword: string): Place | undefined {
+  return places.find(({ fields }) => fields[keyword] !== undefined);
 }

@@ -30,9 +30,9 @@ export function propertiesOf(shape: Shape): Properties {
 }
 
 export function declarationsOf(shape: Shape, name: string): Place[] {
-  return propertiesOf(shape)
-    .declaring.filter(({ fields }) => Object.hasOwn(fields, name))
-    .map((map) => map.at(name));
+  const places: Place[] = [];
+  for (const map of propertiesOf(shape).declaring) if (Object.hasOwn(map.fields, name)) places.push(map.at(name));
+  return places;
 }
 
 /** All that applies to one property; undefined where a pattern cannot be tested against its name. */
