@@ -42,12 +42,25 @@ test.each([
   ["defaults spelled out", object({}), object({}, { additionalProperties: {}, required: [], minProperties: 0 })],
   ["a range of whole numbers and its values", { ...integer, minimum: 1, maximum: 3 }, { enum: [3, 2, 1] }],
   ["a format and its range", { ...integer, format: "int32" }, { ...integer, format: "int32", maximum: 2 ** 31 - 1 }],
+  ["a pattern and its length", { pattern: "^[a-z]{2,3}$" }, { pattern: "^[a-z]{2,3}$", minLength: 2, maxLength: 3 }],
+  [
+    "a constant beside types and variants",
+    { const: 3, type: ["integer", "string"] },
+    { const: 3, anyOf: [integer, string] },
+  ],
   ["a boolean and its values", { type: "boolean" }, { enum: [true, false] }],
 ])("%s mean the same", (_, one, other) => {
   for (const wrap of [sending, returning, (schema) => schema]) {
     expect(verdicts(wrap(one), wrap(other), { direction: "both" })).toEqual([]);
     expect(verdicts(wrap(other), wrap(one), { direction: "both" })).toEqual([]);
   }
+});
+
+test("a length that a pattern does not guarantee tightens it", () => {
+  const code = { pattern: "^[a-z]{2,3}$" };
+  expect(verdicts(code, { ...code, maxLength: 2 })).toEqual(["breaking constraint-tightened"]);
+  expect(verdicts(code, { ...code, minLength: 3 })).toEqual(["breaking constraint-tightened"]);
+  expect(verdicts({ pattern: "^a" }, { pattern: "^a", maxLength: 9 })).toEqual(["breaking constraint-tightened"]);
 });
 
 test("a schema that is moved behind a reference or renamed has not changed", () => {
@@ -90,6 +103,7 @@ test("readOnly and writeOnly are judged by their effect, and hide nothing in a s
   expect(verdicts(sending(pet), sending(flagged("readOnly")))).toEqual(["warning property-removed"]);
   expect(verdicts(returning(pet), returning(flagged("readOnly")))).toEqual([]);
   expect(verdicts(returning(pet), returning(flagged("writeOnly")))).toEqual(["breaking property-removed"]);
+  expect(verdicts(pet, flagged("readOnly"))).toEqual(["info annotation-changed"]);
   expect(verdicts(withoutId, flagged("readOnly"))).toEqual(["breaking required-property-added"]);
 });
 

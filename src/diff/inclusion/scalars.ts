@@ -24,12 +24,16 @@ import { FRACTION, INTEGER, type Types, typeOf } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
+/** The automaton for a length has a state for each character. */
+const MAX_COUNTED_LENGTH = 256;
+
 export function compareLimits(pair: Pair<Shape>, types: Types): void {
   const from = pair.from.only(types);
   for (const measure of MEASURES.filter((candidate) => candidate.types & types)) {
     for (const end of ENDS) {
       const limit = limitOf(pair.to, measure, end);
       if (!limit.at || implies(guaranteed(from, measure, end), limit, end)) continue;
+      if (measure === LENGTH && hasPatternWithin(from, limit, end)) continue;
       const own = limitOf(from, measure, end);
       const { before, after } = pair.inOrder(bound(own, measure, end), bound(limit, measure, end));
       const demand = `${measure === VALUE ? "be" : "have"} ${bound(limit, measure, end)}`;
@@ -58,6 +62,12 @@ export function guaranteed(shape: Shape, measure: Measure, end: End): Limit {
   }
   const length = measure === ITEMS && end === "max" ? prefixLength(shape) : undefined;
   return length !== undefined && itemSchema(shape, length).isImpossible ? tightened(length) : limit;
+}
+
+function hasPatternWithin(shape: Shape, { value }: Limit, end: End): boolean {
+  const lengths = `^[^]{${end === "min" ? `${value},` : `0,${value}`}}$`;
+  const isInside = (own: Place) => shape.reader.patterns.isInside(String(own.value), lengths);
+  return Number.isInteger(value) && value >= 0 && value <= MAX_COUNTED_LENGTH && shape.each("pattern").some(isInside);
 }
 
 function bound({ value, exclusive }: Limit, measure: Measure, end: End): string {

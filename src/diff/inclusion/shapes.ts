@@ -60,8 +60,9 @@ export function compareShapes(pair: Pair<Shape>): void {
   for (const { run, types } of due) if (shared & types) run(pair, shared & types);
 }
 
-function compareDescriptions({ from, to, notes }: Pair<Shape>): void {
-  const used = ANNOTATIONS.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
+function compareDescriptions({ from, to, notes, judge }: Pair<Shape>): void {
+  const keywords = judge.isApi ? ANNOTATIONS : [...ANNOTATIONS, "readOnly", "writeOnly"];
+  const used = keywords.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
   notes.push(...annotationChanges(from.atoms, to.atoms, used, subjectOf));
   const change = keywordChange(from.atoms, to.atoms, "default");
   if (!change) return;

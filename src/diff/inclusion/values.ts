@@ -25,7 +25,7 @@ export function compareValues(pair: Pair<Shape>): Types {
   const shared = from.types & offered;
   if (shared === 0) return 0;
   if (from.values) return compareLists(pair, from.values, shared);
-  const list = listIn(to);
+  const { list } = to;
   if (list && !isExhaustive(pair, shared)) {
     const demand = to.values?.size === 1 ? `be ${quote(firstOf(to.values))}` : "be one of the listed values";
     reportConstraint(pair, { at: list, demand });
@@ -86,7 +86,7 @@ function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
 
 function reportLostValue(pair: Pair<Shape>, value: unknown): void {
   const { from, to } = pair;
-  const at = listIn(pair.inOrder(from, to).after) ?? pair.home;
+  const at = pair.inOrder(from, to).after.list ?? pair.home;
   if (from.whole.values?.size === 1 && to.values?.size === 1) {
     const { before, after } = pair.inOrder(value, firstOf(to.values));
     const message = () => `the only value of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
@@ -106,10 +106,6 @@ function isExhaustive({ from, to }: Pair<Shape>, types: Types): boolean {
   const length = reachOf(from, VALUE, "max").value - min + 1;
   if (from.types !== INTEGER || !(length <= (to.values?.size ?? 0))) return false;
   return Array.from({ length }, (_, index) => min + index).every(isListed);
-}
-
-function listIn(shape: Shape): Place | undefined {
-  return shape.each("const")[0] ?? shape.each("enum")[0];
 }
 
 function firstOf(values: Values): unknown {

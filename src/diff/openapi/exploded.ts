@@ -1,10 +1,12 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
-import { textOf } from "../json.js";
+import { isObject, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { CONSTRAINTS } from "../schema/keywords.js";
+import { ENDS, ITEMS, isWithin, limitOf } from "../schema/limits.js";
 import { declarationsOf, propertiesOf } from "../schema/properties.js";
-import { OBJECT } from "../schema/types.js";
+import type { Shape } from "../schema/shape.js";
+import { ARRAY, OBJECT } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
 import { match } from "./endpoints.js";
 import { isRequired, type Scope } from "./scope.js";
@@ -20,7 +22,8 @@ interface QueryName {
 }
 
 /** The keywords of an object that says no more than its properties would as parameters. */
-const PLAIN = new Set(["type", "properties", "required", "$ref", "allOf"]);
+const PLAIN_OBJECT = new Set(["type", "properties", "required", "$ref", "allOf"]);
+const PLAIN_LIST = new Set(["type", "items", "minItems", "maxItems", "uniqueItems", "$ref", "allOf"]);
 
 /**
  * An exploded object's own name never reaches the wire, so it may be renamed or split into parameters. Of the query
@@ -49,17 +52,36 @@ export function compareRegrouped(parameters: Both<Place[]>, scope: Scope): boole
   return true;
 }
 
+/** An exploded list of one item is written as that item. Where a single value became such a list, the item's schema. */
+export function repeatedItem(parameters: Both<Place>, schemas: Both<Place>, scope: Scope): Place | undefined {
+  const { readers } = scope.comparison.schemas;
+  if (!isExploded(parameters.after) || readers.before.read(schemas.before).types & (ARRAY | OBJECT)) return undefined;
+  const [list, other] = readers.after.read(schemas.after).solidShapes;
+  if (other || list?.types !== ARRAY || !saysOnly(list, PLAIN_LIST)) return undefined;
+  const takesOne = ENDS.every((end) => isWithin(1, limitOf(list, ITEMS, end), end));
+  const [item, more] = list.each("items");
+  return takesOne && !more && isObject(item?.value) ? item : undefined;
+}
+
+function isExploded(parameter: Place): boolean {
+  const { style, explode } = styleOf(parameter, "form");
+  return parameter.fields.in === "query" && style === "form" && explode;
+}
+
+function saysOnly({ keywords, unresolved }: Shape, plain: ReadonlySet<string>): boolean {
+  return unresolved.length === 0 && [...keywords].every((keyword) => plain.has(keyword) || !CONSTRAINTS.has(keyword));
+}
+
 function namesOf(at: Place, scope: Scope): QueryName[] {
   const parameter = follow(at).end;
   const schema = parameter.at("schema");
   const whole = [{ name: textOf(parameter.fields.name), at, parameter, schema, isNeeded: isRequired(parameter) }];
-  const { style, explode } = styleOf(parameter, "form");
   const [shape, other] = scope.comparison.schemas.readers[at.file.document.side].read(schema).solidShapes;
-  if (style !== "form" || !explode || other || shape?.types !== OBJECT || shape.unresolved.length > 0) return whole;
+  if (!isExploded(parameter) || other || shape?.types !== OBJECT) return whole;
   const { declared, required } = propertiesOf(shape);
   const properties = [...declared].flatMap((name) => declarationsOf(shape, name));
   const isPlain =
-    [...shape.keywords].every((keyword) => PLAIN.has(keyword) || !CONSTRAINTS.has(keyword)) &&
+    saysOnly(shape, PLAIN_OBJECT) &&
     properties.length === declared.size &&
     [...required].every((name) => isRequired(parameter) && declared.has(name));
   if (!isPlain || declared.size === 0) return whole;

@@ -5,7 +5,7 @@ import { quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
-import { compareRegrouped } from "./exploded.js";
+import { compareRegrouped, repeatedItem } from "./exploded.js";
 import { isRequired, member, type Scope } from "./scope.js";
 import { compareSerialization } from "./serialization.js";
 
@@ -55,7 +55,9 @@ export function compareFields(starts: Both<Place>, subject: string, outer: Scope
   }
   const schemas = both(fields, schemaOf);
   compareSerialization(fields, schemas, subject, scope);
-  scope.compareSchemas(schemas);
+  const item = scope.isSent ? repeatedItem(fields, schemas, scope) : undefined;
+  if (item) scope.report({ code: "type-widened", at: schemas.after, message: () => `${subject} may now be repeated` });
+  scope.compareSchemas({ ...schemas, after: item ?? schemas.after });
 }
 
 function schemaOf(field: Place): Place {

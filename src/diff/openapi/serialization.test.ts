@@ -34,6 +34,16 @@ test.each([
   ]);
 });
 
+test("a single value may become a list that is written by repeating the parameter", () => {
+  const changedTo = (items, list, more) =>
+    verdicts(taking(query("tag", string)), taking(query("tag", { type: "array", items, ...list }, more)));
+  expect(changedTo(string)).toEqual(["info type-widened"]);
+  expect(changedTo({ ...string, maxLength: 9 })).toEqual(["breaking constraint-tightened", "info type-widened"]);
+  expect(changedTo(string, { minItems: 2 })).toEqual(["breaking type-changed"]);
+  expect(changedTo(string, { contains: { const: "cat" } })).toEqual(["breaking type-changed"]);
+  expect(changedTo(string, {}, { explode: false })).toEqual(["breaking type-changed"]);
+});
+
 const form = (part, contentType) => {
   const media = { schema: object({ part }), encoding: { part: { contentType } } };
   return api({ requestBody: { content: { "multipart/form-data": media } } });

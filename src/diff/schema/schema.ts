@@ -23,13 +23,7 @@ export class SchemaReader {
   read(...places: Place[]): Schema {
     this.budget.spend(places.length);
     const parts = places.length > 1 ? [...new Set(places.map(withoutHops))] : places.map(withoutHops);
-    const key =
-      parts.length === 1 && parts[0]
-        ? parts[0]
-        : parts
-            .map(({ id }) => id)
-            .sort()
-            .join();
+    const key = parts.length === 1 && parts[0] ? parts[0] : String(parts.map(({ id }) => id).sort());
     return memo(this.#schemas, key, () => new Schema(this, parts));
   }
 }
@@ -49,7 +43,8 @@ export class Schema {
   /** Undefined where there are too many to list. */
   get shapes(): readonly Shape[] | undefined {
     if (this.#shapes === null) {
-      this.#shapes = this.reader.expander.all(this.parts)?.map((branch) => new Shape(this.reader, branch));
+      const shapes = this.reader.expander.all(this.parts)?.map((branch) => new Shape(this.reader, branch));
+      this.#shapes = shapes && withoutRuledOut(shapes);
     }
     return this.#shapes;
   }
@@ -87,4 +82,11 @@ export class Schema {
     const isFlagged = (place: Place) => place.fields[flag] === true;
     return this.parts.some(isFlagged) || (shapes.length > 0 && shapes.every(({ atoms }) => atoms.some(isFlagged)));
   }
+}
+
+/** A list that suits one variant's type is no slip. It just rules the other variants out. */
+function withoutRuledOut(shapes: Shape[]): Shape[] {
+  if (!shapes.some(({ isMistyped }) => isMistyped)) return shapes;
+  const suited = new Set(shapes.filter(({ isMistyped, types }) => types && !isMistyped).map(({ list }) => list));
+  return shapes.filter(({ isMistyped, list }) => !(isMistyped && suited.has(list)));
 }

@@ -23,6 +23,8 @@ export class Shape {
   readonly declaredTypes: Types;
   /** What `type` allows, and `enum`, `const` and `multipleOf` leave. */
   readonly types: Types;
+  /** Whether each of its listed values has a type that it does not allow. */
+  readonly isMistyped: boolean;
   /** The shape that this one was cut from, or else itself. */
   readonly whole: Shape;
   #cuts: Map<string, Shape> | undefined;
@@ -44,7 +46,8 @@ export class Shape {
     this.declaredTypes = branch.types;
     const listed = values ? [...values.values()].reduce((types: Types, value) => types | typeOf(value), 0) : ANY;
     // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
-    this.types = possible & listed || (values?.size && branch.types !== NULL ? possible : 0);
+    this.isMistyped = !(possible & listed) && !!values?.size && branch.types !== NULL;
+    this.types = this.isMistyped ? possible : possible & listed;
   }
 
   /** The part of this shape that has these types, and if given these values. */
@@ -79,6 +82,11 @@ export class Shape {
       if (value !== undefined && CONSTRAINTS.get(keyword)?.(value) !== false) uses.push(atom.at(keyword));
     }
     return uses;
+  }
+
+  /** The `const` or `enum` that lists its values. */
+  get list(): Place | undefined {
+    return this.each("const")[0] ?? this.each("enum")[0];
   }
 
   /** The reusable schema that this shape, or its variant, refers to. */
