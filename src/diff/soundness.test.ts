@@ -74,6 +74,8 @@ const REWRITES = [
     replace(schema, { ...schema, type: undefined, anyOf: schema.type.map((type) => ({ type })) });
   },
   (schema) => {
+    // Draft 4's flag must stay beside its bound.
+    if (schema.exclusiveMinimum === true) return;
     const { type, required, minimum, ...rest } = schema;
     replace(schema, { ...rest, allOf: [{ type, minimum }, { allOf: [{ required }, ...(schema.allOf ?? [])] }] });
   },

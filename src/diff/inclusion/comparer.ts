@@ -53,8 +53,8 @@ export class SchemaComparer {
     const patterns = new Patterns(budget);
     this.readers = { before: new SchemaReader(budget, patterns), after: new SchemaReader(budget, patterns) };
     this.#graphs = {
-      request: new PairGraph(sameness, budget, isApi, isApi ? "readOnly" : undefined),
-      response: new PairGraph(sameness, budget, isApi, isApi ? "writeOnly" : undefined),
+      request: new PairGraph(sameness, budget, isApi, "request"),
+      response: new PairGraph(sameness, budget, isApi, "response"),
     };
   }
 
@@ -62,9 +62,7 @@ export class SchemaComparer {
     if (this.sameness.same(site.before, site.after)) return;
     const graph = this.#graphs[site.direction];
     const [before, after] = [this.readers.before.read(site.before), this.readers.after.read(site.after)];
-    const roots = [graph.pairOf(before, after, true), graph.pairOf(after, before, false)];
-    // The question that decides the verdict goes first, so that recursion is cut at the same point in a mirror image.
-    for (const root of site.direction === "request" ? roots : roots.reverse()) {
+    for (const root of graph.decidingFirst(graph.pairOf(before, after, true), graph.pairOf(after, before, false))) {
       if (!root) continue;
       const start = this.#visit(root, redirectAt(root, site, site.redirect));
       if (site.operation !== undefined) start.operations.push(site.operation);

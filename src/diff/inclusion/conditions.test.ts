@@ -36,3 +36,28 @@ test("an enum that leaves out one number of a range tightens it", () => {
     "info constraint-relaxed",
   ]);
 });
+
+test("a recursive schema with patterns in a variant is not broken by a description", () => {
+  const variant = {
+    properties: { a: { maximum: 0 } },
+    patternProperties: { "^a": { const: 6 } },
+    additionalProperties: false,
+  };
+  const tree = {
+    not: { dependentRequired: { a: ["a"] } },
+    anyOf: [variant, true],
+    additionalProperties: { $ref: "#" },
+  };
+  expect(verdicts(tree, { ...tree, description: "A tree" })).toEqual(["info annotation-changed"]);
+});
+
+test("a change in a recursive oneOf weighs the same as its mirror image", () => {
+  const tree = (more) => ({
+    contains: { $ref: "#" },
+    oneOf: [{ not: { pattern: "^a" } }, { propertyNames: string, ...more }],
+  });
+  const [bounded, open] = [tree({ exclusiveMaximum: 0 }), tree()];
+  const alarmsOf = (...sides) => verdicts(...sides).filter((verdict) => !verdict.startsWith("info"));
+  expect(new Set(alarmsOf(bounded, open))).toEqual(new Set(["warning unverified-change"]));
+  expect(alarmsOf(open, bounded, { direction: "response" })).toEqual(alarmsOf(bounded, open));
+});

@@ -2,6 +2,7 @@ import type { Budget } from "../budget.js";
 import type { Place } from "../document/place.js";
 import type { Sameness } from "../document/sameness.js";
 import { PairMemo } from "../memo.js";
+import type { Direction } from "../result.js";
 import type { Schema } from "../schema/schema.js";
 import { Shape } from "../schema/shape.js";
 import { type Judge, Pair } from "./pair.js";
@@ -15,14 +16,21 @@ const MAX_NESTING = 150;
 export class PairGraph implements Judge {
   readonly #schemas = new PairMemo<Schema, Pair<Schema> | undefined>();
   readonly #shapes = new PairMemo<Shape, Pair>();
+  readonly hiddenBy: Judge["hiddenBy"];
   #nesting = 0;
 
   constructor(
     private readonly sameness: Sameness,
     private readonly budget: Budget,
     readonly isApi: boolean,
-    readonly hiddenBy: Judge["hiddenBy"],
-  ) {}
+    private readonly direction: Direction,
+  ) {
+    if (isApi) this.hiddenBy = direction === "request" ? "readOnly" : "writeOnly";
+  }
+
+  decidingFirst<Question>(narrowing: Question, widening: Question): Question[] {
+    return this.direction === "request" ? [narrowing, widening] : [widening, narrowing];
+  }
 
   same(first: Place, second: Place): boolean {
     return isBackwards(first, second) ? this.sameness.same(second, first) : this.sameness.same(first, second);

@@ -47,6 +47,8 @@ export interface Judge {
   pairOf(from: Schema, to: Schema, fromBefore: boolean): Pair | undefined;
   pairOfShapes(from: Shape, to: Shape, fromBefore: boolean): Pair;
   fits(pair: Pair, declaredOnly: boolean): boolean;
+  /** The question that decides the verdict goes first, so that recursion is cut at the same point in a mirror image. */
+  decidingFirst<Question>(narrowing: Question, widening: Question): Question[];
 }
 
 const OPPOSITES = {

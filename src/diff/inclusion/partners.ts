@@ -38,8 +38,9 @@ export function partnersOf(before: readonly Shape[], after: readonly Shape[], ju
   }
 
   const areEquivalent = (old: Shape, current: Shape) =>
-    judge.fits(judge.pairOfShapes(old, current, true), false) &&
-    judge.fits(judge.pairOfShapes(current, old, false), false);
+    judge
+      .decidingFirst(judge.pairOfShapes(old, current, true), judge.pairOfShapes(current, old, false))
+      .every((pair) => judge.fits(pair, false));
 
   matchBy(({ name, text }) => `${name} ${text}`);
   matchBy(({ name, outline }) => name && `${name} ${outline}`);

@@ -46,7 +46,9 @@ function compareRemainder(pair: Pair<Shape>, group: Remainder[]): void {
   const { patterns, remainders } = propertiesOf(from);
   const everywhere = remainders.filter((own) => own.patterns.every(isLeftOut)).map(({ at }) => at);
   for (const [pattern, rules] of patterns) {
-    if (isLeftOut(pattern) || pair.proves(from.reader.read(...rules, ...everywhere), theirs)) continue;
+    // The remainders alone are often enough, and easier to prove than all the rules at once.
+    const suffice = (places: Place[]) => pair.proves(from.reader.read(...places), theirs);
+    if (isLeftOut(pattern) || suffice(everywhere) || suffice([...rules, ...everywhere])) continue;
     reportRestriction(pair, first.at, theirs, pattern);
   }
   const ours = remainderSchema(from);
