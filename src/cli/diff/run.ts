@@ -13,12 +13,13 @@ export interface DiffFlags extends Required<Pick<CompareOptions, "kind" | "direc
   examples?: boolean;
 }
 
-/**
- * This process ends within a second or two, so Node 20 optimises most functions too late to gain from it, on threads
- * that compete with the work. Waiting longer leaves only the parsers' loops to optimise. Later versions lack the flag.
- */
-function delayOptimisation(): void {
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
+/** This process ends within a second or two, which Node 20's defaults do not suit. Later versions lack a flag. */
+function tuneForShortRun(): void {
+  if (!process.versions.v8.startsWith("11.")) return;
+  // Most functions would be optimised too late to gain from it, on threads that compete with the work.
+  setFlagsFromString("--interrupt-budget=1000000");
+  // The parsed documents all survive, and would be copied at each small step of the young heap's growth.
+  setFlagsFromString("--semi-space-growth-factor=16");
 }
 
 export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {
@@ -26,7 +27,7 @@ export function runDiff(before: string, after: string, flags: DiffFlags): { repo
   const unknown = ignoreRules.find((code) => !rules.some((rule) => rule.code === code));
   if (unknown) throw new Error(`Unknown rule code in --ignore: ${unknown}. Use the code that a report shows.`);
 
-  delayOptimisation();
+  tuneForShortRun();
   const [old, current] = [open("before", before), open("after", after)];
   const files = { before: old.files, after: current.files };
   const result = compare(old.document, current.document, { kind, direction, ignoreRules, examples, files });
