@@ -64,8 +64,15 @@ const bomb = range(30, (level) => `l${level}: &l${level} [${level ? `*l${level -
   "\n",
 );
 
+const levels = Array.from(
+  { length: 8 },
+  (_, level) => `"a${level + 1}":&a${level + 1} [${Array(9).fill(`*a${level}`)}]`,
+);
+const flowBomb = `{"a0":&a0 [1], ${levels}}`;
+
 test.each([
   ["an alias bomb", bomb, "a.yaml", /aliases/],
+  ["an alias bomb with no space before its anchors", flowBomb, "a.yaml", /aliases/],
   ["an alias that contains itself", "a: &a {b: *a}", "a.yaml", /500 levels/],
   ["deep JSON", nested(501), "a.json", /500 levels/],
   ["deep, broken JSON", "[".repeat(100_000), "a.json", /500 levels/],

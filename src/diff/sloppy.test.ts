@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { api, integer, object, ref, returning, sending, string, verdicts } from "../../test/diff/documents.js";
+import { compare, parseDocument } from "./index.js";
 
 test("closed parts of an allOf, which refuse each other's properties, hide no change in them", () => {
   const closed = (properties) => object(properties, { additionalProperties: false });
@@ -28,6 +29,18 @@ test("an enum's value counts in an API although it lacks its quotes", () => {
   expect(verdicts(sending(versions("beta", 1)), sending(versions("beta")))).toEqual(["breaking enum-value-removed"]);
   expect(verdicts(returning(versions("beta")), returning(versions("beta", 1)))).toEqual(["warning enum-value-added"]);
   expect(verdicts(versions("beta", 1), versions("beta"))).toEqual([]);
+});
+
+test("a reference that YAML took for a comment is named", () => {
+  const after = sending(parseDocument("$ref: #/components/schemas/Pet"));
+  expect(verdicts(sending(string), after)).toEqual(["warning unresolved-ref", "info type-widened"]);
+  expect(compare(sending(string), after).changes[0].message).toContain("unquoted #");
+  expect(verdicts(after, after)).toEqual(["info unresolved-ref"]);
+});
+
+test("required may be written as in YAML 1.1", () => {
+  const taking = (required) => api({ parameters: [{ name: "size", in: "query", required }] });
+  expect(verdicts(taking("no"), taking("yes"))).toEqual(["breaking became-required"]);
 });
 
 test("a parameter may carry its type itself", () => {

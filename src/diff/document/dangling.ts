@@ -13,10 +13,16 @@ export function danglingReferences(document: Document): Map<string, Dangling> {
   const visited = new Set<unknown>();
   for (const start of starts) {
     walkStructure(start.value, (object, keys) => {
-      if (typeof object.$ref !== "string" || (start !== document.root && visited.has(object))) return;
+      const { $ref } = object;
+      if ($ref === null) {
+        const holder = start.descend(keys);
+        const target = `${holder.file.name} ${holder.pointer}`;
+        found.set(target, { target, reference: "", cause: "is empty (YAML reads an unquoted # as a comment)", holder });
+      }
+      if (typeof $ref !== "string" || (start !== document.root && visited.has(object))) return;
       if (start !== document.root) visited.add(object);
       // Nearly every reference resolves from the top, which saves making a place for it.
-      const quick = object.$ref.startsWith("#/") && document.resolve(object.$ref, start.file.root);
+      const quick = $ref.startsWith("#/") && document.resolve($ref, start.file.root);
       const target = quick instanceof Place ? quick : targetOf(start.descend(keys));
       if (target instanceof Place) {
         if (target.file !== document.root.file) starts.add(target);

@@ -13,7 +13,13 @@ export interface Unresolved {
   /** Equal for references that would reach the same target. */
   target: string;
   reference: string;
-  cause: "is remote" | "leaves the workspace" | "has no target" | "only leads to itself" | "has several targets";
+  cause:
+    | "is remote"
+    | "leaves the workspace"
+    | "has no target"
+    | "only leads to itself"
+    | "has several targets"
+    | "is empty (YAML reads an unquoted # as a comment)";
 }
 
 /** One side of a comparison: the root file, and the files that its references reach. */

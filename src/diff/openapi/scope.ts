@@ -89,7 +89,8 @@ export class Scope {
 
 export function isRequired(place: Place): boolean {
   const { required } = follow(place).end.fields;
-  return required === true || required === "true";
+  // YAML 1.1, which many tools still read, takes these words for true.
+  return required === true || (typeof required === "string" && /^(true|yes|on)$/i.test(required));
 }
 
 /** One member of each side. */

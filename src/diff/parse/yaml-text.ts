@@ -1,6 +1,6 @@
 import { DocumentError } from "../document-error.js";
 import { yamlParser } from "../libraries.js";
-import { aliasesTooLarge, checkDepth, checkExpansion, MAX_DEPTH, tooDeep } from "./limits.js";
+import { aliasesTooLarge, checkExpansion, MAX_DEPTH, tooDeep } from "./limits.js";
 
 /** Merge keys copy, so unlike plain aliases they cost memory while the text is still being read. */
 const MAX_MERGED_KEYS = 2_000_000;
@@ -12,9 +12,7 @@ export function parseYaml(text: string, file?: string): unknown {
     throw new DocumentError("invalid_document", reason, { file });
   }
   const [document] = documents;
-  const mayHaveAnchors = /[\s[{,]&[^\s&]/.test(text) || text.startsWith("&");
-  if (mayHaveAnchors) checkExpansion(document, file);
-  else checkDepth(document, file);
+  checkExpansion(document, file);
   return document;
 }
 
