@@ -1,5 +1,12 @@
+/** A Map or a WeakMap. */
+interface Store<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
 /** The map's value for the key, made and stored at first use. */
-export function memo<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function memo<Key, Value>(map: Store<Key, Value>, key: Key, make: () => Value): Value {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as Value;
   const value = make();

@@ -27,16 +27,15 @@ export function subtypesOf(owner: Place): Map<string, Place | Unresolved> {
 
 /** For each schema, the named schemas that extend it with `allOf`. */
 function heirs(document: Document): Map<Place, Place[]> {
-  let found = heirsByDocument.get(document);
-  if (found) return found;
-  found = new Map();
-  const { root } = document;
-  for (const schema of [...root.at("components").at("schemas").members(), ...root.at("definitions").members()]) {
-    if (!schema.fields.allOf) continue;
-    for (const parent of schema.at("allOf").members().flatMap(referencedBy)) memo(found, parent, () => []).push(schema);
-  }
-  heirsByDocument.set(document, found);
-  return found;
+  return memo(heirsByDocument, document, () => {
+    const found = new Map<Place, Place[]>();
+    const { root } = document;
+    for (const schema of [...root.at("components").at("schemas").members(), ...root.at("definitions").members()]) {
+      const parents = schema.fields.allOf ? schema.at("allOf").members().flatMap(referencedBy) : [];
+      for (const parent of parents) memo(found, parent, () => []).push(schema);
+    }
+    return found;
+  });
 }
 
 function referencedBy(holder: Place): Place[] {

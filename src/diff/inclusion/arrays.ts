@@ -2,8 +2,8 @@ import { containsOf, itemSchema, prefixLength, uniqueItemsOf } from "../schema/i
 import { ITEMS } from "../schema/limits.js";
 import type { Shape } from "../schema/shape.js";
 import { reportConstraint } from "./constraint.js";
+import { guaranteed } from "./limits.js";
 import type { Pair } from "./pair.js";
-import { guaranteed } from "./scalars.js";
 
 export function compareArrays(pair: Pair<Shape>): void {
   const { from, to } = pair;

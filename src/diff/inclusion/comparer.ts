@@ -18,7 +18,7 @@ import type { Edge, Escape, Pair } from "./pair.js";
 import { attributeOperations, Visit } from "./visits.js";
 
 /** The schemas of one message, or of one part of it, on both sides. */
-export interface Site {
+interface Site {
   before: Place;
   after: Place;
   direction: Direction;

@@ -52,8 +52,7 @@ function counterpartOf({ from, to }: Pair<Shape>, pick: Place): Place | undefine
 }
 
 function kinshipOf(pair: Pair<Shape>, ours: Place, theirs: Place): Kinship {
-  const known = kinships.get(ours) ?? new Map<Place, Kinship>();
-  kinships.set(ours, known);
+  const known = memo(kinships, ours, () => new Map<Place, Kinship>());
   return memo(known, theirs, () => {
     const lead = (side: Shape, union: Place) =>
       new Map(

@@ -91,8 +91,7 @@ function likeness(first: Shape, second: Shape): number {
 }
 
 function traitsOf(shape: Shape): Traits {
-  const variant = shape.picks.at(-1);
-  const own = variant ? shape.atoms.slice(shape.atoms.indexOf(variant)) : shape.atoms;
+  const own = shape.ownAtoms;
   const features = new Set(shape.values?.keys());
   const tags = shape.fact(tagsOf);
   if (shape.types & OBJECT) {

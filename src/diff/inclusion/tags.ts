@@ -34,8 +34,7 @@ export function sharingTag(shape: Shape, union: Place, { reader }: Shape): Place
     constantOf(shape),
   ];
   if (constant === undefined) return undefined;
-  const byName = indexes.get(union) ?? new Map<string | undefined, Index>();
-  indexes.set(union, byName);
+  const byName = memo(indexes, union, () => new Map<string | undefined, Index>());
   const index = memo(byName, name, () => {
     const variants: Index = new Map();
     for (const variant of union.members()) {

@@ -60,7 +60,7 @@ export function templateOf({ kind, address }: Route): string {
   return `${kind} ${kind === "path" ? address.replace(/\{[^{}]*\}/g, "{}") : address}`;
 }
 
-export interface Matching<Item> {
+interface Matching<Item> {
   kept: Both<Item>[];
   removed: Item[];
   added: Item[];

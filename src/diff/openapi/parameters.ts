@@ -1,7 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { textOf } from "../json.js";
-import { quote } from "../report/wording.js";
+import { bare, quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
@@ -96,5 +96,5 @@ function parametersOf({ route, operation }: Endpoint): Entry[] {
 
 function nameOf(parameter: Place): string {
   const { fields } = follow(parameter).end;
-  return `${quote(fields.in).replaceAll('"', "")} parameter ${quote(fields.name)}`;
+  return `${bare(fields.in)} parameter ${quote(fields.name)}`;
 }

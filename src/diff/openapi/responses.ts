@@ -1,5 +1,5 @@
 import type { Place } from "../document/place.js";
-import { quote } from "../report/wording.js";
+import { bare, quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { match } from "./endpoints.js";
@@ -65,5 +65,5 @@ function isSuccess(status: string): boolean {
 }
 
 function nameOf({ key }: Place): string {
-  return key ? `the ${quote(key).replaceAll('"', "")} response` : "the response";
+  return key ? `the ${bare(key)} response` : "the response";
 }

@@ -32,8 +32,9 @@ function urlsOf(start: Place): string[] {
   const server = follow(start).end;
   let urls = [textOf(server.fields.url ?? server.fields.$ref ?? server.value)];
   for (const { key, fields } of server.at("variables").members()) {
-    const listed = Array.isArray(fields.enum) && fields.enum.length * urls.length <= MAX_URLS;
-    const values: unknown[] = listed && Array.isArray(fields.enum) ? fields.enum : [fields.default ?? `{${key}}`];
+    const listed: unknown[] = Array.isArray(fields.enum) ? fields.enum : [];
+    const values =
+      listed.length > 0 && listed.length * urls.length <= MAX_URLS ? listed : [fields.default ?? `{${key}}`];
     urls = [...new Set(urls.flatMap((url) => values.map((value) => url.split(`{${key}}`).join(textOf(value)))))];
   }
   return urls.map((url) => (URL.parse(url)?.href ?? url).replace(/\/$/, ""));

@@ -10,6 +10,11 @@ export function quote(value: unknown): string {
   return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED).toWellFormed()}…` : text;
 }
 
+/** The same without quotation marks, for a word such as a status code. */
+export function bare(value: unknown): string {
+  return quote(value).replaceAll('"', "");
+}
+
 export function sentence(text: string): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
@@ -30,7 +35,7 @@ export function subjectOf(place: Place): string {
     else if (next && (key === "prefixItems" || (key === "items" && Array.isArray(step.value)))) path += `[${next.key}]`;
     else if (next && key === "parameters") [owner, path] = [`parameter ${quote(next.fields.name ?? next.key)}`, ""];
     else if (next && key === "headers") [owner, path] = [`header ${quote(next.key)}`, ""];
-    else if (next && key === "responses") [owner, path] = [`the ${quote(next.key).replace(/^"|"$/g, "")} response`, ""];
+    else if (next && key === "responses") [owner, path] = [`the ${bare(next.key)} response`, ""];
     else if (!TRANSPARENT.has(key)) {
       if (key === "requestBody" || key === "requestBodies") [owner, path] = ["the request body", ""];
       if (next && key === "items") path += "[]";

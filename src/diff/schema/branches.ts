@@ -18,7 +18,7 @@ export interface Branch {
 }
 
 /** Undefined where independent unions multiply beyond the limit. */
-export type Branches = readonly Branch[] | undefined;
+type Branches = readonly Branch[] | undefined;
 
 const MAX_PRODUCT = 512;
 const MAX_VARIANTS = 20_000;

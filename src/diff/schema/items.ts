@@ -5,7 +5,7 @@ import type { Shape } from "./shape.js";
 import { tupleOf, unevaluatedItems } from "./unevaluated.js";
 
 /** How many items must match the schema at `at`. */
-export interface Contains {
+interface Contains {
   at: Place;
   min: number;
   max: number;

@@ -15,6 +15,8 @@ export interface Measure {
   types: Types;
   min: string;
   max: string;
+  /** What it counts, in the singular and the plural. */
+  units?: [string, string];
   of(value: unknown): number;
 }
 
@@ -23,11 +25,18 @@ export const LENGTH: Measure = {
   types: STRING,
   min: "minLength",
   max: "maxLength",
+  units: ["character", "characters"],
   of: (text) => [...String(text)].length,
 };
 const size = (value: unknown) => Object.keys(value ?? {}).length;
-export const ITEMS: Measure = { types: ARRAY, min: "minItems", max: "maxItems", of: size };
-export const PROPERTIES: Measure = { types: OBJECT, min: "minProperties", max: "maxProperties", of: size };
+export const ITEMS: Measure = { types: ARRAY, min: "minItems", max: "maxItems", units: ["item", "items"], of: size };
+export const PROPERTIES: Measure = {
+  types: OBJECT,
+  min: "minProperties",
+  max: "maxProperties",
+  units: ["property", "properties"],
+  of: size,
+};
 export const MEASURES = [VALUE, LENGTH, ITEMS, PROPERTIES] as const;
 
 export type End = "min" | "max";

@@ -89,11 +89,15 @@ export class Shape {
     return this.each("const")[0] ?? this.each("enum")[0];
   }
 
+  /** The atoms of its innermost variant, without those that it shares with the other variants. */
+  get ownAtoms(): readonly Place[] {
+    const variant = this.picks.at(-1);
+    return variant ? this.atoms.slice(this.atoms.indexOf(variant)) : this.atoms;
+  }
+
   /** The reusable schema that this shape, or its variant, refers to. */
   get named(): Place | undefined {
-    const variant = this.picks.at(-1);
-    const atoms = variant ? this.atoms.slice(this.atoms.indexOf(variant)) : this.atoms;
-    return atoms.find(isNamed);
+    return this.ownAtoms.find(isNamed);
   }
 }
 
