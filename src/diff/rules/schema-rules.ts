@@ -201,7 +201,7 @@ export const schemaRules = {
     severity: ["warning", "warning"],
     title: "Unresolved reference",
     description:
-      "A $ref is remote, missing, circular or outside the workspace, so its target was not compared. It is information when both sides have the same one.",
+      "A $ref is remote, missing, empty, circular or outside the workspace, so its target was not compared. It is information when both sides have the same one.",
     remediation:
       "Correct the reference, or put its target in the workspace and refer to it by a relative path. Nothing is ever fetched.",
   },
