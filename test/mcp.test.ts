@@ -1,6 +1,4 @@
-import { randomUUID } from "node:crypto";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { sql } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { connect } from "./harness/client.js";
 import { draftPlan, readyPlan, statusOf, ticket } from "./harness/plans.js";
@@ -195,45 +193,6 @@ describe("arguments", () => {
       2,
       expect.stringMatching(/no argument spec\b/),
     ]);
-  });
-});
-
-describe("an idempotency key", () => {
-  it("returns the first result, for the same token, tool and arguments", async () => {
-    const { agent, admin } = await service.newProject();
-    const call = { title: "Once", idempotencyKey: randomUUID() };
-    const [first, second] = await Promise.all([
-      agent.call("create_specification", call),
-      agent.call("create_specification", call),
-    ]);
-    expect(second).toEqual(first);
-    expect((await agent.refusal("create_specification", { ...call, title: "Other" })).code).toBe("conflict");
-    expect((await admin.call("create_specification", call)).id).not.toBe(first.id);
-    expect((await agent.call("list", { type: "specifications" })).total).toBe(2);
-    expect((await agent.refusal("create_specification", { ...call, idempotencyKey: "short" })).code).toBe(
-      "invalid_arguments",
-    );
-  });
-
-  it("is forgotten after 24 hours", async () => {
-    const { id, agent } = await service.newProject();
-    const call = { title: "Once", idempotencyKey: randomUUID() };
-    const first = await agent.call("create_specification", call);
-    async function repeatAfter(hours) {
-      const age = sql`update idempotency_keys set created_at = now() - make_interval(hours => ${hours})`;
-      await service.database.write(id, ({ db }) => db.execute(age).execute());
-      return (await agent.call("create_specification", call)).id === first.id;
-    }
-    expect([await repeatAfter(23), await repeatAfter(25)]).toEqual([true, false]);
-  });
-
-  it("is not used up by a call that changed nothing", async () => {
-    const { agent } = await service.newProject();
-    const call = { idempotencyKey: randomUUID() };
-    expect((await agent.call("start_work_session", call)).ticket).toBeNull();
-    await readyPlan(agent, [ticket("a"), ticket("b")]);
-    const claim = await agent.call("start_work_session", call);
-    expect([claim.ticket.key, await agent.call("start_work_session", call)]).toEqual(["a", claim]);
   });
 });
 

@@ -16,9 +16,23 @@ const BEGIN = {
 
 type Mode = keyof typeof BEGIN;
 
-const lockProject = statement()((db, { projectId }) =>
+/** Every round trip under a project's lock delays its next writer, so a query may share the first or the last. */
+export interface WriteScope extends Scope {
+  /** Resolves once the lock is held. A query sent before then still runs after it. */
+  readonly locked: Promise<Settings>;
+  /** Sends the commit without waiting for this query. If the query fails, so does the transaction. */
+  commitWith(query: Promise<unknown>): void;
+}
+
+const selectForUpdate = statement()((db, { projectId }) =>
   db.select({ settings: projects.settings }).from(projects).where(eq(projects.id, projectId)).for("no key update"),
 );
+
+async function lockProject(scope: Scope): Promise<Settings> {
+  const [project] = await selectForUpdate(scope, {});
+  if (!project) throw new Refusal("not_found", "This project does not exist. Ask the operator for another.");
+  return project.settings;
+}
 
 /** The only way to the data. A tenant's transaction runs under a role that the row policies bind. */
 export class Database {
@@ -61,12 +75,11 @@ export class Database {
    * Holds the project's lock, so a project's writes happen one after another on all replicas. That one rule is why
    * claims, counters, cycle checks, gates and the event cursor need no locking of their own.
    */
-  async write<T>(projectId: string, work: (scope: Scope, settings: Settings) => Promise<T>): Promise<T> {
+  async write<T>(projectId: string, work: (scope: WriteScope) => Promise<T>): Promise<T> {
     const result = await this.writers.run(projectId, () =>
       this.asTenant(projectId, "write", async (scope) => {
-        const [project] = await lockProject(scope, {});
-        if (!project) throw new Refusal("not_found", "This project does not exist. Ask the operator for another.");
-        return work(scope, project.settings);
+        const locked = lockProject(scope);
+        return (await Promise.all([locked, work(Object.assign(scope, { locked }))]))[1];
       }),
     );
     this.lastWriteAt = performance.now();
@@ -96,12 +109,17 @@ export class Database {
     return this.driver.close();
   }
 
-  private asTenant<T>(projectId: string, mode: Mode, work: (scope: Scope) => Promise<T>): Promise<T> {
+  private asTenant<T>(
+    projectId: string,
+    mode: Mode,
+    work: (scope: Omit<WriteScope, "locked">) => Promise<T>,
+  ): Promise<T> {
     const enter = `set local role specyard_tenant; set local specyard.project_id = ${pg.escapeLiteral(projectId)}`;
     return this.connections.run(projectId, () =>
-      this.transact(mode, enter, (held) =>
+      this.transact(mode, enter, (held, commitWith) =>
         work({
           projectId,
+          commitWith,
           get db() {
             return held();
           },
@@ -110,13 +128,19 @@ export class Database {
     );
   }
 
-  private async transact<T>(mode: Mode, enter: string, work: (held: () => Queries) => Promise<T>): Promise<T> {
+  private async transact<T>(
+    mode: Mode,
+    enter: string,
+    work: (held: () => Queries, commitWith: WriteScope["commitWith"]) => Promise<T>,
+  ): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       const connection = await this.driver.connect();
       try {
-        const result = await inside(connection, `${BEGIN[mode]}; ${enter}`, work);
+        const last: Promise<unknown>[] = [];
+        const commitWith = (query: Promise<unknown>): void => void last.push(query);
+        const result = await inside(connection, `${BEGIN[mode]}; ${enter}`, (held) => work(held, commitWith));
         const committed = connection.run("commit");
-        if (mode === "write") await committed;
+        if (mode === "write") await Promise.all([...last, committed]);
         // A read has its answer. If its commit fails, the connection is lost, and the driver has said so.
         else committed.catch(() => {});
         connection.release();

@@ -3,7 +3,7 @@ import type { Settings } from "../db/schema/index.js";
 import type { Scope } from "../db/statement.js";
 import { Refusal } from "../errors.js";
 import type { Role } from "../vocabulary.js";
-import { type Idempotency, once } from "./idempotency.js";
+import { type Idempotency, recall, remember } from "./idempotency.js";
 import type { DiffWorkers } from "./workspace/diff-workers.js";
 
 /** The token behind a call. */
@@ -75,9 +75,13 @@ export class Tenant {
     }
     for (let round = 0; round < MOST_ROUNDS; round++) {
       try {
-        return await this.services.database.write(caller.projectId, (scope, settings) => {
+        return await this.services.database.write(caller.projectId, async (scope) => {
+          const [settings, earlier] = await Promise.all([scope.locked, idempotency && recall(scope, idempotency)]);
+          if (earlier) return earlier.result as T;
           const tx: Writer = Object.assign(scope, { caller, settings, changed: false, outside });
-          return idempotency ? once(tx, idempotency, work) : work(tx);
+          const result = await work(tx);
+          if (idempotency && tx.changed) scope.commitWith(remember(scope, idempotency, result));
+          return result;
         });
       } catch (error) {
         if (!(error instanceof WorkOutside)) throw error;
