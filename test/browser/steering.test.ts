@@ -136,13 +136,14 @@ test("feedback is resolved", async () => {
   await shows(page.getByRole("main"), "Which region?");
 });
 
-/** A drop from the desktop, which only the browser's own protocol can make. */
+/** A drop from the desktop, which only the browser's own protocol can make. It ends on an element not yet hovered. */
 async function drop(page, paths) {
   const protocol = await page.context().newCDPSession(page);
   const data = { items: [], files: paths, dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await protocol.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
-  }
+  const drag = (type, x) => protocol.send("Input.dispatchDragEvent", { type, x, y: 400, data });
+  await drag("dragEnter", 100);
+  await drag("dragOver", 100);
+  await drag("drop", 600);
 }
 
 test("documents are dropped or chosen, and two revisions are compared", async () => {

@@ -7,6 +7,9 @@ import { Failure } from "../ui/loaded.js";
 import { readDocuments } from "./read-documents.js";
 import { UploadDialog } from "./upload-dialog.js";
 
+/** Without `dragenter`, a browser refuses a drop that comes just as the pointer meets another element. */
+const DRAG_EVENTS = ["dragenter", "dragover", "dragleave", "drop"] as const;
+
 /** The whole window takes a drop, since one that just missed would make the browser leave for the file. */
 function useWindowDrop(onDrop: (event: DragEvent) => void): boolean {
   const [isOver, setOver] = useState(false);
@@ -18,7 +21,7 @@ function useWindowDrop(onDrop: (event: DragEvent) => void): boolean {
       if (event.type === "drop") onDrop(event);
     }
     const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, follow, listening);
+    for (const type of DRAG_EVENTS) addEventListener(type, follow, listening);
     return () => listening.abort();
   }, [onDrop]);
   return isOver;
