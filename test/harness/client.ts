@@ -2,11 +2,15 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { OPERATOR_TOKEN } from "./storage.js";
 
+/** The SDK gives every request one signal, on which Node piles up listeners and warns. */
+const fetchWithOwnSignal = (url, init) => fetch(url, { ...init, signal: AbortSignal.any([init.signal]) });
+
 /** The official MCP client, with short ways to call a tool. */
 export async function connect(url, token, path = "/mcp") {
   const mcp = new Client({ name: "test", version: "1" });
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  await mcp.connect(new StreamableHTTPClientTransport(new URL(path, url), { requestInit: { headers } }));
+  const options = { requestInit: { headers }, fetch: fetchWithOwnSignal };
+  await mcp.connect(new StreamableHTTPClientTransport(new URL(path, url), options));
   const raw = (name, args = {}) => mcp.callTool({ name, arguments: args }, undefined, { timeout: 120_000 });
 
   /** `{result}`, or `{error: {code, message, ...details}}`. */
