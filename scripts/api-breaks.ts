@@ -1,5 +1,5 @@
+import { roleAllows } from "../src/base/vocabulary.js";
 import { type Change, compare } from "../src/diff/index.js";
-import { roleAllows } from "../src/vocabulary.js";
 import type { ToolFile } from "./generate/tool-file.js";
 
 const describe = ({ code, message, path }: Change): string => `${code}: ${message} (${path})`;

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
-/** The files directly in src/, which all layers but the engine and the board may use. */
+/** What all layers but the engine and the board may use. */
 const BASE = "base";
 const DIFF_TOOLS = ["tools/core", "tools/diff", "comparison", "diff", BASE];
 
@@ -17,7 +17,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   "tools/diff": DIFF_TOOLS,
   "specdiff-mcp": DIFF_TOOLS,
   tools: ["domain", ...DIFF_TOOLS],
-  http: ["tools", "domain", "db", ...DIFF_TOOLS],
+  jobs: ["domain", "db", BASE],
+  http: ["tools", "jobs", "domain", "db", ...DIFF_TOOLS],
   cli: ["http", "tools", "domain", ...DIFF_TOOLS],
   [BASE]: [],
 };

@@ -5,11 +5,11 @@ import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import pg from "pg";
 import { pino } from "pino";
+import { readServerConfig } from "../src/base/config.js";
+import { VERSION } from "../src/base/version.js";
 import { Server } from "../src/cli/remote/server.js";
-import { readServerConfig } from "../src/config.js";
 import { createProject } from "../src/domain/projects/operator.js";
 import { startServer } from "../src/http/server.js";
-import { VERSION } from "../src/version.js";
 import { fillProject } from "./fixtures/sample-project.js";
 
 const clusterUrl = process.env.TEST_DATABASE_URL;

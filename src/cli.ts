@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { VERSION } from "./base/version.js";
 import { callCommand } from "./cli/call.js";
 import { connectCommand } from "./cli/connect.js";
 import { diffCommand } from "./cli/diff.js";
@@ -11,7 +12,6 @@ import { serveCommand } from "./cli/serve.js";
 import { statusCommand } from "./cli/status.js";
 import { tokenCommand } from "./cli/token.js";
 import { exportCommand, restoreCommand } from "./cli/transfer.js";
-import { VERSION } from "./version.js";
 
 // Each command loads its work when it runs, so that `specyard diff` pays for none of the server.
 const COMMANDS = [

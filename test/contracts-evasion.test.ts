@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { DiffWorkers } from "../src/domain/workspace/diff-workers.js";
+import { DiffWorkers } from "../src/comparison/diff-workers.js";
 import { callTool } from "../src/tools/call-tool.js";
 import { claimedChange, path } from "./harness/contracts.js";
 import { breaking, compatible, petsApi, splitPetsApi } from "./harness/documents.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { DiffWorkers } from "../src/domain/workspace/diff-workers.js";
+import { DiffWorkers } from "../src/comparison/diff-workers.js";
 import { http, newProject } from "./harness/client.js";
 import { startInProcess, useService } from "./harness/service.js";
 import { slowRequest } from "./harness/slow-request.js";

@@ -1,4 +1,4 @@
-import { present } from "../../src/errors.js";
+import { present } from "../../src/base/errors.js";
 import { Client } from "./client.js";
 import { API_PATH, ordersApi } from "./orders-api.js";
 import { CURRENCIES, PASSKEYS, type Plan, SEARCH, WEBHOOKS } from "./plans.js";

@@ -1,9 +1,9 @@
 import { pino } from "pino";
-import { readServerConfig } from "../../src/config.js";
+import { readServerConfig } from "../../src/base/config.js";
+import { DiffWorkers } from "../../src/comparison/diff-workers.js";
 import { Database } from "../../src/db/database.js";
 import { openPostgres } from "../../src/db/postgres.js";
 import { Authenticator } from "../../src/domain/projects/authenticator.js";
-import { DiffWorkers } from "../../src/domain/workspace/diff-workers.js";
 import { buildApp } from "../../src/http/app.js";
 import { createMetrics } from "../../src/http/metrics.js";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { clientVariables, serverVariables } from "../../src/config.js";
+import { clientVariables, serverVariables } from "../../src/base/config.js";
+import { MAX_PAGE } from "../../src/base/fields.js";
+import { LIMITS, MIB } from "../../src/base/limits.js";
 import { MAX_DEPTH } from "../../src/diff/parse/limits.js";
 import { DEFAULT_SETTINGS, settingsSchema } from "../../src/domain/projects/settings.js";
-import { MAX_PAGE } from "../../src/fields.js";
-import { LIMITS, MIB } from "../../src/limits.js";
 import { jsonSchemaOf, signature } from "../../src/tools/core/json-schema.js";
 import { code, page, prose, table } from "./markdown.js";
 

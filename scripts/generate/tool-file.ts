@@ -1,8 +1,8 @@
-import { present } from "../../src/errors.js";
+import { present } from "../../src/base/errors.js";
+import type { Role } from "../../src/base/vocabulary.js";
 import { type Advertised, advertise } from "../../src/tools/core/advertise.js";
 import type { Tool } from "../../src/tools/core/define-tool.js";
 import type { JsonSchema } from "../../src/tools/core/json-schema.js";
-import type { Role } from "../../src/vocabulary.js";
 
 export interface ToolFile {
   /** The tool as `tools/list` shows it to an admin. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { STATUS_BY_CODE } from "../../src/base/errors.js";
 import { CHECKS } from "../../src/domain/planning/gate/checks.js";
-import { STATUS_BY_CODE } from "../../src/errors.js";
 import type { Action, Tool } from "../../src/tools/core/define-tool.js";
 import { type JsonSchema, signature } from "../../src/tools/core/json-schema.js";
 import { TOOLS, TOOLSETS } from "../../src/tools/registry.js";

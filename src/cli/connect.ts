@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { CLIENT_NAMES, type ClientName } from "../clients.js";
+import { CLIENT_NAMES, type ClientName } from "../base/clients.js";
 import { defineCommand, print } from "./output.js";
 
 export function connectCommand(): Command {

@@ -1,5 +1,5 @@
+import { MIB } from "../base/limits.js";
 import { oneLine } from "../diff/format/report.js";
-import { MIB } from "../limits.js";
 
 export type Report = (state: string) => void;
 

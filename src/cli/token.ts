@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { ROLES } from "../vocabulary.js";
+import { ROLES } from "../base/vocabulary.js";
 import { defineCommand, print } from "./output.js";
 
 const run = () => import("./token/run.js");

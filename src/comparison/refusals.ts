@@ -1,6 +1,6 @@
+import { Refusal } from "../base/errors.js";
+import { quoted } from "../base/text.js";
 import { DocumentError } from "../diff/document-error.js";
-import { Refusal } from "../errors.js";
-import { quoted } from "../text.js";
 
 export function outsideWorkingDirectory(path: string, advice: string): Refusal {
   return new Refusal("invalid_arguments", `Path ${quoted(path)} is outside the server's working directory ${advice}`);

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import pg from "pg";
-import { Refusal, tooBusy } from "../errors.js";
-import { FairQueue } from "../fair-queue.js";
+import { Refusal, tooBusy } from "../base/errors.js";
+import { FairQueue } from "../base/fair-queue.js";
 import { type Connection, type Driver, OWNER_CONNECTIONS, type Queries } from "./driver.js";
 import { asRefusalIfTimedOut, ConnectionLost, isWorthRetrying, withoutParameters } from "./faults.js";
 import { projects, type Settings } from "./schema/index.js";

@@ -1,5 +1,5 @@
 import { DrizzleQueryError } from "drizzle-orm";
-import { Refusal } from "../errors.js";
+import { Refusal } from "../base/errors.js";
 
 export class ConnectionLost extends Refusal {
   constructor(override readonly cause: unknown) {

@@ -2,7 +2,7 @@ import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
 import type { Logger } from "pino";
-import { present } from "../errors.js";
+import { present } from "../base/errors.js";
 import { type Connection, type Driver, OWNER_CONNECTIONS, SESSION_SETUP } from "./driver.js";
 import { ConnectionLost } from "./faults.js";
 import { Watchdog } from "./watchdog.js";

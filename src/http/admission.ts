@@ -1,5 +1,5 @@
-import { Refusal, tooBusy } from "../errors.js";
-import { MIB } from "../limits.js";
+import { Refusal, tooBusy } from "../base/errors.js";
+import { MIB } from "../base/limits.js";
 
 const BYTES_PER_PROJECT = 192 * MIB;
 const BYTES_IN_ALL = 512 * MIB;

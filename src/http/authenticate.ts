@@ -1,9 +1,9 @@
 import { timingSafeEqual } from "node:crypto";
 import type { FastifyRequest } from "fastify";
-import { sha256 } from "../domain/ids.js";
-import type { Caller } from "../domain/tenant.js";
-import { Refusal } from "../errors.js";
-import { roleAllows } from "../vocabulary.js";
+import { Refusal } from "../base/errors.js";
+import { sha256 } from "../base/ids.js";
+import { roleAllows } from "../base/vocabulary.js";
+import type { Caller } from "../domain/core/tenant.js";
 import type { Context } from "./context.js";
 import type { Throttle } from "./throttle.js";
 

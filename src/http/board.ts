@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import serveStatic from "@fastify/static";
-import { Refusal } from "../errors.js";
+import { Refusal } from "../base/errors.js";
 import type { App } from "./context.js";
 
 /** The same folder whether this file runs from src/ or dist/. */

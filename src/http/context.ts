@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest, RawServerDefault } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
-import type { ServerConfig } from "../config.js";
+import type { ServerConfig } from "../base/config.js";
+import { present } from "../base/errors.js";
+import type { Role } from "../base/vocabulary.js";
+import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
 import type { Authenticator } from "../domain/projects/authenticator.js";
-import { type Caller, type Services, Tenant } from "../domain/tenant.js";
-import { present } from "../errors.js";
-import type { Role } from "../vocabulary.js";
 import type { Metrics } from "./metrics.js";
 
 export type App = FastifyInstance<

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { Refusal, STATUS_BY_CODE } from "../base/errors.js";
+import { MIB } from "../base/limits.js";
 import { withoutParameters } from "../db/faults.js";
-import { Refusal, STATUS_BY_CODE } from "../errors.js";
-import { MIB } from "../limits.js";
 
 function isClientError(error: unknown): error is FastifyError {
   return error instanceof Error && "statusCode" in error && Number(error.statusCode) < 500;

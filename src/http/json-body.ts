@@ -1,4 +1,4 @@
-import { Refusal } from "../errors.js";
+import { Refusal } from "../base/errors.js";
 import type { App } from "./context.js";
 
 export class MalformedJson extends Refusal {

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Services } from "../domain/tenant.js";
+import type { Services } from "../domain/core/tenant.js";
 
 export interface Metrics {
   registry: Registry;

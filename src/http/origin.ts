@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
-import { Refusal } from "../errors.js";
-import { quoted } from "../text.js";
+import { Refusal } from "../base/errors.js";
+import { quoted } from "../base/text.js";
 import type { Context } from "./context.js";
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i;

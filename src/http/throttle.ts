@@ -1,7 +1,7 @@
 import rateLimit from "@fastify/rate-limit";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { tooBusy } from "../errors.js";
-import { MIB } from "../limits.js";
+import { tooBusy } from "../base/errors.js";
+import { MIB } from "../base/limits.js";
 import { Admission } from "./admission.js";
 import { type App, type Context, callerOf } from "./context.js";
 

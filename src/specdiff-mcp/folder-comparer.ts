@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { Refusal } from "../base/errors.js";
+import { LIMITS, MIB } from "../base/limits.js";
+import { quoted } from "../base/text.js";
 import { comparePage, type Unparsed } from "../comparison/compare-page.js";
 import type { Comparer, Source } from "../comparison/types.js";
-import { Refusal } from "../errors.js";
-import { LIMITS, MIB } from "../limits.js";
-import { quoted } from "../text.js";
 import { leadsOutside, resolveInsideCwd } from "./resolve-inside-cwd.js";
 
 function isFile(path: string): boolean {

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
+import { present, Refusal } from "../base/errors.js";
+import { VERSION } from "../base/version.js";
 import { asRefusal } from "../comparison/refusals.js";
 import { parseDocument } from "../diff/index.js";
-import { present, Refusal } from "../errors.js";
 import { advertise } from "../tools/core/advertise.js";
 import { toMcpError, toMcpResult } from "../tools/core/mcp-result.js";
 import { readArguments } from "../tools/core/read-arguments.js";
 import { runAction } from "../tools/core/run-action.js";
 import { DIFF_TOOLS } from "../tools/diff/index.js";
-import { VERSION } from "../version.js";
 import { folderComparer } from "./folder-comparer.js";
 
 export { resolveInsideCwd } from "./resolve-inside-cwd.js";

@@ -1,8 +1,8 @@
-import { idempotencyOf } from "../domain/idempotency.js";
-import { type Caller, type Services, Tenant } from "../domain/tenant.js";
-import { workspaceComparer } from "../domain/workspace/compare-documents.js";
-import { Refusal } from "../errors.js";
-import { quoted } from "../text.js";
+import { Refusal } from "../base/errors.js";
+import { quoted } from "../base/text.js";
+import { idempotencyOf } from "../domain/core/idempotency.js";
+import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
+import { workspaceComparer } from "../domain/documents/compare-documents.js";
 import { readArguments } from "./core/read-arguments.js";
 import { type Reply, runAction } from "./core/run-action.js";
 import { TOOLS_BY_NAME } from "./registry.js";

@@ -1,5 +1,5 @@
 import type { Comparer } from "../comparison/types.js";
-import type { Reader, Tenant, Writer } from "../domain/tenant.js";
+import type { Reader, Tenant, Writer } from "../domain/core/tenant.js";
 
 /** What a hosted tool is given beside its arguments. */
 export interface Call {

@@ -1,4 +1,4 @@
-import type { Role } from "../vocabulary.js";
+import type { Role } from "../base/vocabulary.js";
 import type { Call } from "./call.js";
 import { type Advertised, advertise } from "./core/advertise.js";
 import type { Tool } from "./core/define-tool.js";

@@ -1,7 +1,7 @@
 // Arguments that several backlog tools take.
 import { z } from "zod";
+import { id, listOf, title } from "../base/fields.js";
 import { ORDERS } from "../domain/tickets/ready-tickets.js";
-import { id, listOf, title } from "../fields.js";
 
 export const ticketId = id.describe('An id, or "#42"');
 export const sessionId = id.optional().describe("From start_work_session; always send it");

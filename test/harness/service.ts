@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { afterAll, beforeAll } from "vitest";
-import { readServerConfig } from "../../src/config.js";
+import { readServerConfig } from "../../src/base/config.js";
 import { startServer } from "../../src/http/server.js";
 import { http, newProject } from "./client.js";
 import { freshEnvironment } from "./storage.js";

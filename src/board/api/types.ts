@@ -1,11 +1,21 @@
 // All that the board takes from the server: the types of its answers.
 import type { Ticket } from "../../domain/tickets/ticket.js";
 
+export type { Page } from "../../base/page.js";
+export type {
+  Complexity,
+  Priority,
+  Role,
+  SessionStatus,
+  SpecificationStatus,
+  TicketStatus,
+} from "../../base/vocabulary.js";
 export type { ComparisonPage, ShownChange } from "../../comparison/types.js";
 export type { Criterion, Discovery, PullRequest, Settings } from "../../db/schema/shapes.js";
 export type { Severity, Summary } from "../../diff/result.js";
 export type { WaitingProposal } from "../../domain/contracts/approve.js";
 export type { ContractReport } from "../../domain/contracts/report.js";
+export type { FileInfo } from "../../domain/documents/list-files.js";
 export type { Event, EventFeed } from "../../domain/events/read-events.js";
 export type { Feedback } from "../../domain/feedback/feedback.js";
 export type { CriticalPath } from "../../domain/graph/critical-path.js";
@@ -21,17 +31,7 @@ export type { Specification } from "../../domain/specifications/specification.js
 export type { BlockedTicket } from "../../domain/tickets/blocked-tickets.js";
 export type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
 export type { WorkSession } from "../../domain/work/session.js";
-export type { FileInfo } from "../../domain/workspace/read-files.js";
 export type { Committed, Revision } from "../../domain/workspace/revisions.js";
 export type { SignedIn } from "../../http/routes/sign-in.js";
-export type { Page } from "../../page.js";
-export type {
-  Complexity,
-  Priority,
-  Role,
-  SessionStatus,
-  SpecificationStatus,
-  TicketStatus,
-} from "../../vocabulary.js";
 
 export type TicketWith<Fields extends readonly (keyof Ticket)[]> = Pick<Ticket, "id" | Fields[number]>;

@@ -1,5 +1,5 @@
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { placeName } from "../../json-pointer.js";
+import { placeName } from "../../base/json-pointer.js";
 import { isObject } from "../../tools/core/repair.js";
 
 /** Each of these in an earlier entry would name another way to the server, and win over `url`. */

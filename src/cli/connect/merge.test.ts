@@ -1,7 +1,7 @@
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { parse } from "jsonc-parser";
 import { describe, expect, it } from "vitest";
-import { clientSetups } from "../../clients.js";
+import { clientSetups } from "../../base/clients.js";
 import { mergeJson } from "./merge-json.js";
 import { mergeToml } from "./merge-toml.js";
 

@@ -1,12 +1,12 @@
 // A plan file, held to every rule that the server would hold its parts to, before any of it is sent.
 import { z } from "zod";
+import { Refusal } from "../../base/errors.js";
+import { text, title } from "../../base/fields.js";
+import { LIMITS, MIB } from "../../base/limits.js";
+import { quoted, someOf } from "../../base/text.js";
 import { findCycle } from "../../domain/graph/graph.js";
 import { ticketInput } from "../../domain/tickets/input.js";
 import { toContracts } from "../../domain/tickets/parts.js";
-import { Refusal } from "../../errors.js";
-import { text, title } from "../../fields.js";
-import { LIMITS, MIB } from "../../limits.js";
-import { quoted, someOf } from "../../text.js";
 import { jsonSchemaOf } from "../../tools/core/json-schema.js";
 import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
 import { repair } from "../../tools/core/repair.js";

@@ -1,10 +1,10 @@
 import { readFile, stat } from "node:fs/promises";
 import { parse } from "node:path";
+import { counted } from "../../base/text.js";
 import { DocumentError, parseDocument } from "../../diff/index.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
 import type { PlanningStatus } from "../../domain/planning/planning-status.js";
 import type { GateResult } from "../../domain/planning/session.js";
-import { counted } from "../../text.js";
 import { isObject } from "../../tools/core/repair.js";
 import { cannot } from "../files.js";
 import { messageOf, type Outcome } from "../output.js";

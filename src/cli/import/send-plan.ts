@@ -1,12 +1,13 @@
 // A plan may take several calls, each all or nothing. Until the last, its specification is in planning, where no agent
 // can claim from it, and has a tag made from the plan. Importing the same plan again finds that tag and sends the rest.
-import { sha256 } from "../../domain/ids.js";
+
+import { present } from "../../base/errors.js";
+import { MAX_PAGE } from "../../base/fields.js";
+import { sha256 } from "../../base/ids.js";
+import { LIMITS, MIB } from "../../base/limits.js";
+import type { Page } from "../../base/page.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import type { PlanEpicInput } from "../../domain/tickets/input.js";
-import { present } from "../../errors.js";
-import { MAX_PAGE } from "../../fields.js";
-import { LIMITS, MIB } from "../../limits.js";
-import type { Page } from "../../page.js";
 import { CommandError } from "../output.js";
 import type { Report } from "../progress.js";
 import type { Server } from "../remote/server.js";

@@ -1,6 +1,6 @@
 // The shape of Task Master's tasks.json: one list of tasks, or one for each "tag".
 import { z } from "zod";
-import { placeName } from "../../json-pointer.js";
+import { placeName } from "../../base/json-pointer.js";
 import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
 import { isObject } from "../../tools/core/repair.js";
 

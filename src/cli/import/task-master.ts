@@ -1,8 +1,9 @@
 // From Task Master's tasks to a plan: a tag becomes an epic, a task a ticket and a subtask a step.
+
+import { LIMITS } from "../../base/limits.js";
+import { counted, quoted, someOf } from "../../base/text.js";
+import { type Complexity, PRIORITIES } from "../../base/vocabulary.js";
 import { within } from "../../domain/graph/graph.js";
-import { LIMITS } from "../../limits.js";
-import { counted, quoted, someOf } from "../../text.js";
-import { type Complexity, PRIORITIES } from "../../vocabulary.js";
 import type { Plan, PlannedTicket } from "./plan.js";
 import { type Subtask, type Task, type TaskList, unreadFields } from "./task-master-file.js";
 

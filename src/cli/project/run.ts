@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
+import type { Page } from "../../base/page.js";
 import { oneLine } from "../../diff/format/report.js";
 import type { CreatedProject } from "../../domain/projects/operator.js";
 import type { Project } from "../../domain/projects/project.js";
-import type { Page } from "../../page.js";
 import { type Outcome, table } from "../output.js";
 import { withProgress } from "../progress.js";
 import { asOperator } from "../remote/find-server.js";

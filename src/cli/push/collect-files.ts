@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { LIMITS, MIB } from "../../base/limits.js";
 import { DocumentError, parseDocument, referencedFiles } from "../../diff/index.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
-import { LIMITS, MIB } from "../../limits.js";
 import { cannot } from "../files.js";
 import { isApiDocument, mayBeApiDocument } from "./is-api-document.js";
 

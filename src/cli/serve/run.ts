@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import closeWithGrace from "close-with-grace";
 import { destination, pino } from "pino";
-import { readServerConfig } from "../../config.js";
-import { LIMITS } from "../../limits.js";
+import { readServerConfig } from "../../base/config.js";
+import { LIMITS } from "../../base/limits.js";
 import { welcome } from "./welcome.js";
 
 const STDERR = 2;

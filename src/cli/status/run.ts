@@ -1,3 +1,6 @@
+import type { Page } from "../../base/page.js";
+import { counted } from "../../base/text.js";
+import { SPECIFICATION_STATUSES } from "../../base/vocabulary.js";
 import type { WaitingProposal } from "../../domain/contracts/approve.js";
 import type { Project } from "../../domain/projects/project.js";
 import type { Blocker } from "../../domain/reports/blockers.js";
@@ -5,9 +8,6 @@ import type { ImplementationReport } from "../../domain/reports/implementation.j
 import type { SessionsReport } from "../../domain/reports/sessions.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import type { Page } from "../../page.js";
-import { counted } from "../../text.js";
-import { SPECIFICATION_STATUSES } from "../../vocabulary.js";
 import { type Outcome, table } from "../output.js";
 import { asProject } from "../remote/find-server.js";
 

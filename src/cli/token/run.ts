@@ -1,7 +1,7 @@
+import type { Page } from "../../base/page.js";
+import { counted } from "../../base/text.js";
+import type { Role } from "../../base/vocabulary.js";
 import type { IssuedToken, TokenInfo } from "../../domain/projects/tokens.js";
-import type { Page } from "../../page.js";
-import { counted } from "../../text.js";
-import type { Role } from "../../vocabulary.js";
 import { CommandError, type Outcome, table } from "../output.js";
 import { allProjects } from "../project/run.js";
 import { asOperator, asProject, hasProjectToken } from "../remote/find-server.js";

@@ -1,8 +1,8 @@
 import { open } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { counted } from "../../base/text.js";
 import type { RestoredProject } from "../../domain/transfer/restore-project.js";
-import { counted } from "../../text.js";
 import { cannot, replaceFile } from "../files.js";
 import type { Outcome } from "../output.js";
 import { sizeOf, withProgress } from "../progress.js";

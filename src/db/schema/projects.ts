@@ -1,5 +1,5 @@
 import { bigint, index, integer, json, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { ROLES } from "../../vocabulary.js";
+import { ROLES } from "../../base/vocabulary.js";
 import { belongsTo, createdAt, instant, tenantPolicy, timestamps } from "./columns.js";
 import type { Settings } from "./shapes.js";
 

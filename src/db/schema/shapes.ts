@@ -1,5 +1,5 @@
 // What the JSON columns hold. These shapes are stored data: a change needs a migration.
-import type { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../vocabulary.js";
+import type { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../base/vocabulary.js";
 
 export interface Settings {
   planningGate: boolean;

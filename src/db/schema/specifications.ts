@@ -1,5 +1,5 @@
 import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { FEEDBACK_CATEGORIES, FEEDBACK_STATUSES, SPECIFICATION_STATUSES } from "../../vocabulary.js";
+import { FEEDBACK_CATEGORIES, FEEDBACK_STATUSES, SPECIFICATION_STATUSES } from "../../base/vocabulary.js";
 import { belongsTo, createdAt, instant, tenantPolicy, texts, timestamps } from "./columns.js";
 import { ownedByProject } from "./projects.js";
 

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
-import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES } from "../../vocabulary.js";
+import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES } from "../../base/vocabulary.js";
 import { belongsTo, instant, ranked, tenantPolicy, texts, timestamps, tsvector } from "./columns.js";
 import type { Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
 import { epics, specifications } from "./specifications.js";

@@ -1,10 +1,10 @@
 import { and, asc, eq, ne } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import { mapPage, type Page, type Paging, slicePage } from "../../base/page.js";
+import { counted } from "../../base/text.js";
 import { proposals, specifications, tickets } from "../../db/schema/index.js";
-import { present, Refusal } from "../../errors.js";
-import { mapPage, type Page, type Paging, slicePage } from "../../page.js";
-import { counted } from "../../text.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Reader, Writer } from "../tenant.js";
 import { findTicket, labelOf, loadTickets, type TicketBrief } from "../tickets/ticket.js";
 import { proposedBy } from "../workspace/files.js";
 import { assess, digestOf, fingerprintsOf, saveAssessment } from "./proposal.js";

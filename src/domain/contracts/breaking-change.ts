@@ -1,5 +1,5 @@
-import { Refusal } from "../../errors.js";
-import { counted } from "../../text.js";
+import { Refusal } from "../../base/errors.js";
+import { counted } from "../../base/text.js";
 import type { Verdict } from "./judge-changes.js";
 
 const CHANGES_IN_MESSAGE = 5;

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { proposals, tickets } from "../../db/schema/index.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Writer } from "../tenant.js";
 import { withinListLimit } from "../tickets/list-limit.js";
 import { findTicket, labelOf } from "../tickets/ticket.js";
 import { nothingWaits } from "./approve.js";

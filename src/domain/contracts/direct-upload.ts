@@ -1,6 +1,6 @@
-import type { Writer } from "../tenant.js";
+import type { InspectedFile } from "../../comparison/worker/tasks.js";
+import type { Writer } from "../core/tenant.js";
 import type { FileEntry } from "../workspace/files.js";
-import type { InspectedFile } from "../workspace/worker/tasks.js";
 import { breakingChange } from "./breaking-change.js";
 import { judgeChanges } from "./judge-changes.js";
 

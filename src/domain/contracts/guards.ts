@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { quoted, someOf } from "../../base/text.js";
 import { guardedDocuments } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { quoted, someOf } from "../../text.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Reader, Writer } from "../tenant.js";
 import { indexFrom } from "../workspace/files.js";
 import { workspacePath } from "../workspace/path.js";
 

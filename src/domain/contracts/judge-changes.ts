@@ -1,10 +1,10 @@
-import { Refusal } from "../../errors.js";
-import { sha256 } from "../ids.js";
-import type { Tenant, Writer } from "../tenant.js";
+import { Refusal } from "../../base/errors.js";
+import { sha256 } from "../../base/ids.js";
+import type { Judgement } from "../../comparison/worker/judge.js";
+import type { InspectedFile } from "../../comparison/worker/tasks.js";
+import type { Tenant, Writer } from "../core/tenant.js";
 import { pack } from "../workspace/contents.js";
 import { type FileEntry, indexFrom, type Manifest, manifestOf, overlay, reachedFrom } from "../workspace/files.js";
-import type { Judgement } from "../workspace/worker/judge.js";
-import type { InspectedFile } from "../workspace/worker/tasks.js";
 import { guardedRoots } from "./guards.js";
 
 export interface Verdict extends Judgement {

@@ -1,12 +1,12 @@
-import { Refusal } from "../../errors.js";
-import type { Writer } from "../tenant.js";
+import { Refusal } from "../../base/errors.js";
+import type { Writer } from "../core/tenant.js";
+import { clearProposedFiles } from "../documents/propose.js";
 import type { Work } from "../work/evidence.js";
 import { requireUnchangedSince } from "../workspace/conflicts.js";
 import { proposedBy } from "../workspace/files.js";
 import { commitRevision } from "../workspace/revisions.js";
 import { breakingChange } from "./breaking-change.js";
 import { assess, saveAssessment, unapproved } from "./proposal.js";
-import { clearProposedFiles } from "./propose.js";
 import { tellUsers } from "./tell-users.js";
 
 /** The contract gate at completion. On a pass the proposal becomes the next revision, in the caller's transaction. */

@@ -1,11 +1,11 @@
 // A ticket's proposal, judged against the current revision and the approval that it has.
 import { and, eq } from "drizzle-orm";
+import { sha256 } from "../../base/ids.js";
+import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import { type Approval, proposals } from "../../db/schema/index.js";
-import { sha256 } from "../ids.js";
-import type { Reader, Writer } from "../tenant.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { type FileEntry, latestRevision } from "../workspace/files.js";
-import type { InspectedFile } from "../workspace/worker/tasks.js";
 import { judgeChanges, type Verdict } from "./judge-changes.js";
 import type { ContractReport } from "./report.js";
 

@@ -1,4 +1,4 @@
-import type { Judgement } from "../workspace/worker/judge.js";
+import type { Judgement } from "../../comparison/worker/judge.js";
 
 /** What the gate found in one document. It is stored on the ticket, so its shape is stored data. */
 export interface ContractReport extends Omit<Judgement, "fingerprints" | "broken"> {

@@ -1,8 +1,8 @@
 import { and, eq, isNull, ne, sql } from "drizzle-orm";
+import { someOf, storable } from "../../base/text.js";
 import { type Discovery, ticketPaths, tickets } from "../../db/schema/index.js";
-import { someOf, storable } from "../../text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Writer } from "../tenant.js";
 import { labelOf, type TicketRow } from "../tickets/ticket.js";
 import type { Verdict } from "./judge-changes.js";
 

@@ -1,8 +1,8 @@
 import { and, asc, desc, eq, getTableColumns, gt, type SQL } from "drizzle-orm";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
 import { events } from "../../db/schema/index.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import { queryPage, withoutNulls } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { queryPage, withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 
 const { projectId: _, ...columns } = getTableColumns(events);
 

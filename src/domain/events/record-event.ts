@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { events } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
-import type { Writer } from "../tenant.js";
+import type { Writer } from "../core/tenant.js";
 
 /** What an event is about. A ticket, an epic or a blueprint can be passed as it is. */
 export interface Subject {

@@ -1,11 +1,11 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
+import { newId } from "../../base/ids.js";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
 import { feedback } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
+import { notFound, queryPage, withoutNulls } from "../core/rows.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
-import { notFound, queryPage, withoutNulls } from "../rows.js";
-import type { Reader, Writer } from "../tenant.js";
 
 type Row = Omit<typeof feedback.$inferSelect, "projectId">;
 

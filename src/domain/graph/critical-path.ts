@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
+import { present } from "../../base/errors.js";
+import { type Paging, slicePage } from "../../base/page.js";
 import { textArray } from "../../db/statement.js";
-import { present } from "../../errors.js";
-import { type Paging, slicePage } from "../../page.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { getSpecification } from "../specifications/specification.js";
-import type { Reader, Writer } from "../tenant.js";
 import type { TicketBrief } from "../tickets/ticket.js";
 import { type Chain, heaviestChains, heaviestPath } from "./graph.js";
 import { loadGraph, minutesOf, type TicketGraph } from "./load-graph.js";

@@ -1,7 +1,7 @@
-import { present } from "../../errors.js";
-import { type Paging, slicePage } from "../../page.js";
+import { present } from "../../base/errors.js";
+import { type Paging, slicePage } from "../../base/page.js";
+import type { Reader } from "../core/tenant.js";
 import { getSpecification } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 import { findTicket, type TicketBrief } from "../tickets/ticket.js";
 import { type Graph, reversed, topologicalOrder, within } from "./graph.js";
 import { loadGraph } from "./load-graph.js";

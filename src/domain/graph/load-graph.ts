@@ -1,7 +1,7 @@
 import { and, asc, eq } from "drizzle-orm";
+import type { Complexity, TicketStatus } from "../../base/vocabulary.js";
 import { dependencies, tickets } from "../../db/schema/index.js";
-import type { Complexity, TicketStatus } from "../../vocabulary.js";
-import type { Reader } from "../tenant.js";
+import type { Reader } from "../core/tenant.js";
 import { ticketBrief } from "../tickets/ticket.js";
 import { type Edge, type Graph, graphOf } from "./graph.js";
 

@@ -1,12 +1,12 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
+import { newId } from "../../base/ids.js";
+import { counted } from "../../base/text.js";
 import { blueprints, tickets } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
-import { counted } from "../../text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
 import { type Blueprint, getBlueprint } from "../specifications/blueprint.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";
 import { supersedeLapsedSessions } from "../work/session.js";
 import { requireEditable } from "./edit-ticket.js";

@@ -1,10 +1,10 @@
-import { present } from "../../errors.js";
+import { present } from "../../base/errors.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { storeChainMinutes } from "../graph/critical-path.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
 import { RUNNING } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import type { TicketInput } from "../tickets/input.js";
 import { findTicket, labelOf, presentTicket, type Ticket } from "../tickets/ticket.js";
 import { admitTicket } from "./gate/admit-ticket.js";

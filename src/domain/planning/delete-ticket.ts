@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
 import { tickets } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { dependentsOf, recountDependencies, recountTickets } from "../tickets/counts.js";
 import { findTicket, labelOf, type TicketBrief } from "../tickets/ticket.js";
 import { requireEditable } from "./edit-ticket.js";

@@ -1,13 +1,13 @@
 import { and, eq, sql } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
 import { dependencies } from "../../db/schema/index.js";
 import { textArray } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { type Edge, findCycle, graphOf } from "../graph/graph.js";
 import { loadEdges } from "../graph/load-graph.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { recountDependencies } from "../tickets/counts.js";
 import { unique } from "../tickets/parts.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";

@@ -1,10 +1,11 @@
 // The four lists of a ticket. Each operation names items as they were before the call.
+
+import { Refusal } from "../../base/errors.js";
+import { someOf } from "../../base/text.js";
 import type { Contract, PlannedFile, Step } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import { someOf } from "../../text.js";
 import { guardDocuments } from "../contracts/guards.js";
+import type { Writer } from "../core/tenant.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import type { ContractInput, CriterionInput, StepInput } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";
 import { latestBy, toContracts, toCriteria, toStep, unique } from "../tickets/parts.js";

@@ -1,13 +1,13 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import type { Complexity, Priority } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import type { Complexity, Priority } from "../../vocabulary.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { storeChainMinutes } from "../graph/critical-path.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
 import { RUNNING } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import { recountTickets } from "../tickets/counts.js";
 import { reindexTicket } from "../tickets/index-tickets.js";
 import { withinListLimit } from "../tickets/list-limit.js";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../errors.js";
+import { Refusal } from "../../base/errors.js";
 
 /** What an operation returns where it has no entity to show. */
 export interface Confirmation {

@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { counted } from "../../base/text.js";
 import { type PlannedFile, type Step, ticketPaths } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import { counted } from "../../text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { plannedPathsOf } from "../tickets/parts.js";
 import { findTicket, isEditable, loadTickets, type TicketRow } from "../tickets/ticket.js";
 import { addEdges } from "./dependencies.js";

@@ -1,13 +1,13 @@
 import { and, eq, max } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
+import { counted } from "../../base/text.js";
 import { epics, tickets } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { counted } from "../../text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
 import { type Epic, getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { ticketBrief } from "../tickets/ticket.js";
 import { removeTickets } from "./delete-ticket.js";
 import { type Confirmation, requireChanges } from "./edits.js";

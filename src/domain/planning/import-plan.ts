@@ -1,11 +1,11 @@
-import { present, Refusal } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
-import { counted } from "../../text.js";
+import { present, Refusal } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
+import { LIMITS } from "../../base/limits.js";
+import { counted } from "../../base/text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import type { PlanEpicInput } from "../tickets/input.js";
 import { insertEpics, type NewEpic } from "./epics.js";
 import { insertTickets } from "./insert-tickets.js";

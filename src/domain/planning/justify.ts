@@ -1,11 +1,11 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
 import { justifications } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { getBlueprint } from "../specifications/blueprint.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { findTicket } from "../tickets/ticket.js";
 import type { Confirmation } from "./edits.js";
 

@@ -1,7 +1,7 @@
-import type { SpecificationStatus } from "../../vocabulary.js";
+import type { SpecificationStatus } from "../../base/vocabulary.js";
+import type { Reader } from "../core/tenant.js";
 import type { Specification } from "../specifications/specification.js";
 import { wayOn } from "../specifications/states.js";
-import type { Reader } from "../tenant.js";
 import { isEditable } from "../tickets/ticket.js";
 import type { Problem } from "./gate/check.js";
 import type { Plan } from "./gate/plan.js";

@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
+import { SPECIFICATION_STATUSES, type SpecificationStatus } from "../../base/vocabulary.js";
 import { tickets, workSessions } from "../../db/schema/index.js";
-import { SPECIFICATION_STATUSES, type SpecificationStatus } from "../../vocabulary.js";
+import type { Writer } from "../core/tenant.js";
 import { storeChainMinutes } from "../graph/critical-path.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
 import { moveSpecification, requireState, stateWhenAllDone, wayOn } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import { isError, reviewPlan, type ShownFinding, showFinding, type WaivedFinding } from "./gate/review-plan.js";
 import { type PlanningStatus, planningStatus } from "./planning-status.js";
 

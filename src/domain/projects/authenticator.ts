@@ -1,10 +1,10 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { sha256 } from "../../base/ids.js";
 import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { NOW, signIns, tokens } from "../../db/schema/index.js";
-import { sha256 } from "../ids.js";
-import type { Caller } from "../tenant.js";
+import type { Caller } from "../core/tenant.js";
 import { newSecret } from "./tokens.js";
 
 export const SIGN_IN_SECONDS = 30 * 24 * 3600;

@@ -1,12 +1,12 @@
 // What the operator does. It spans projects, so it is the only code beside authentication that acts as the owner.
 import { asc, eq } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
+import { quoted } from "../../base/text.js";
 import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { projects } from "../../db/schema/index.js";
-import { present, Refusal } from "../../errors.js";
-import { quoted } from "../../text.js";
-import { newId } from "../ids.js";
-import type { Caller } from "../tenant.js";
+import type { Caller } from "../core/tenant.js";
 import { type Project, projectColumns } from "./project.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 import { insertToken } from "./tokens.js";

@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
+import { present } from "../../base/errors.js";
 import { projects, type Settings } from "../../db/schema/index.js";
-import { present } from "../../errors.js";
+import { notFound } from "../core/rows.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { notFound } from "../rows.js";
-import type { Reader, Writer } from "../tenant.js";
 
 export const projectColumns = {
   id: projects.id,

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { and, asc, eq } from "drizzle-orm";
+import { newId, sha256 } from "../../base/ids.js";
+import type { Role } from "../../base/vocabulary.js";
 import { tokens } from "../../db/schema/index.js";
 import type { Scope } from "../../db/statement.js";
-import type { Role } from "../../vocabulary.js";
+import { notFound } from "../core/rows.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId, sha256 } from "../ids.js";
-import { notFound } from "../rows.js";
-import type { Reader, Writer } from "../tenant.js";
 
 export interface NewToken {
   name: string;

@@ -1,9 +1,9 @@
 import { and } from "drizzle-orm";
+import type { Page } from "../../base/page.js";
 import { events } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
-import type { Page } from "../../page.js";
+import type { Reader } from "../core/tenant.js";
 import { type Event, newestEvents } from "../events/read-events.js";
-import type { Reader } from "../tenant.js";
 import { during, type ReportRequest, resolveScope } from "./scope.js";
 
 export async function activityReport(tx: Reader, request: ReportRequest): Promise<Page<Event>> {

@@ -1,11 +1,11 @@
 import { and, eq, lt } from "drizzle-orm";
+import { type Page, slicePage } from "../../base/page.js";
 import { specifications } from "../../db/schema/index.js";
 import { eqIfGiven, isAnyOf } from "../../db/statement.js";
-import { type Page, slicePage } from "../../page.js";
+import type { Reader } from "../core/tenant.js";
 import { reversed, within } from "../graph/graph.js";
 import { loadGraph, type Node, type TicketGraph } from "../graph/load-graph.js";
 import { Reachability } from "../graph/reachability.js";
-import type { Reader } from "../tenant.js";
 import type { TicketBrief } from "../tickets/ticket.js";
 import { type ReportRequest, resolveScope } from "./scope.js";
 

@@ -1,10 +1,10 @@
 import { and, count, isNotNull, sql } from "drizzle-orm";
 import type { AnyPgColumn } from "drizzle-orm/pg-core";
+import type { TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
-import type { TicketStatus } from "../../vocabulary.js";
+import type { Reader } from "../core/tenant.js";
 import { type Epic, listEpics } from "../specifications/epic.js";
 import { progressOf } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 import { TICKET_STATUS } from "../tickets/status.js";
 import { during, type ReportRequest, resolveScope, ticketsIn } from "./scope.js";
 

@@ -1,13 +1,13 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { AnyPgColumn } from "drizzle-orm/pg-core";
+import { Refusal } from "../../base/errors.js";
+import type { Paging } from "../../base/page.js";
 import { tickets } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import type { Paging } from "../../page.js";
+import type { Reader } from "../core/tenant.js";
 import { requireOwnProject } from "../projects/project.js";
 import { getEpic } from "../specifications/epic.js";
 import { getSpecification } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 
 export interface ReportRequest extends Paging {
   scope?: "project" | "specification" | "epic";

@@ -1,11 +1,11 @@
 import { and, asc, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { MAX_PAGE } from "../../base/fields.js";
 import { tickets, workSessions } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import { MAX_PAGE } from "../../fields.js";
+import { queryPage } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { requireOwnProject } from "../projects/project.js";
-import { queryPage } from "../rows.js";
 import { listSpecifications } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
 import type { ReportRequest } from "./scope.js";
 

@@ -1,9 +1,9 @@
 import { and, asc, eq, type SQL, sql } from "drizzle-orm";
+import { COMPLEXITIES } from "../../base/vocabulary.js";
 import { epics, NOW, tickets, workSessions } from "../../db/schema/index.js";
-import { COMPLEXITIES } from "../../vocabulary.js";
+import { queryPage } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { minutesOf } from "../graph/load-graph.js";
-import { queryPage } from "../rows.js";
-import type { Reader } from "../tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
 import { type TicketBrief, ticketBrief } from "../tickets/ticket.js";
 import { during, type ReportRequest, resolveScope, ticketsIn } from "./scope.js";

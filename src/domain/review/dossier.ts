@@ -1,11 +1,11 @@
 import { and, asc, eq } from "drizzle-orm";
+import type { Paging } from "../../base/page.js";
 import { workSessions } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
-import type { Paging } from "../../page.js";
-import { withoutNulls } from "../rows.js";
+import { withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import type { Specification } from "../specifications/specification.js";
 import { wayOn } from "../specifications/states.js";
-import type { Reader } from "../tenant.js";
 import { findTickets } from "../tickets/find-tickets.js";
 import { latestBy } from "../tickets/parts.js";
 import type { TicketRow } from "../tickets/ticket.js";

@@ -1,14 +1,14 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import type { Paging } from "../../base/page.js";
+import { roleAllows, SPECIFICATION_STATUSES, type SpecificationStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import type { Paging } from "../../page.js";
-import { roleAllows, SPECIFICATION_STATUSES, type SpecificationStatus } from "../../vocabulary.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { storeChainMinutes } from "../graph/critical-path.js";
 import { naming } from "../planning/edits.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
 import { moveSpecification, requireState, wayOn } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import { dependentsOf, recountDependencies, recountTickets } from "../tickets/counts.js";
 import { unique } from "../tickets/parts.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";

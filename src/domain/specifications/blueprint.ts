@@ -1,9 +1,9 @@
 import { and, asc, eq, getTableColumns } from "drizzle-orm";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
 import { blueprints } from "../../db/schema/index.js";
 import { eqIfGiven, isAnyOf } from "../../db/statement.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import { notFound, queryPage, requireInside, withoutNulls } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound, queryPage, requireInside, withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 
 const { projectId: _, ...columns } = getTableColumns(blueprints);
 

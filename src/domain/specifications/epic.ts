@@ -1,10 +1,10 @@
 import { and, asc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
+import type { EpicStatus } from "../../base/vocabulary.js";
 import { epics } from "../../db/schema/index.js";
 import { eqIfGiven, statement } from "../../db/statement.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import type { EpicStatus } from "../../vocabulary.js";
-import { notFound, queryPage, requireInside, withoutNulls } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound, queryPage, requireInside, withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
 import { progressOf } from "./specification.js";
 

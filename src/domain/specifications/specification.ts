@@ -1,13 +1,13 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
+import { present } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
+import type { SpecificationStatus } from "../../base/vocabulary.js";
 import { specifications } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
-import { present } from "../../errors.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import type { SpecificationStatus } from "../../vocabulary.js";
+import { notFound, queryPage, withoutNulls } from "../core/rows.js";
+import type { Reader, Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
-import { notFound, queryPage, withoutNulls } from "../rows.js";
-import type { Reader, Writer } from "../tenant.js";
 
 type Row = typeof specifications.$inferSelect;
 

@@ -1,9 +1,9 @@
 import { and, eq, isNull, ne } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import type { SpecificationStatus } from "../../base/vocabulary.js";
 import { NOW, specifications, tickets } from "../../db/schema/index.js";
-import { present, Refusal } from "../../errors.js";
-import type { SpecificationStatus } from "../../vocabulary.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Writer } from "../tenant.js";
 import { presentSpecification, type Specification } from "./specification.js";
 
 /** The states in which tickets can be claimed. */

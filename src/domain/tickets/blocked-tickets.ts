@@ -1,9 +1,9 @@
 import { and, asc, eq } from "drizzle-orm";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
+import { someOf } from "../../base/text.js";
 import { dependencies, tickets } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import { someOf } from "../../text.js";
-import type { Reader } from "../tenant.js";
+import type { Reader } from "../core/tenant.js";
 import { findTickets, type TicketFilter } from "./find-tickets.js";
 import { presentTicket, type Ticket, type TicketBrief, type TicketRow, ticketBrief } from "./ticket.js";
 

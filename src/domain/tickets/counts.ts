@@ -2,7 +2,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { dependencies } from "../../db/schema/index.js";
 import { isAnyOf, textArray } from "../../db/statement.js";
-import type { Writer } from "../tenant.js";
+import type { Writer } from "../core/tenant.js";
 
 export async function recountTickets(tx: Writer, specificationId: string, epicIds: readonly string[]): Promise<void> {
   await tx.db.execute(sql`

@@ -1,11 +1,11 @@
 import { and, asc, count, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { type Page, type Paging, pageOf } from "../../base/page.js";
+import type { Complexity, Priority, TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
 import { eqIfGiven, textArray } from "../../db/statement.js";
-import { type Page, type Paging, pageOf } from "../../page.js";
-import type { Complexity, Priority, TicketStatus } from "../../vocabulary.js";
+import type { Reader } from "../core/tenant.js";
 import { getEpic } from "../specifications/epic.js";
 import { getSpecification } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 import { globPattern } from "./glob.js";
 import { queryOf } from "./search-terms.js";
 import { TICKET_STATUS } from "./status.js";

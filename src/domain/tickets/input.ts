@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { id, listOf, path, text, title } from "../../fields.js";
-import { LIMITS } from "../../limits.js";
-import { COMPLEXITIES, CONTRACT_ROLES, PLANNED_ACTIONS, PRIORITIES } from "../../vocabulary.js";
+import { id, listOf, path, text, title } from "../../base/fields.js";
+import { LIMITS } from "../../base/limits.js";
+import { COMPLEXITIES, CONTRACT_ROLES, PLANNED_ACTIONS, PRIORITIES } from "../../base/vocabulary.js";
 
 /** A file in the team's repository, spelled one way, so that two tickets are seen to share it. */
 export const sourcePath = path.overwrite((typed) => typed && posix.normalize(typed.replaceAll("\\", "/")));

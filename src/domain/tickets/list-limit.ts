@@ -1,5 +1,5 @@
-import { Refusal } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
+import { Refusal } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
 
 /** For a list that grows over many calls. One call's own lists are checked by its schema. */
 export function withinListLimit<Item>(items: Item[], what: string): Item[] {

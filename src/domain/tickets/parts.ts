@@ -1,6 +1,7 @@
 // From what a planner sends to what a ticket stores.
+
+import { Refusal } from "../../base/errors.js";
 import type { Contract, Criterion, Step } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
 import { workspacePath } from "../workspace/path.js";
 import type { ContractInput, CriterionInput, StepInput } from "./input.js";
 

@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
+import { quoted } from "../../base/text.js";
 import { type PullRequest, tickets } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
-import { quoted } from "../../text.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
-import type { Writer } from "../tenant.js";
 import { withinListLimit } from "./list-limit.js";
 import { findTicket, labelOf } from "./ticket.js";
 

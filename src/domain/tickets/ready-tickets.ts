@@ -1,8 +1,8 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
+import type { Paging } from "../../base/page.js";
 import { tickets } from "../../db/schema/index.js";
 import { statement, unseen } from "../../db/statement.js";
-import type { Paging } from "../../page.js";
-import type { Reader } from "../tenant.js";
+import type { Reader } from "../core/tenant.js";
 import { requireParents } from "./find-tickets.js";
 import { IS_LIVE, IS_READY } from "./status.js";
 import { type TicketRow, ticketColumns } from "./ticket.js";

@@ -1,8 +1,8 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import { tickets } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
-import { notFound, requireInside } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound, requireInside } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { numberIn, type TicketBrief, ticketBrief } from "./ticket.js";
 
 export type Resolve = (reference: string) => TicketBrief;

@@ -1,7 +1,7 @@
 // A status is never stored. It is worked out in the query, so a lapsed lease shows on every replica with no timer.
 import { type SQL, sql } from "drizzle-orm";
+import type { TicketStatus } from "../../base/vocabulary.js";
 import { IS_WORKABLE, NOW } from "../../db/schema/index.js";
-import type { TicketStatus } from "../../vocabulary.js";
 
 /** Of a row of `work_sessions`. */
 export const IS_LIVE: SQL = sql`work_sessions.status = 'active' and work_sessions.lease_expires_at > ${NOW}`;

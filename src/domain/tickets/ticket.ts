@@ -1,10 +1,10 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import type { TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
 import { statement, unseen } from "../../db/statement.js";
-import type { TicketStatus } from "../../vocabulary.js";
 import type { ContractReport } from "../contracts/report.js";
-import { notFound, requireInside, withoutNulls } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound, requireInside, withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
 import { idsIn, ticketsAmong } from "./tickets-among.js";
 

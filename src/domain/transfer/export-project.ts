@@ -3,11 +3,11 @@ import { writeFile } from "node:fs/promises";
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { getTableConfig } from "drizzle-orm/pg-core";
 import { z } from "zod";
+import { VERSION } from "../../base/version.js";
 import { projects } from "../../db/schema/index.js";
 import { textArray } from "../../db/statement.js";
-import { VERSION } from "../../version.js";
-import { notFound } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { BATCH_BYTES, type End, FORMAT, FORMAT_VERSION, type Header } from "./format.js";
 import { EXPORTED, type ExportedTable, type Row } from "./tables.js";
 

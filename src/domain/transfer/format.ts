@@ -1,6 +1,6 @@
 // An export is lines of JSON: a header, one line for each row, and an end record that vouches for all before it.
 import { z } from "zod";
-import { title } from "../../fields.js";
+import { title } from "../../base/fields.js";
 import { settingsSchema } from "../projects/settings.js";
 
 export const FORMAT = "specyard-export";

@@ -1,7 +1,7 @@
 // What a restore accepts in the JSON columns. The objects are open, so that no stored field is dropped on the way.
 import { z } from "zod";
+import { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../base/vocabulary.js";
 import type * as stored from "../../db/schema/index.js";
-import { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../vocabulary.js";
 
 const [text, texts] = [z.string(), z.array(z.string())];
 

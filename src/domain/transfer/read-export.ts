@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import split from "split2";
 import { z } from "zod";
-import { Refusal } from "../../errors.js";
-import { placeName } from "../../json-pointer.js";
-import { MIB } from "../../limits.js";
-import { quoted } from "../../text.js";
+import { Refusal } from "../../base/errors.js";
+import { placeName } from "../../base/json-pointer.js";
+import { MIB } from "../../base/limits.js";
+import { quoted } from "../../base/text.js";
 import { BATCH_BYTES, endRecord, FORMAT, FORMAT_VERSION, type Header, headerRecord, rowRecord } from "./format.js";
 import { EXPORTED, type ExportedTable, type Row } from "./tables.js";
 

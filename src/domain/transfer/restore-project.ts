@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
+import { present } from "../../base/errors.js";
 import type { Database } from "../../db/database.js";
 import { withoutParameters } from "../../db/faults.js";
 import { projects, tickets, tokens } from "../../db/schema/index.js";
 import { isAnyOf, type Scope } from "../../db/statement.js";
-import { present } from "../../errors.js";
 import { type CreatedProject, insertProject } from "../projects/operator.js";
 import { projectColumns } from "../projects/project.js";
 import { DEFAULT_SETTINGS } from "../projects/settings.js";

@@ -2,8 +2,8 @@
 import { getTableColumns, getTableName, inArray, type SQL } from "drizzle-orm";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 import { z } from "zod";
+import { COMPLEXITIES, PRIORITIES } from "../../base/vocabulary.js";
 import * as schema from "../../db/schema/index.js";
-import { COMPLEXITIES, PRIORITIES } from "../../vocabulary.js";
 import * as shapes from "./json-shapes.js";
 
 export type Row = Record<string, unknown>;

@@ -1,12 +1,12 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import { newId } from "../../base/ids.js";
 import { tickets, workSessions } from "../../db/schema/index.js";
 import { eqIfGiven, statement, textArray } from "../../db/statement.js";
-import { present, Refusal } from "../../errors.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import { newId } from "../ids.js";
 import { getSpecification } from "../specifications/specification.js";
 import { moveSpecification, RUNNING, wayOn } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import { blockersOf, whyPending } from "../tickets/blocked-tickets.js";
 import { type ReadyFilter, readyTickets } from "../tickets/ready-tickets.js";
 import { countWith } from "../tickets/status.js";

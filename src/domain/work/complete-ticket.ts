@@ -1,14 +1,14 @@
 import { and, eq, sql } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import { quoted, someOf } from "../../base/text.js";
 import { epics, specifications, tickets } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
-import { present, Refusal } from "../../errors.js";
-import { quoted, someOf } from "../../text.js";
 import { landProposal } from "../contracts/land-proposal.js";
 import type { ContractReport } from "../contracts/report.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { getSpecification, presentSpecification, type Specification } from "../specifications/specification.js";
 import { moveSpecification, RUNNING, stateWhenAllDone } from "../specifications/states.js";
-import type { Writer } from "../tenant.js";
 import {
   labelOf,
   presentTicket,

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Refusal } from "../../errors.js";
-import { id, listOf, text, wholeNumber } from "../../fields.js";
-import { LIMITS } from "../../limits.js";
-import { quoted, someOf } from "../../text.js";
-import { RECORDED_ACTIONS } from "../../vocabulary.js";
+import { Refusal } from "../../base/errors.js";
+import { id, listOf, text, wholeNumber } from "../../base/fields.js";
+import { LIMITS } from "../../base/limits.js";
+import { quoted, someOf } from "../../base/text.js";
+import { RECORDED_ACTIONS } from "../../base/vocabulary.js";
 import { sourcePath, testCommand } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";
 import { latestBy } from "../tickets/parts.js";

@@ -1,4 +1,4 @@
-import type { Reader } from "../tenant.js";
+import type { Reader } from "../core/tenant.js";
 import { findTicket, numberIn, type TicketRow } from "../tickets/ticket.js";
 import { type SessionRow, sessionsOfTicket } from "./session.js";
 

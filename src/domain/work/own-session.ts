@@ -1,7 +1,7 @@
 // Whose a session is, and whether it may still write. Pure: the caller has read the ticket and its sessions.
-import { Refusal } from "../../errors.js";
-import { notFound } from "../rows.js";
-import type { Caller } from "../tenant.js";
+import { Refusal } from "../../base/errors.js";
+import { notFound } from "../core/rows.js";
+import type { Caller } from "../core/tenant.js";
 import type { Claim, TicketRow } from "../tickets/ticket.js";
 import type { SessionRow } from "./session.js";
 

@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
 import { type Discovery, tickets } from "../../db/schema/index.js";
-import { Refusal } from "../../errors.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
 import { createTicket } from "../planning/create-ticket.js";
 import { getSpecification } from "../specifications/specification.js";
-import type { Writer } from "../tenant.js";
 import { indexPaths } from "../tickets/index-tickets.js";
 import type { TicketInput } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";

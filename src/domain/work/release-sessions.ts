@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { NOW, workSessions } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
-import type { Writer } from "../tenant.js";
+import type { Writer } from "../core/tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
 import { sessionIsWithin } from "./session.js";
 

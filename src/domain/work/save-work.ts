@@ -1,9 +1,9 @@
 import { and, eq, sql } from "drizzle-orm";
+import { present } from "../../base/errors.js";
+import type { SessionStatus } from "../../base/vocabulary.js";
 import { NOW, tickets, workSessions } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
-import { present } from "../../errors.js";
-import type { SessionStatus } from "../../vocabulary.js";
-import type { Writer } from "../tenant.js";
+import type { Writer } from "../core/tenant.js";
 import { indexPaths } from "../tickets/index-tickets.js";
 import { ticketColumns } from "../tickets/ticket.js";
 import type { Work } from "./evidence.js";

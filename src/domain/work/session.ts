@@ -1,10 +1,10 @@
 import { and, asc, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
+import type { SessionStatus } from "../../base/vocabulary.js";
 import { NOW, workSessions } from "../../db/schema/index.js";
 import { eqIfGiven, statement, unseen } from "../../db/statement.js";
-import { mapPage, type Page, type Paging } from "../../page.js";
-import type { SessionStatus } from "../../vocabulary.js";
-import { notFound, queryPage, withoutNulls } from "../rows.js";
-import type { Reader } from "../tenant.js";
+import { notFound, queryPage, withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { IS_LIVE } from "../tickets/status.js";
 
 const { projectId: _, status: storedStatus, ...stored } = getTableColumns(workSessions);

@@ -1,12 +1,12 @@
 import { asc, desc, ne, type SQL, sql } from "drizzle-orm";
+import { MAX_PAGE } from "../../base/fields.js";
 import { type Discovery, tickets, type workSessions } from "../../db/schema/index.js";
 import { statement, unseen } from "../../db/statement.js";
-import { MAX_PAGE } from "../../fields.js";
-import { withoutNulls } from "../rows.js";
+import { withoutNulls } from "../core/rows.js";
+import type { Reader } from "../core/tenant.js";
 import { type Blueprint, listBlueprints } from "../specifications/blueprint.js";
 import { type Epic, getEpic } from "../specifications/epic.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
-import type { Reader } from "../tenant.js";
 import { plannedPathsOf, unique } from "../tickets/parts.js";
 import { type TicketBrief, type TicketRow, ticketBrief } from "../tickets/ticket.js";
 import { dependentIds, idsIn, ticketsAmong } from "../tickets/tickets-among.js";

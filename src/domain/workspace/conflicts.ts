@@ -1,5 +1,5 @@
-import { Refusal } from "../../errors.js";
-import type { Reader } from "../tenant.js";
+import { Refusal } from "../../base/errors.js";
+import type { Reader } from "../core/tenant.js";
 import { loadTickets } from "../tickets/ticket.js";
 import { currentFiles, latestRevision } from "./files.js";
 

@@ -1,11 +1,11 @@
 import { and, eq, sql, sum } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { LIMITS, MIB } from "../../base/limits.js";
+import type { InspectedFile, PackedSide } from "../../comparison/worker/tasks.js";
 import { contents } from "../../db/schema/index.js";
 import { inBatches, isAnyOf } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { LIMITS, MIB } from "../../limits.js";
-import type { Reader, Tenant, Writer } from "../tenant.js";
+import type { Reader, Tenant, Writer } from "../core/tenant.js";
 import type { Manifest } from "./files.js";
-import type { InspectedFile, PackedSide } from "./worker/tasks.js";
 
 export async function storeContents(tx: Writer, files: readonly InspectedFile[]): Promise<void> {
   let added = 0;

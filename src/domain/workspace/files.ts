@@ -1,9 +1,9 @@
 import { and, desc, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { quoted } from "../../base/text.js";
 import { fileVersions, proposedFiles, revisions } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { quoted } from "../../text.js";
-import type { Reader } from "../tenant.js";
+import type { Reader } from "../core/tenant.js";
 
 /** A path's content, by hash. A null hash is a deletion. */
 export interface FileEntry {

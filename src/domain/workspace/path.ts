@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { Refusal } from "../../base/errors.js";
+import { quoted } from "../../base/text.js";
 import { outsideWorkingDirectory } from "../../comparison/refusals.js";
-import { Refusal } from "../../errors.js";
-import { quoted } from "../../text.js";
 
 /** Absolute on any system, with a backslash, or with a dot, a slash or a percent sign spelled as an escape. */
 const ESCAPES = /^\/|^[a-z]:|^[a-z][a-z0-9+.-]*:\/|\\|%(?:2e|2f|5c|25|00)/i;

@@ -1,11 +1,11 @@
 import type { FastifyRequest } from "fastify";
-import { quoted } from "../../text.js";
+import { quoted } from "../../base/text.js";
+import { VERSION } from "../../base/version.js";
 import type { Advertised } from "../../tools/core/advertise.js";
 import { type McpResult, toMcpError, toMcpResult } from "../../tools/core/mcp-result.js";
 import { instructionsFor } from "../../tools/instructions.js";
 import { PROMPTS } from "../../tools/prompts.js";
 import { type Toolset, toolList } from "../../tools/registry.js";
-import { VERSION } from "../../version.js";
 import { type Context, callerOf } from "../context.js";
 import { refusalFor } from "../errors.js";
 import { runTool } from "../run-tool.js";

@@ -1,6 +1,6 @@
 // The revision 2026-07-28.
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
-import { present } from "../../errors.js";
+import { present } from "../../base/errors.js";
 import { type Answers, CAPABILITIES, SERVER_INFO } from "./answers.js";
 
 const answersByRequest = new WeakMap<Request, Answers>();

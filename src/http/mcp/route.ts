@@ -1,6 +1,6 @@
 import { isLegacyRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { Refusal } from "../../errors.js";
+import { Refusal } from "../../base/errors.js";
 import { isObject, unwrapJson } from "../../tools/core/repair.js";
 import { TOOLSETS, type Toolset } from "../../tools/registry.js";
 import { HOW_TO_AUTHENTICATE } from "../authenticate.js";

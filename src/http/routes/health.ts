@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import { Refusal } from "../../errors.js";
+import { Refusal } from "../../base/errors.js";
 import type { App, Context } from "../context.js";
 
 /** The embedded database has one connection, so an answer may wait behind a long call. */

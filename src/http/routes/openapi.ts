@@ -2,8 +2,8 @@ import swagger from "@fastify/swagger";
 import type { FastifySchema } from "fastify";
 import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import { z } from "zod";
-import { VERSION } from "../../version.js";
-import type { Role } from "../../vocabulary.js";
+import { VERSION } from "../../base/version.js";
+import type { Role } from "../../base/vocabulary.js";
 import type { App } from "../context.js";
 
 const error = z.object({ error: z.looseObject({ code: z.string(), message: z.string() }) });

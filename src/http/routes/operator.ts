@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { Tenant } from "../../domain/core/tenant.js";
 import { createProject, deleteProject, listProjects, operatorIn } from "../../domain/projects/operator.js";
 import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
-import { Tenant } from "../../domain/tenant.js";
 import type { App, Context } from "../context.js";
 import * as schemas from "./schemas.js";
 

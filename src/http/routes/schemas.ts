@@ -1,9 +1,9 @@
 // What the routes take and answer. These also make the OpenAPI description.
 import { z } from "zod";
+import { id, title } from "../../base/fields.js";
+import { storable } from "../../base/text.js";
+import { ROLES } from "../../base/vocabulary.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
-import { id, title } from "../../fields.js";
-import { storable } from "../../text.js";
-import { ROLES } from "../../vocabulary.js";
 
 export const name = title.overwrite(storable);
 export const storableId = id.overwrite(storable);

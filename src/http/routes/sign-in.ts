@@ -1,9 +1,9 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { CLIENT_NAMES, clientSetups } from "../../clients.js";
+import { CLIENT_NAMES, clientSetups } from "../../base/clients.js";
+import { ROLES } from "../../base/vocabulary.js";
 import { SIGN_IN_SECONDS } from "../../domain/projects/authenticator.js";
 import { getProject } from "../../domain/projects/project.js";
-import { ROLES } from "../../vocabulary.js";
 import { COOKIE } from "../authenticate.js";
 import { type App, type Context, callerOf, tenantOf } from "../context.js";
 import * as schemas from "./schemas.js";

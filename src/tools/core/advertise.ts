@@ -1,4 +1,4 @@
-import { type Role, roleAllows } from "../../vocabulary.js";
+import { type Role, roleAllows } from "../../base/vocabulary.js";
 import type { Action, Tool } from "./define-tool.js";
 import { type JsonSchema, jsonSchemaOf, portable } from "./json-schema.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../vocabulary.js";
+import type { Role } from "../../base/vocabulary.js";
 import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
 
 /** One thing that a caller can do: a whole tool, or one operation of a tool that has several. */

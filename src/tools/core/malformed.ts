@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { Refusal } from "../../errors.js";
-import { placeName } from "../../json-pointer.js";
+import { Refusal } from "../../base/errors.js";
+import { placeName } from "../../base/json-pointer.js";
 import type { Action } from "./define-tool.js";
 import { signature } from "./json-schema.js";
 

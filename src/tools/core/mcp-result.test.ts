@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { followPointer } from "../../json-pointer.js";
+import { followPointer } from "../../base/json-pointer.js";
 import { toMcpResult } from "./mcp-result.js";
 
 const text = fc

@@ -1,7 +1,7 @@
 // A reply as MCP text blocks. Clients cut results at 25,000 tokens without a word, so we cut first and say so.
-import { Refusal } from "../../errors.js";
-import { followPointer, keysOf, placeName, pointerTo } from "../../json-pointer.js";
-import { LIMITS } from "../../limits.js";
+import { Refusal } from "../../base/errors.js";
+import { followPointer, keysOf, placeName, pointerTo } from "../../base/json-pointer.js";
+import { LIMITS } from "../../base/limits.js";
 import { isObject } from "./repair.js";
 import type { Reply } from "./run-action.js";
 import { type Cut, costOf, shrink } from "./shrink.js";

@@ -1,6 +1,6 @@
-import { Refusal } from "../../errors.js";
-import { quoted, someOf } from "../../text.js";
-import { type Role, roleAllows } from "../../vocabulary.js";
+import { Refusal } from "../../base/errors.js";
+import { quoted, someOf } from "../../base/text.js";
+import { type Role, roleAllows } from "../../base/vocabulary.js";
 import type { Action, Tool } from "./define-tool.js";
 import { malformed, usageOf, wordIssue } from "./malformed.js";
 import { isFiller, isObject, repair, type UnknownArgument, unwrapJson } from "./repair.js";

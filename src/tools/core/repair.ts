@@ -1,9 +1,9 @@
 // Clients and models send objects as strings, and fill optional fields with null, "" or []. This undoes that, led by
 // the schema. What it cannot repair it leaves for validation to name.
-import { Refusal } from "../../errors.js";
-import { placeName } from "../../json-pointer.js";
-import { LIMITS } from "../../limits.js";
-import { storable } from "../../text.js";
+import { Refusal } from "../../base/errors.js";
+import { placeName } from "../../base/json-pointer.js";
+import { LIMITS } from "../../base/limits.js";
+import { storable } from "../../base/text.js";
 import type { JsonSchema } from "./json-schema.js";
 
 const DEEPEST_VALUE = 500;

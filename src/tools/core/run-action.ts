@@ -1,4 +1,4 @@
-import type { Page } from "../../page.js";
+import type { Page } from "../../base/page.js";
 import type { Intake } from "./read-arguments.js";
 
 /** A tool's answer, before a door has shaped it. */

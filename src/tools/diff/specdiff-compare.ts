@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { Refusal } from "../../base/errors.js";
+import { documentText, id, listOf, paging, revision } from "../../base/fields.js";
 import type { Comparer, Source } from "../../comparison/types.js";
 import { SEVERITIES, type Side } from "../../diff/result.js";
 import { rules } from "../../diff/rules/index.js";
-import { Refusal } from "../../errors.js";
-import { documentText, id, listOf, paging, revision } from "../../fields.js";
 import { defineTool } from "../core/define-tool.js";
 
 /** Longer than a workspace path may be, since locally it can be an absolute one. */

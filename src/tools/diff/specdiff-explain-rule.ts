@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { Refusal } from "../../base/errors.js";
+import { title } from "../../base/fields.js";
+import { quoted } from "../../base/text.js";
 import { rules } from "../../diff/rules/index.js";
-import { Refusal } from "../../errors.js";
-import { title } from "../../fields.js";
-import { quoted } from "../../text.js";
 import { defineTool } from "../core/define-tool.js";
 
 export const specdiffExplainRule = defineTool({

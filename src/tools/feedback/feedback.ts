@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { id, paging, text, title } from "../../base/fields.js";
+import { FEEDBACK_CATEGORIES, FEEDBACK_STATUSES } from "../../base/vocabulary.js";
 import { getFeedback, listFeedback, resolveFeedback, submitFeedback } from "../../domain/feedback/feedback.js";
-import { id, paging, text, title } from "../../fields.js";
-import { FEEDBACK_CATEGORIES, FEEDBACK_STATUSES } from "../../vocabulary.js";
 import { reading, writing } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id, paging } from "../../base/fields.js";
 import { criticalPath } from "../../domain/graph/critical-path.js";
-import { id, paging } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { DEFAULT_PAGE, id, MAX_PAGE, paging, wholeNumber } from "../../base/fields.js";
 import { dependencyTree } from "../../domain/graph/dependency-tree.js";
 import { treeAsMermaid, treeAsText } from "../../domain/graph/draw-tree.js";
-import { DEFAULT_PAGE, id, MAX_PAGE, paging, wholeNumber } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id, listOf } from "../../base/fields.js";
 import { planEpicInput, ticketInput } from "../../domain/tickets/input.js";
-import { id, listOf } from "../../fields.js";
 import type { Call } from "../call.js";
 import type { Action, Tool } from "../core/define-tool.js";
 import { blueprintOperations } from "./operations/blueprints.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { title } from "../../base/fields.js";
 import { createSpecification as create } from "../../domain/specifications/specification.js";
-import { title } from "../../fields.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { specificationFields } from "./specification-fields.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id, text } from "../../base/fields.js";
 import { reopenSpecification as reopen } from "../../domain/planning/session.js";
-import { id, text } from "../../fields.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 

@@ -1,4 +1,4 @@
-import { listOf, text, title } from "../../fields.js";
+import { listOf, text, title } from "../../base/fields.js";
 
 export const specificationFields = {
   description: text.optional(),

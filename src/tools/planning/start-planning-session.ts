@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id } from "../../base/fields.js";
 import { startPlanning } from "../../domain/planning/session.js";
-import { id } from "../../fields.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { ALL_FINDINGS } from "./operations/status.js";

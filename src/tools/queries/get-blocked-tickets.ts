@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { id, paging } from "../../base/fields.js";
+import { mapPage } from "../../base/page.js";
 import { blockedTickets } from "../../domain/tickets/blocked-tickets.js";
-import { id, paging } from "../../fields.js";
-import { mapPage } from "../../page.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";

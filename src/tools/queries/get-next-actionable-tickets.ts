@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { paging } from "../../base/fields.js";
 import { readyTickets } from "../../domain/tickets/ready-tickets.js";
 import { presentTicket } from "../../domain/tickets/ticket.js";
-import { paging } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, readyFilter, trimmedTo } from "../shared-fields.js";

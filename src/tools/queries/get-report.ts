@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { id, paging } from "../../base/fields.js";
+import type { Reader } from "../../domain/core/tenant.js";
 import { activityReport } from "../../domain/reports/activity.js";
 import { blockersReport } from "../../domain/reports/blockers.js";
 import { implementationReport } from "../../domain/reports/implementation.js";
 import type { ReportRequest } from "../../domain/reports/scope.js";
 import { sessionsReport } from "../../domain/reports/sessions.js";
 import { timeReport } from "../../domain/reports/time.js";
-import type { Reader } from "../../domain/tenant.js";
-import { id, paging } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 

@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { Refusal } from "../../base/errors.js";
+import { id } from "../../base/fields.js";
+import type { Reader } from "../../domain/core/tenant.js";
 import { getProject } from "../../domain/projects/project.js";
 import { getBlueprint } from "../../domain/specifications/blueprint.js";
 import { getEpic } from "../../domain/specifications/epic.js";
 import { getSpecification } from "../../domain/specifications/specification.js";
-import type { Reader } from "../../domain/tenant.js";
 import { requireParents } from "../../domain/tickets/find-tickets.js";
 import { findTicket, presentTicket } from "../../domain/tickets/ticket.js";
 import { getSession } from "../../domain/work/session.js";
-import { Refusal } from "../../errors.js";
-import { id } from "../../fields.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";

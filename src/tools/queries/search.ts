@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { id, listOf, paging, path, text, title } from "../../base/fields.js";
+import { mapPage } from "../../base/page.js";
+import { COMPLEXITIES, PRIORITIES, TICKET_STATUSES } from "../../base/vocabulary.js";
 import { findTickets } from "../../domain/tickets/find-tickets.js";
 import { presentTicket } from "../../domain/tickets/ticket.js";
-import { id, listOf, paging, path, text, title } from "../../fields.js";
-import { mapPage } from "../../page.js";
-import { COMPLEXITIES, PRIORITIES, TICKET_STATUSES } from "../../vocabulary.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { id, listOf, paging, text } from "../../base/fields.js";
 import { dossier } from "../../domain/review/dossier.js";
 import * as review from "../../domain/review/review.js";
 import { getSpecification } from "../../domain/specifications/specification.js";
-import { id, listOf, paging, text } from "../../fields.js";
 import { reading, writing } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 

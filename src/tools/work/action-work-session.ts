@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { listOf, text } from "../../base/fields.js";
 import { sourcePath, ticketInput } from "../../domain/tickets/input.js";
 import { evidenceInput } from "../../domain/work/evidence.js";
 import { recordProgress } from "../../domain/work/record-progress.js";
-import { listOf, text } from "../../fields.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { jsonSchemaOf } from "../core/json-schema.js";

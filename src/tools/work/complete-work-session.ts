@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { text, title } from "../../base/fields.js";
 import { completeTicket } from "../../domain/work/complete-ticket.js";
 import { evidenceInput } from "../../domain/work/evidence.js";
-import { text, title } from "../../fields.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { sessionId, ticketId } from "../shared-fields.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { title } from "../../base/fields.js";
 import { claimTicket } from "../../domain/work/claim-ticket.js";
-import { title } from "../../fields.js";
 import type { Call } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { readyFilter, ticketId } from "../shared-fields.js";

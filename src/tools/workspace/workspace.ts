@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { documentText, id, paging, path, revision, text, wholeNumber } from "../../base/fields.js";
 import { approveProposal, waitingProposals } from "../../domain/contracts/approve.js";
 import { declineProposal } from "../../domain/contracts/decline.js";
 import { unguard } from "../../domain/contracts/guards.js";
-import { listFiles, readDocument } from "../../domain/workspace/read-files.js";
+import { listFiles } from "../../domain/documents/list-files.js";
+import { readDocument } from "../../domain/documents/read-file.js";
+import { uploadFile } from "../../domain/documents/upload.js";
 import { history, prune } from "../../domain/workspace/revisions.js";
-import { uploadFile } from "../../domain/workspace/upload.js";
-import { documentText, id, paging, path, revision, text, wholeNumber } from "../../fields.js";
 import { type Call, reading, writing } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
 

@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../../base/errors.js";
 import { ticketPaths, tickets } from "../../../db/schema/index.js";
 import { isAnyOf } from "../../../db/statement.js";
-import { Refusal } from "../../../errors.js";
+import type { Writer } from "../../core/tenant.js";
 import type { Specification } from "../../specifications/specification.js";
-import type { Writer } from "../../tenant.js";
 import { plannedPathsOf, unique } from "../../tickets/parts.js";
 import type { TicketRow } from "../../tickets/ticket.js";
 import { runChecks } from "./checks.js";

@@ -1,11 +1,11 @@
 import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
+import type { Complexity } from "../../../base/vocabulary.js";
 import { blueprints, type Contract, epics, type Step, tickets } from "../../../db/schema/index.js";
 import { isAnyOf } from "../../../db/statement.js";
-import type { Complexity } from "../../../vocabulary.js";
+import type { Reader } from "../../core/tenant.js";
 import { type Graph, graphOf } from "../../graph/graph.js";
 import { loadEdges } from "../../graph/load-graph.js";
 import type { Specification } from "../../specifications/specification.js";
-import type { Reader } from "../../tenant.js";
 import { type TicketBrief, ticketBrief } from "../../tickets/ticket.js";
 import { currentFiles } from "../../workspace/files.js";
 

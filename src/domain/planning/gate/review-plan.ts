@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { justifications } from "../../../db/schema/index.js";
+import type { Reader } from "../../core/tenant.js";
 import type { Specification } from "../../specifications/specification.js";
-import type { Reader } from "../../tenant.js";
 import { type Finding, runChecks } from "./checks.js";
 import { loadPlan, type Plan } from "./plan.js";
 

@@ -1,4 +1,4 @@
-import { quoted } from "../../../text.js";
+import { quoted } from "../../../base/text.js";
 import { isEditable } from "../../tickets/ticket.js";
 import { type Check, eachTicket } from "./check.js";
 import type { PlannedTicket } from "./plan.js";

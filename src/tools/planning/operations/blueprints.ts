@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { id, listOf, text, title } from "../../../base/fields.js";
+import { LIMITS } from "../../../base/limits.js";
 import * as blueprints from "../../../domain/planning/blueprints.js";
-import { id, listOf, text, title } from "../../../fields.js";
-import { LIMITS } from "../../../limits.js";
 import { clearable, defineOperation } from "./define-operation.js";
 
 const blueprint = z.object({ title, category: title.optional(), content: text });

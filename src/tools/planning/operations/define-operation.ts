@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { id } from "../../../base/fields.js";
+import type { Writer } from "../../../domain/core/tenant.js";
 import { getSpecification, type Specification } from "../../../domain/specifications/specification.js";
 import { RUNNING, requireState } from "../../../domain/specifications/states.js";
-import type { Writer } from "../../../domain/tenant.js";
-import { id } from "../../../fields.js";
 import { type Call, writing } from "../../call.js";
 import { type Action, type ActionDefinition, defineAction } from "../../core/define-tool.js";
 

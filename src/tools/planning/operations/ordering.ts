@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { id, listOf } from "../../../base/fields.js";
+import { LIMITS } from "../../../base/limits.js";
 import { createDependencies, deleteDependencies } from "../../../domain/planning/dependencies.js";
 import { electFileCreator } from "../../../domain/planning/elect-file-creator.js";
 import { sourcePath } from "../../../domain/tickets/input.js";
-import { id, listOf } from "../../../fields.js";
-import { LIMITS } from "../../../limits.js";
 import { defineOperation } from "./define-operation.js";
 
 export const dependencyList = listOf(

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { Refusal } from "../../../base/errors.js";
+import { id } from "../../../base/fields.js";
+import { quoted } from "../../../base/text.js";
 import { planningStatus } from "../../../domain/planning/planning-status.js";
 import { getSpecification } from "../../../domain/specifications/specification.js";
-import { Refusal } from "../../../errors.js";
-import { id } from "../../../fields.js";
-import { quoted } from "../../../text.js";
 import { reading } from "../../call.js";
 import type { Action } from "../../core/define-tool.js";
 import { anyOperation, type Operation } from "./define-operation.js";

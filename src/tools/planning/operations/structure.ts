@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { id, listOf, text, title } from "../../../base/fields.js";
 import { createTicket } from "../../../domain/planning/create-ticket.js";
 import { deleteTicket } from "../../../domain/planning/delete-ticket.js";
 import { requireChanges } from "../../../domain/planning/edits.js";
@@ -6,7 +7,6 @@ import { createEpic, deleteEpic, updateEpic } from "../../../domain/planning/epi
 import { importPlan } from "../../../domain/planning/import-plan.js";
 import { updateSpecification } from "../../../domain/specifications/specification.js";
 import { planEpicInput, ticketInput } from "../../../domain/tickets/input.js";
-import { id, listOf, text, title } from "../../../fields.js";
 import { specificationFields } from "../specification-fields.js";
 import { clearable, defineOperation } from "./define-operation.js";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { id, listOf, path, text, title, wholeNumber } from "../../../base/fields.js";
 import * as lists from "../../../domain/planning/edit-lists.js";
 import { editGeneral } from "../../../domain/planning/edit-ticket.js";
 import * as input from "../../../domain/tickets/input.js";
-import { id, listOf, path, text, title, wholeNumber } from "../../../fields.js";
 import { clearable, defineOperation } from "./define-operation.js";
 
 function listEdit<Add extends z.ZodType, Update extends z.ZodType, Key extends z.ZodType>(

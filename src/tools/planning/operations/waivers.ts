@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { id, text } from "../../../base/fields.js";
 import { CHECKS } from "../../../domain/planning/gate/checks.js";
 import { justify, unjustify } from "../../../domain/planning/justify.js";
-import { id, text } from "../../../fields.js";
 import { defineOperation } from "./define-operation.js";
 
 const waiver = z.object({ entityId: id, check: z.enum(Object.keys(CHECKS)), reason: text });

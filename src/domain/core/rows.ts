@@ -1,9 +1,9 @@
 import type { SQL } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
-import type { Scope } from "../db/statement.js";
-import { Refusal } from "../errors.js";
-import { type Page, type Paging, pageOf } from "../page.js";
-import { quoted } from "../text.js";
+import { Refusal } from "../../base/errors.js";
+import { type Page, type Paging, pageOf } from "../../base/page.js";
+import { quoted } from "../../base/text.js";
+import type { Scope } from "../../db/statement.js";
 
 type WithoutNulls<Row> = { [Key in keyof Row as null extends Row[Key] ? never : Key]: Row[Key] } & {
   [Key in keyof Row as null extends Row[Key] ? Key : never]?: NonNullable<Row[Key]>;

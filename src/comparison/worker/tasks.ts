@@ -1,11 +1,11 @@
 // What runs in a diff worker: everything whose cost grows with a document.
 import { gunzipSync, gzipSync } from "node:zlib";
-import { comparePage, type Unparsed } from "../../../comparison/compare-page.js";
-import type { ComparisonPage, PageOptions } from "../../../comparison/types.js";
-import { parseDocument, referencedFiles } from "../../../diff/index.js";
-import { LIMITS } from "../../../limits.js";
-import { storable } from "../../../text.js";
-import { sha256 } from "../../ids.js";
+import { sha256 } from "../../base/ids.js";
+import { LIMITS } from "../../base/limits.js";
+import { storable } from "../../base/text.js";
+import { parseDocument, referencedFiles } from "../../diff/index.js";
+import { comparePage, type Unparsed } from "../compare-page.js";
+import type { ComparisonPage, PageOptions } from "../types.js";
 import { type Judgement, judge } from "./judge.js";
 import { readPointer } from "./pointer.js";
 

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import { constants, getPriority, setPriority } from "node:os";
-import { Refusal } from "../../errors.js";
+import { Refusal } from "../base/errors.js";
 import type { Job, Outcome } from "./worker/main.js";
 
 const PROGRAM = createRequire(import.meta.url).resolve("#diff-worker");

@@ -1,15 +1,15 @@
-import { Refusal } from "../../errors.js";
-import { quoted } from "../../text.js";
+import { Refusal } from "../../base/errors.js";
+import { quoted } from "../../base/text.js";
+import type { InspectedFile, Upload } from "../../comparison/worker/tasks.js";
 import { refuseBreakingUpload } from "../contracts/direct-upload.js";
-import { type ProposalRequest, type Proposed, propose } from "../contracts/propose.js";
-import type { Tenant, Writer } from "../tenant.js";
+import type { Tenant, Writer } from "../core/tenant.js";
 import { unique } from "../tickets/parts.js";
-import { requireUnchangedSince } from "./conflicts.js";
-import { storeContents } from "./contents.js";
-import { currentFiles, type FileEntry, noSuchFile, proposedBy } from "./files.js";
-import { workspacePath } from "./path.js";
-import { type Committed, commitRevision, requireRoomForFiles } from "./revisions.js";
-import type { InspectedFile, Upload } from "./worker/tasks.js";
+import { requireUnchangedSince } from "../workspace/conflicts.js";
+import { storeContents } from "../workspace/contents.js";
+import { currentFiles, type FileEntry, noSuchFile, proposedBy } from "../workspace/files.js";
+import { workspacePath } from "../workspace/path.js";
+import { type Committed, commitRevision, requireRoomForFiles } from "../workspace/revisions.js";
+import { type ProposalRequest, type Proposed, propose } from "./propose.js";
 
 const MISSING_SHOWN = 20;
 

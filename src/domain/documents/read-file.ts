@@ -1,31 +1,16 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
-import { contents, fileVersions } from "../../db/schema/index.js";
-import type { Page, Paging } from "../../page.js";
-import { guardedPaths } from "../contracts/guards.js";
-import { queryPage } from "../rows.js";
-import type { Reader, Tenant } from "../tenant.js";
+import type { Reader, Tenant } from "../core/tenant.js";
 import { findTicket } from "../tickets/ticket.js";
-import { gzipsByHash } from "./contents.js";
-import { currentFiles, latestRevision, noSuchFile, proposedBy, requireRevision, standingAt } from "./files.js";
-import { workspacePath } from "./path.js";
+import { gzipsByHash } from "../workspace/contents.js";
+import { currentFiles, noSuchFile, proposedBy, requireRevision } from "../workspace/files.js";
+import { workspacePath } from "../workspace/path.js";
 
 export interface FileRequest {
   path: string;
   revision?: number;
   /** Read this ticket's proposed version, where it has one. */
   ticketId?: string;
-}
-
-export interface FileInfo {
-  path: string;
-  /** The revision that last changed it. */
-  revision: number;
-  size: number;
-  author: string;
-  updatedAt: string;
-  guarded: boolean;
 }
 
 interface Found {
@@ -78,26 +63,4 @@ export async function readDocument(
     pointer,
   }));
   return { ...found, pointer, content };
-}
-
-export async function listFiles(
-  tx: Reader,
-  request: Paging & { revision?: number },
-): Promise<Page<FileInfo> & { revision: number }> {
-  await requireRevision(tx, request.revision);
-  const where = and(standingAt(tx, request.revision), isNotNull(fileVersions.hash));
-  const { path, revision, author, createdAt } = fileVersions;
-  const query = tx.db
-    .select({ path, revision, size: contents.size, author, updatedAt: createdAt })
-    .from(fileVersions)
-    .innerJoin(contents, and(eq(contents.projectId, fileVersions.projectId), eq(contents.hash, fileVersions.hash)))
-    .where(where)
-    .orderBy(asc(sql`${path} collate "C"`));
-  const page = await queryPage(tx, { table: fileVersions, where, query }, request);
-  const guarded = await guardedPaths(tx);
-  return {
-    revision: request.revision ?? (await latestRevision(tx)),
-    ...page,
-    items: page.items.map((file) => ({ ...file, guarded: guarded.has(file.path) })),
-  };
 }

@@ -1,6 +1,6 @@
-import { Refusal } from "../../../errors.js";
-import { followPointer } from "../../../json-pointer.js";
-import { quoted, someOf } from "../../../text.js";
+import { Refusal } from "../../base/errors.js";
+import { followPointer } from "../../base/json-pointer.js";
+import { quoted, someOf } from "../../base/text.js";
 
 export function readPointer(document: unknown, pointer: string): unknown {
   const { value, missing } = followPointer(document, pointer);

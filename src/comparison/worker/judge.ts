@@ -1,9 +1,9 @@
-import { compareSides, type Parsed, parseSide, showChange, type Unparsed } from "../../../comparison/compare-page.js";
-import type { ShownChange } from "../../../comparison/types.js";
-import { DocumentError } from "../../../diff/document-error.js";
-import type { Change, DiffResult } from "../../../diff/result.js";
-import { followPointer } from "../../../json-pointer.js";
-import { sha256 } from "../../ids.js";
+import { sha256 } from "../../base/ids.js";
+import { followPointer } from "../../base/json-pointer.js";
+import { DocumentError } from "../../diff/document-error.js";
+import type { Change, DiffResult } from "../../diff/result.js";
+import { compareSides, type Parsed, parseSide, showChange, type Unparsed } from "../compare-page.js";
+import type { ShownChange } from "../types.js";
 
 const CHANGES_SHOWN = 50;
 

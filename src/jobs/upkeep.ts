@@ -6,7 +6,7 @@ import type { Database } from "../db/database.js";
 import { withoutParameters } from "../db/faults.js";
 import { idempotencyKeys, NOW, signIns } from "../db/schema/index.js";
 import { analyseGrownTables } from "../db/statistics.js";
-import { KEY_HAS_EXPIRED } from "./idempotency.js";
+import { KEY_HAS_EXPIRED } from "../domain/core/idempotency.js";
 
 const SWEEP_EVERY_MS = 5 * 60_000;
 const ANALYSE_EVERY_MS = 1000;

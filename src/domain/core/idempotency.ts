@@ -1,8 +1,8 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import { idempotencyKeys, NOW } from "../db/schema/index.js";
-import { type Scope, statement } from "../db/statement.js";
-import { Refusal } from "../errors.js";
-import { sha256 } from "./ids.js";
+import { Refusal } from "../../base/errors.js";
+import { sha256 } from "../../base/ids.js";
+import { idempotencyKeys, NOW } from "../../db/schema/index.js";
+import { type Scope, statement } from "../../db/statement.js";
 import type { Caller } from "./tenant.js";
 
 export interface Idempotency {

@@ -1,9 +1,17 @@
 import type { Comparer, Source } from "../../comparison/types.js";
-import type { Reader, Tenant } from "../tenant.js";
+import type { Reader, Tenant } from "../core/tenant.js";
 import { findTicket } from "../tickets/ticket.js";
-import { pack } from "./contents.js";
-import { indexFrom, type Manifest, manifestOf, noSuchFile, overlay, proposedBy, requireRevision } from "./files.js";
-import { workspacePath } from "./path.js";
+import { pack } from "../workspace/contents.js";
+import {
+  indexFrom,
+  type Manifest,
+  manifestOf,
+  noSuchFile,
+  overlay,
+  proposedBy,
+  requireRevision,
+} from "../workspace/files.js";
+import { workspacePath } from "../workspace/path.js";
 
 async function manifestFor(
   tx: Reader,

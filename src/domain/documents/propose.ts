@@ -1,10 +1,13 @@
 import { and, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { someOf } from "../../base/text.js";
+import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import { proposedFiles } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
-import { Refusal } from "../../errors.js";
-import { someOf } from "../../text.js";
+import { assess, saveAssessment } from "../contracts/proposal.js";
+import type { ContractReport } from "../contracts/report.js";
+import type { Writer } from "../core/tenant.js";
 import { recordEvent } from "../events/record-event.js";
-import type { Writer } from "../tenant.js";
 import { latestBy } from "../tickets/parts.js";
 import { labelOf } from "../tickets/ticket.js";
 import { loadWork } from "../work/load-work.js";
@@ -13,9 +16,6 @@ import { saveWork } from "../work/save-work.js";
 import { dropUnusedContents, storeContents } from "../workspace/contents.js";
 import { type FileEntry, latestRevision, proposedBy } from "../workspace/files.js";
 import { requireRoomForFiles } from "../workspace/revisions.js";
-import type { InspectedFile } from "../workspace/worker/tasks.js";
-import { assess, saveAssessment } from "./proposal.js";
-import type { ContractReport } from "./report.js";
 
 export interface ProposalRequest {
   ticketId: string;

@@ -1,10 +1,10 @@
-import type { Database } from "../db/database.js";
-import type { Settings } from "../db/schema/index.js";
-import type { Scope } from "../db/statement.js";
-import { Refusal } from "../errors.js";
-import type { Role } from "../vocabulary.js";
+import { Refusal } from "../../base/errors.js";
+import type { Role } from "../../base/vocabulary.js";
+import type { DiffWorkers } from "../../comparison/diff-workers.js";
+import type { Database } from "../../db/database.js";
+import type { Settings } from "../../db/schema/index.js";
+import type { Scope } from "../../db/statement.js";
 import { type Idempotency, recall, remember } from "./idempotency.js";
-import type { DiffWorkers } from "./workspace/diff-workers.js";
 
 /** The token behind a call. */
 export interface Caller {

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { LRUCache } from "lru-cache";
-import { Refusal, tooBusy } from "../../errors.js";
-import { FairQueue } from "../../fair-queue.js";
-import { LIMITS, MIB } from "../../limits.js";
-import { sha256 } from "../ids.js";
+import { Refusal, tooBusy } from "../base/errors.js";
+import { FairQueue } from "../base/fair-queue.js";
+import { sha256 } from "../base/ids.js";
+import { LIMITS, MIB } from "../base/limits.js";
 import type { Tasks } from "./worker/tasks.js";
 import { type WorkerLimits, WorkerProcess } from "./worker-process.js";
 

@@ -1,5 +1,5 @@
-import { asRefusal } from "../../../comparison/refusals.js";
-import { Refusal } from "../../../errors.js";
+import { Refusal } from "../../base/errors.js";
+import { asRefusal } from "../refusals.js";
 import { TASKS, type Tasks } from "./tasks.js";
 
 export type Job = { name: keyof Tasks; input: unknown };
