@@ -55,6 +55,11 @@ function compareRoots(kind: DocumentKind, roots: Both<Place>, comparison: Compar
   compareJsonSchemas(roots, comparison, direction);
   if (hasRoutes(roots) && !comparison.sameness.same(roots.before, roots.after)) {
     const message = () => 'the documents differ, but their paths are not compared under the kind "json-schema"';
-    comparison.changes.add({ code: "unverified-change", at: roots.after, message });
+    comparison.changes.add({
+      code: "unverified-change",
+      at: roots.after,
+      message,
+      dependsOn: [roots.before, roots.after],
+    });
   }
 }

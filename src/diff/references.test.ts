@@ -37,6 +37,8 @@ test("a change in a shared, recursive component is reported once a direction, wi
     code: "type-changed",
     severity: "breaking",
     message: 'The type of "Pet.name" changed from string to integer.',
+    fingerprint: expect.stringMatching(/^[0-9a-f]{10}$/),
+    side: "after",
     path: "/components/schemas/Pet/properties/name/type",
     operations: ["POST /a", "PUT /b"],
     before: "string",

@@ -17,7 +17,11 @@ export interface Change {
   code: string;
   severity: Severity;
   message: string;
-  /** JSON Pointer of the changed place: in the after document, or in the before document for what was removed. */
+  /** A short name for this very change. Moved text, reordered keys and further operations leave it as it is. */
+  fingerprint: string;
+  /** The document that `path` points into: `before` for what was removed. */
+  side: Side;
+  /** JSON Pointer of the changed place. */
   path: string;
   /** The file that holds that place, when it is not the root document. */
   file?: string;

@@ -46,7 +46,12 @@ export function reportChangedComponents(roots: Both<Place>, { changes, sameness 
       if (sameness.same(old, current)) continue;
       const message = () =>
         `${quote(old.key)} in ${kind} was ${current.exists ? "changed" : "removed"}, and other documents may refer to it`;
-      changes.add({ code: "unverified-change", at: current.exists ? current : old, message });
+      changes.add({
+        code: "unverified-change",
+        at: current.exists ? current : old,
+        message,
+        dependsOn: [old, current],
+      });
     }
   }
 }

@@ -37,7 +37,7 @@ function compareOrDoubt(before: Parsed, after: Parsed, examples: (changes: reado
     return {
       summary: { breaking: 0, warning: 1, info: 0, total: 1 },
       recommendedBump: "minor",
-      changes: [{ code: "unverified-change", severity: "warning", message, path: "" }],
+      changes: [{ code: "unverified-change", severity: "warning", message, fingerprint: "", side: "after", path: "" }],
     };
   }
 }
@@ -53,7 +53,7 @@ function fingerprinter(after: Parsed): (change: Change) => string {
     hashes.set(value, hash);
     return hash;
   }
-  return ({ example: _, ...change }) => {
+  return ({ example: _, fingerprint: _name, side: _side, ...change }) => {
     const document = change.file === undefined ? after.document : after.files?.read(change.file);
     const { value, missing } = followPointer(document, change.code === "unverified-change" ? "" : change.path);
     const isShown = missing !== undefined || (change.after !== undefined && change.code !== "unverified-change");

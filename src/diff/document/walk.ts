@@ -2,11 +2,12 @@ import type { JsonObject } from "../json.js";
 import { MAX_DEPTH, tooDeep } from "../parse/limits.js";
 
 /** Keywords whose values are data: a `$ref` or `$id` in there is only text. */
-const DATA = new Set(["example", "examples", "default", "enum", "const"]);
+export const DATA_KEYWORDS: ReadonlySet<string> = new Set(["example", "examples", "default", "enum", "const"]);
 
 /** Keywords whose keys are names that the author chose, and so may be "default" or "example". */
-const NAME_MAPS = new Set([
-  ...["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions", "schemas"],
+export const NAME_MAPS: ReadonlySet<string> = new Set([
+  ...["properties", "patternProperties", "dependentSchemas", "dependentRequired", "dependencies"],
+  ...["$defs", "definitions", "schemas"],
   ...["responses", "parameters", "requestBodies", "headers", "securitySchemes", "encoding", "mediaTypes"],
   ...["callbacks", "webhooks", "pathItems"],
 ]);
@@ -31,7 +32,7 @@ export function walkStructure(root: unknown, visit: (object: JsonObject, keys: r
       const member = members[key];
       if (typeof member !== "object" || member === null) continue;
       if (holdsNames) enter(member, key, false);
-      else if (!DATA.has(key) && !key.startsWith("x-")) enter(member, key, NAME_MAPS.has(key));
+      else if (!DATA_KEYWORDS.has(key) && !key.startsWith("x-")) enter(member, key, NAME_MAPS.has(key));
     }
   }
 

@@ -1,6 +1,9 @@
 import type { Change, DiffResult, Severity } from "../result.js";
 
-export interface ReportedChange extends Change {
+/** A change that a caller hands back may come from a release that had no `fingerprint` and `side`. */
+export interface ReportedChange
+  extends Omit<Change, "fingerprint" | "side">,
+    Partial<Pick<Change, "fingerprint" | "side">> {
   /** The length of `operations` before a tool cut it. */
   operationCount?: number;
 }
@@ -33,7 +36,7 @@ export function cutNotice({ summary, changes, nextOffset }: Report): string | un
   return `This result was cut: it shows ${changes.length} of ${plural(summary.total, "change")}.${next}`;
 }
 
-export function placeOf({ file, path }: Change): string {
+export function placeOf({ file, path }: ReportedChange): string {
   return file ? `${file}#${path}` : path || "(root)";
 }
 
@@ -44,7 +47,7 @@ export function operationsOf(change: ReportedChange, quote = (name: string) => n
   return shown.map(quote).join(", ") + (others > 0 ? ` and ${others} more` : "");
 }
 
-export function exampleOf({ example }: Change): { label: string; json: string } | undefined {
+export function exampleOf({ example }: ReportedChange): { label: string; json: string } | undefined {
   if (!example) return undefined;
   const label = example.validIn === "before" ? "Valid before, refused now" : "Refused before, possible now";
   return { label, json: JSON.stringify(example.value ?? null) };

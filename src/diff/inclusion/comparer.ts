@@ -98,7 +98,11 @@ export class SchemaComparer {
   #classify(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {
     const { direction } = site;
     const graph = this.#graphs[direction];
-    const add = (finding: Finding) => this.changes.add(redirected(finding, redirect), direction);
+    const add = (finding: Finding) => {
+      // Where the engine cannot say what changed, both schemas stand for the change.
+      const whole = finding.code === "unverified-change" ? { ...finding, dependsOn: pair.places } : finding;
+      return this.changes.add(redirected(whole, redirect), direction);
+    };
     graph.visit(pair);
     const entries = pair.notes.map(add);
     // A request is harmed by what narrowed, a response by what widened.

@@ -44,5 +44,5 @@ function compareOutcome(pair: Pair<Shape>, types: Types, condition: Place, keywo
 
   const hasOtherTest = outcomes.length === 0 && own.length > 0;
   const demand = `meet what "${keyword}" asks${hasOtherTest ? " in some cases" : ""}`;
-  reportConstraint(pair, { at, counterpart: outcomes[0], demand });
+  reportConstraint(pair, { at, counterpart: outcomes[0], demand, related: [condition] });
 }

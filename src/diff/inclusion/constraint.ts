@@ -12,10 +12,14 @@ interface Constraint {
   /** In place of the demand, where it only changed. */
   change?: string | undefined;
   probe?: Probe;
+  detail?: unknown;
+  /** Other keywords that decide what this one asks, as `if` does for `then`. */
+  related?: readonly Place[];
 }
 
 /** Reports a constraint as tightened, or as relaxed when the question is asked backwards. */
-export function reportConstraint(pair: Pair, { at: keyword, counterpart, demand, change, probe }: Constraint): void {
+export function reportConstraint(pair: Pair, constraint: Constraint): void {
+  const { at: keyword, counterpart, demand, change, probe, detail, related = [] } = constraint;
   const at = pair.placeOf(counterpart, keyword);
   const predicate = change ?? `${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
   const message = () => `${subjectOf(at.parent ?? at)} ${predicate}`;
@@ -25,6 +29,8 @@ export function reportConstraint(pair: Pair, { at: keyword, counterpart, demand,
     at,
     message,
     ...values,
+    detail,
+    dependsOn: [keyword, ...(counterpart ? [counterpart] : []), ...related],
     probe: probe ?? { breaks: keyword },
   });
 }

@@ -17,7 +17,13 @@ export function compareDependencies(pair: Pair<Shape>): void {
     const present = new Set([at.key, ...own.flatMap(({ value }) => stringsOf(value))]);
     for (const name of stringsOf(at.value).filter((name) => !present.has(name) && !ours.required.has(name))) {
       const demand = `have ${quote(name)} when it has ${quote(at.key)}`;
-      reportConstraint(pair, { at, counterpart: own[0], demand, probe: { without: name, having: at.key } });
+      reportConstraint(pair, {
+        at,
+        counterpart: own[0],
+        demand,
+        detail: name,
+        probe: { without: name, having: at.key },
+      });
     }
   }
   for (const at of theirs.dependentSchemas.filter(canHave)) {

@@ -42,6 +42,7 @@ function compareSubtypes(pair: Pair<Shape>, ourOwner: Place, theirOwner: Place, 
     // Each variant of a union is a shape of its own, which answers for its own values only.
     if (!(subtype instanceof Place) || (isUnion && !from.atoms.includes(subtype))) continue;
     const report = (predicate: string) => ({
+      detail: [value, other instanceof Place ? other.key : other?.target],
       code: "discriminator-changed" as const,
       at,
       message: () => `the value ${quote(value)} of the discriminator of ${subjectOf(at)} ${predicate}`,

@@ -36,7 +36,13 @@ export function compareLimits(pair: Pair<Shape>, types: Types): void {
       const { before, after } = pair.inOrder(bound(own, measure, end), bound(limit, measure, end));
       const demand = `${measure === VALUE ? "be" : "have"} ${bound(limit, measure, end)}`;
       const change = own.at && `has a new limit: ${after}, in place of ${before}`;
-      reportConstraint(pair, { at: limit.at, counterpart: own.at, demand, change });
+      reportConstraint(pair, {
+        at: limit.at,
+        counterpart: own.at,
+        demand,
+        change,
+        detail: [own.exclusive, limit.exclusive],
+      });
     }
   }
 }

@@ -142,5 +142,5 @@ function compareRequired(pair: Pair<Shape>, name: string): void {
     const subject = subjectOf(at === list ? list : (at.parent?.parent ?? at));
     return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
   };
-  pair.escapes.push({ code: pair.rule("became-required"), at, message, probe });
+  pair.escapes.push({ code: pair.rule("became-required"), at, message, detail: name, probe });
 }

@@ -114,6 +114,11 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
     return home;
   }
 
+  /** The schema objects of both sides. */
+  get places(): Place[] {
+    return [this.from, this.to].flatMap((side: Schema | Shape) => ("parts" in side ? side.parts : side.atoms));
+  }
+
   /** A finding that keeps this pair from fitting, and that weighs the same in both directions. */
   doubt(finding: Finding): void {
     this.escapes.push(finding);

@@ -69,5 +69,13 @@ function reportRestriction(pair: Pair<Shape>, keyword: Place, rule: Schema, patt
     keyword.key === "additionalProperties" ? "additional-properties-restricted" : "constraint-tightened",
   );
   const values = pair.inOrder(counterpart?.value, keyword.value);
-  pair.escapes.push({ code, at, message, ...values, probe: { member: { other: true, pattern } } });
+  pair.escapes.push({
+    code,
+    at,
+    message,
+    ...values,
+    detail: pattern,
+    dependsOn: rule.parts,
+    probe: { member: { other: true, pattern } },
+  });
 }

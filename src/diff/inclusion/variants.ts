@@ -113,5 +113,11 @@ function reportHomeless(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void 
     reportLostTypes(pair, at, part.types, gainsNull ? typeOf(null) : offered, part.types & ~offered);
   if (!(part.types & offered)) return;
   const message = () => `${subjectOf(at)} must ${pair.fromBefore ? "now" : "no longer"} match one of several variants`;
-  pair.escapes.push({ code: pair.rule("constraint-tightened"), at, message, probe: { shape: part } });
+  pair.escapes.push({
+    code: pair.rule("constraint-tightened"),
+    at,
+    message,
+    dependsOn: pair.to.parts,
+    probe: { shape: part },
+  });
 }

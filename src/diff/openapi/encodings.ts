@@ -20,7 +20,9 @@ export function compareEncodings(media: Both<Place>, scope: Scope): void {
   for (const keyword of ["itemEncoding", "prefixEncoding"]) {
     const places = member(media, keyword);
     const at = places.after.exists ? places.after : places.before;
-    if (!scope.same(places)) scope.report({ code: "unverified-change", at, message: () => `the ${keyword} changed` });
+    if (scope.same(places)) continue;
+    const dependsOn = [places.before, places.after];
+    scope.report({ code: "unverified-change", at, message: () => `the ${keyword} changed`, dependsOn });
   }
   const maps = member(media, "encoding");
   if (scope.same(maps)) return;

@@ -28,6 +28,11 @@ export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
   const unmet = (offered: Alternative[], needed: Alternative[]) =>
     offered.filter((one) => !needed.some((other) => other.every((need) => one.some((held) => satisfies(held, need)))));
 
+  const substanceOf = (alternative: Alternative) => ({
+    detail: [termsOf(alternative), after.map(termsOf).sort()],
+    dependsOn: [...new Set(after.flat().map(({ name }) => schemes.after.at(name)))],
+  });
+
   // The receiver of a webhook checks the credentials, so there it is new ones that get refused.
   const [lost, gained] = [unmet(before, after), unmet(after, before)];
   const [harmful, harmless] = scope.isSent ? [lost, gained] : [gained, lost];
@@ -39,12 +44,13 @@ export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
       at: redefined(alternative, places, schemes, scope) ?? at,
       message,
       ...values,
+      ...substanceOf(alternative),
     });
   }
   for (const alternative of harmful.length > 0 ? [] : harmless) {
     const message = () =>
       `calls with ${describe(alternative)} ${scope.isSent ? "are now accepted" : "no longer arrive"}`;
-    scope.report({ code: "security-relaxed", at, message, ...values });
+    scope.report({ code: "security-relaxed", at, message, ...values, ...substanceOf(alternative) });
   }
 }
 
@@ -110,6 +116,10 @@ function redefined(
   if (!scope.same(lists)) return undefined;
   const changed = alternative.map(({ name }) => member(schemes, name)).find((pair) => !scope.same(pair));
   return changed && (changed.after.exists ? changed.after : changed.before);
+}
+
+function termsOf(alternative: Alternative): string {
+  return canonical(Object.fromEntries(alternative.map(({ name, scopes }) => [name, scopes.toSorted()])));
 }
 
 function describe(alternative: Alternative): string {

@@ -37,7 +37,7 @@ export function compareStyles(
     if (allowed.before === allowed.after) continue;
     const message = () => `${subject} may ${allowed.after ? "now" : "no longer"} ${leeway}`;
     const severity = allowed.before === scope.isSent ? "breaking" : "info";
-    scope.report({ code: "serialization-changed", at, message, severity, ...allowed });
+    scope.report({ code: "serialization-changed", at, message, severity, detail: flag, ...allowed });
   }
 }
 

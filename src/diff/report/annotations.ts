@@ -18,7 +18,7 @@ export function annotationChanges(
     if (!change) continue;
     const { at, verb } = change;
     const message = () => `the ${keyword} field of ${subject(at)} was ${verb}`;
-    findings.push({ code: "annotation-changed", at, message });
+    findings.push({ code: "annotation-changed", at, message, detail: [change.before, change.after] });
   }
   const [was, is] = [before.find(isDeprecated), after.find(isDeprecated)];
   const at = was && is ? undefined : (is ?? was)?.at("deprecated");

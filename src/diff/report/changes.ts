@@ -1,7 +1,9 @@
 import type { Place } from "../document/place.js";
+import { memo } from "../memo.js";
 import { type Change, type DiffResult, type Direction, SEVERITIES, type Severity } from "../result.js";
 import { usualSeverity } from "../rules/index.js";
 import type { Finding } from "./finding.js";
+import { fingerprintOf, shortHash } from "./fingerprint.js";
 import { sentence } from "./wording.js";
 
 const MAX_VALUE_LENGTH = 200;
@@ -10,6 +12,8 @@ const MAX_VALUE_LENGTH = 200;
 export interface Entry {
   readonly change: Change;
   readonly operations: Set<string>;
+  /** The most severe of the findings that it stands for. */
+  finding: Finding;
 }
 
 /** Collects findings. The same difference, reached twice or from both sides, is one change at its worst severity. */
@@ -24,15 +28,18 @@ export class Changes {
     const key = `${code} ${direction} ${file} ${path} ${finding.identity ?? message}`;
     let entry = this.#entries.get(key);
     if (!entry) {
-      const change: Change = { code, severity, message, path };
+      const change: Change = { code, severity, message, fingerprint: "", side: at.file.document.side, path };
       if (file) change.file = file;
       if (direction) change.direction = direction;
       if (isSmall(before)) change.before = before;
       if (isSmall(after)) change.after = after;
-      entry = { change, operations: new Set() };
+      entry = { change, operations: new Set(), finding };
       this.#entries.set(key, entry);
     }
-    if (rank(severity) < rank(entry.change.severity)) Object.assign(entry.change, { severity, message });
+    if (rank(severity) < rank(entry.change.severity)) {
+      Object.assign(entry.change, { severity, message });
+      entry.finding = finding;
+    }
     if (operation !== undefined) entry.operations.add(operation);
     if (code === "unresolved-ref") this.#unresolved.add(at);
     return entry;
@@ -46,6 +53,7 @@ export class Changes {
   list(ignoreRules: readonly string[] = []): Change[] {
     const kept = [...this.#entries.values()].filter(({ change }) => !ignoreRules.includes(change.code));
     for (const { change, operations } of kept) if (operations.size > 0) change.operations = [...operations].sort();
+    addFingerprints(kept);
     return kept
       .map(({ change }) => {
         const { severity, file = "", path, code, direction, message } = change;
@@ -53,6 +61,19 @@ export class Changes {
       })
       .sort((first, second) => (first.order < second.order ? -1 : 1))
       .map(({ change }) => change);
+  }
+}
+
+/** No two changes of one result share a name: those that would are told apart by their exact place and words. */
+function addFingerprints(entries: readonly Entry[]): void {
+  const byName = new Map<string, Change[]>();
+  for (const { change, finding } of entries) {
+    memo(byName, fingerprintOf(finding, change.severity, change.direction), () => []).push(change);
+  }
+  for (const [name, changes] of byName) {
+    for (const change of changes) {
+      change.fingerprint = changes.length === 1 ? name : shortHash(`${name} ${change.path} ${change.message}`);
+    }
   }
 }
 

@@ -14,4 +14,10 @@ export interface Finding {
   severity?: Severity | undefined;
   before?: unknown;
   after?: unknown;
+  /** What else tells it from another change of its rule at its place, such as a property's name. Never wording. */
+  detail?: unknown;
+  /** The parts of the documents that make up its substance, where `before` and `after` cannot hold that. */
+  dependsOn?: readonly Place[] | undefined;
+  /** Where the difference was found, if it is reported at a use of that place. */
+  origin?: Place;
 }

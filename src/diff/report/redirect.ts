@@ -33,5 +33,10 @@ export function redirectOf(
 
 export function redirected(finding: Finding, redirect: Redirect | undefined): Finding {
   if (!redirect || finding.code === "unresolved-ref") return finding;
-  return { ...finding, at: redirect.at, message: () => `${redirect.preface}, so ${finding.message()}` };
+  return {
+    ...finding,
+    at: redirect.at,
+    origin: finding.at,
+    message: () => `${redirect.preface}, so ${finding.message()}`,
+  };
 }

@@ -43,7 +43,14 @@ function removalOf({ root, hashes }: Manifest): Judgement {
     summary: { breaking: 1, warning: 0, info: 0, total: 1 },
     recommendedBump: "major",
     changes: [
-      { code: "endpoint-removed", severity: "breaking", message: `The whole document ${root} was removed.`, path: "" },
+      {
+        code: "endpoint-removed",
+        severity: "breaking",
+        message: `The whole document ${root} was removed.`,
+        fingerprint: "",
+        side: "before",
+        path: "",
+      },
     ],
     fingerprints: [sha256(JSON.stringify(hashes))],
     broken: "all",
