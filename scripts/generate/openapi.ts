@@ -6,6 +6,7 @@ import { openPostgres } from "../../src/db/postgres.js";
 import { Authenticator } from "../../src/domain/projects/authenticator.js";
 import { buildApp } from "../../src/http/app.js";
 import { createMetrics } from "../../src/http/metrics.js";
+import { StopSignals } from "../../src/http/stop-signals.js";
 
 /** What the app serves at /api/v1/openapi.json. A pool connects at its first query, and this makes none. */
 export async function describeRoutes(): Promise<object> {
@@ -19,6 +20,7 @@ export async function describeRoutes(): Promise<object> {
       publicUrl: () => "",
       authenticator: new Authenticator(services.database),
       metrics: createMetrics(services),
+      stopSignals: new StopSignals(),
     },
     log,
   );

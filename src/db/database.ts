@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import pg from "pg";
 import { Refusal, tooBusy } from "../base/errors.js";
 import { FairQueue } from "../base/fair-queue.js";
+import { Changes } from "./changes.js";
 import { type Connection, type Driver, OWNER_CONNECTIONS, type Queries } from "./driver.js";
 import { asRefusalIfTimedOut, ConnectionLost, isWorthRetrying, withoutParameters } from "./faults.js";
 import { projects, type Settings } from "./schema/index.js";
@@ -22,6 +23,8 @@ export interface WriteScope extends Scope {
   readonly locked: Promise<Settings>;
   /** Sends the commit without waiting for this query. If the query fails, so does the transaction. */
   commitWith(query: Promise<unknown>): void;
+  /** Set it, and `Database.changes` tells of this transaction once it has committed. */
+  changed: boolean;
 }
 
 const selectForUpdate = statement()((db, { projectId }) =>
@@ -38,12 +41,14 @@ async function lockProject(scope: Scope): Promise<Settings> {
 export class Database {
   /** When this process last committed a tenant's write, by `performance.now()`. */
   lastWriteAt = Number.NEGATIVE_INFINITY;
+  readonly changes: Changes;
   private readonly connections: FairQueue;
   private readonly writers: FairQueue;
   private readonly owners: FairQueue;
   private healthCheck?: Promise<boolean>;
 
   constructor(private readonly driver: Driver) {
+    this.changes = new Changes(driver.openRelay);
     const whenFull = (): Refusal =>
       tooBusy(`This project already has ${WAITING_PER_PROJECT} calls waiting for the database. Try again shortly.`);
     const shared = { waitingPerProject: WAITING_PER_PROJECT, whenFull };
@@ -76,14 +81,21 @@ export class Database {
    * claims, counters, cycle checks, gates and the event cursor need no locking of their own.
    */
   async write<T>(projectId: string, work: (scope: WriteScope) => Promise<T>): Promise<T> {
-    const result = await this.writers.run(projectId, () =>
-      this.asTenant(projectId, "write", async (scope) => {
-        const locked = lockProject(scope);
-        return (await Promise.all([locked, work(Object.assign(scope, { locked }))]))[1];
-      }),
-    );
-    this.lastWriteAt = performance.now();
-    return result;
+    let changed = false;
+    try {
+      return await this.writers.run(projectId, () =>
+        this.asTenant(projectId, "write", async (entered) => {
+          const scope = Object.assign(entered, { locked: lockProject(entered), changed: false });
+          const [, result] = await Promise.all([scope.locked, work(scope)]);
+          changed = scope.changed;
+          this.lastWriteAt = performance.now();
+          return result;
+        }),
+      );
+    } finally {
+      // Also after a failed commit, since one whose answer was lost may have been saved.
+      if (changed) this.changes.announce(projectId);
+    }
   }
 
   /** Outside the row policies: for finding a token's project, and for the operator. */
@@ -105,14 +117,14 @@ export class Database {
     await connection.run(script).finally(() => connection.release());
   }
 
-  close(): Promise<void> {
-    return this.driver.close();
+  async close(): Promise<void> {
+    await Promise.all([this.changes.close(), this.driver.close()]);
   }
 
   private asTenant<T>(
     projectId: string,
     mode: Mode,
-    work: (scope: Omit<WriteScope, "locked">) => Promise<T>,
+    work: (scope: Omit<WriteScope, "locked" | "changed">) => Promise<T>,
   ): Promise<T> {
     const enter = `set local role specyard_tenant; set local specyard.project_id = ${pg.escapeLiteral(projectId)}`;
     return this.connections.run(projectId, () =>

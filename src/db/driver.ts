@@ -1,5 +1,6 @@
 import type { MigrationConfig } from "drizzle-orm/migrator";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
+import type { Relay, RelayEvents } from "./changes.js";
 
 export type Queries = PgDatabase<PgQueryResultHKT>;
 
@@ -18,6 +19,8 @@ export interface Driver {
   /** How many connections tenants may hold at once. */
   capacity: number;
   connect(): Promise<Connection>;
+  /** Unset where there can be no other replica. */
+  openRelay?: (events: RelayEvents) => Relay;
   close(): Promise<void>;
 }
 

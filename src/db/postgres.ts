@@ -5,6 +5,7 @@ import type { Logger } from "pino";
 import { present } from "../base/errors.js";
 import { type Connection, type Driver, OWNER_CONNECTIONS, SESSION_SETUP } from "./driver.js";
 import { ConnectionLost } from "./faults.js";
+import { NotifyRelay } from "./notify-relay.js";
 import { Watchdog } from "./watchdog.js";
 
 const TENANT_CONNECTIONS = 10;
@@ -78,6 +79,7 @@ export function openPostgres(url: string, log: Logger): Driver {
         throw new ConnectionLost(cause);
       }
     },
+    openRelay: (events) => new NotifyRelay(config, events, log),
     close: () => pool.end().finally(() => watchdog.stop()),
   };
 }

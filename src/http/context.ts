@@ -7,6 +7,7 @@ import type { Role } from "../base/vocabulary.js";
 import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
 import type { Authenticator } from "../domain/projects/authenticator.js";
 import type { Metrics } from "./metrics.js";
+import type { StopSignals } from "./stop-signals.js";
 
 export type App = FastifyInstance<
   RawServerDefault,
@@ -22,6 +23,7 @@ export interface Context extends Services {
   operatorToken: string;
   authenticator: Authenticator;
   metrics: Metrics;
+  stopSignals: StopSignals;
   /** A function, since with PORT=0 the address is known only once the server listens. */
   publicUrl(): string;
 }

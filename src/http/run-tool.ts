@@ -1,4 +1,4 @@
-import type { FastifyRequest } from "fastify";
+import type { FastifyReply } from "fastify";
 import { callTool } from "../tools/call-tool.js";
 import type { Reply } from "../tools/core/run-action.js";
 import { TOOLS_BY_NAME } from "../tools/registry.js";
@@ -6,7 +6,12 @@ import { type Context, callerOf } from "./context.js";
 import { refusalFor } from "./errors.js";
 
 /** A tool call from either door, measured. Whatever goes wrong is thrown as a `Refusal`. */
-export async function runTool(context: Context, request: FastifyRequest, name: string, args: unknown): Promise<Reply> {
+export async function runTool(
+  context: Context,
+  { request, raw }: FastifyReply,
+  name: string,
+  args: unknown,
+): Promise<Reply> {
   const stop = context.metrics.toolCalls.startTimer({ tool: TOOLS_BY_NAME.has(name) ? name : "unknown" });
   try {
     const reply = await callTool(context, {
@@ -14,6 +19,7 @@ export async function runTool(context: Context, request: FastifyRequest, name: s
       name,
       arguments: args,
       publicUrl: context.publicUrl(),
+      signal: context.stopSignals.for(raw),
     });
     stop({ outcome: "ok" });
     return reply;

@@ -13,6 +13,7 @@ import { startUpkeep } from "../jobs/upkeep.js";
 import { buildApp } from "./app.js";
 import type { App } from "./context.js";
 import { createMetrics } from "./metrics.js";
+import { StopSignals } from "./stop-signals.js";
 
 export interface RunningServer {
   /** Where it listens. */
@@ -36,6 +37,7 @@ export async function startServer(
   const services = { database, workers: new DiffWorkers(workerLimits) };
   const operatorToken = config.operatorToken ?? embeddedOperatorToken(config.dataDir);
   const publicUrl = (): string => config.publicUrl ?? url;
+  const stopSignals = new StopSignals();
   let url = "";
   const app = await buildApp(
     {
@@ -43,6 +45,7 @@ export async function startServer(
       config,
       operatorToken,
       publicUrl,
+      stopSignals,
       authenticator: new Authenticator(database),
       metrics: createMetrics(services),
     },
@@ -51,6 +54,7 @@ export async function startServer(
   const stopUpkeep = startUpkeep(database, log);
 
   async function close(): Promise<void> {
+    stopSignals.close();
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
     await Promise.all([app.close(), stopUpkeep()]).finally(() => clearInterval(sweep));

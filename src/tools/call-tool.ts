@@ -12,11 +12,12 @@ export interface ToolCall {
   name: string;
   arguments: unknown;
   publicUrl: string;
+  signal: AbortSignal;
 }
 
 /** The one way in, for every door. Expected failures are thrown as a `Refusal`. */
 export async function callTool(services: Services, call: ToolCall): Promise<Reply> {
-  const { caller, name, publicUrl } = call;
+  const { caller, name, publicUrl, signal } = call;
   const tool = TOOLS_BY_NAME.get(name);
   if (!tool) {
     throw new Refusal(
@@ -31,5 +32,5 @@ export async function callTool(services: Services, call: ToolCall): Promise<Repl
     caller,
     key === undefined ? undefined : idempotencyOf(caller, name, key, intake.args),
   );
-  return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl });
+  return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl, signal });
 }

@@ -6,6 +6,8 @@ export interface Call {
   tenant: Tenant;
   comparer: Comparer;
   publicUrl: string;
+  /** Fires when the caller has gone or the server is closing. A call that waits then answers at once. */
+  signal: AbortSignal;
 }
 
 /** Runs a use case in one read transaction. */

@@ -1,4 +1,4 @@
-import type { FastifyRequest } from "fastify";
+import type { FastifyReply } from "fastify";
 import { quoted } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Advertised } from "../../tools/core/advertise.js";
@@ -26,14 +26,15 @@ export interface Answers {
   getPrompt(params: { name: string; arguments?: Record<string, string> }): { messages: PromptMessage[] };
 }
 
-export function answersFor(context: Context, request: FastifyRequest, toolset?: Toolset): Answers {
+export function answersFor(context: Context, reply: FastifyReply, toolset?: Toolset): Answers {
+  const { request } = reply;
   const { role } = callerOf(request);
   const prompts = role === "read" || toolset === "diff" ? [] : PROMPTS;
   return {
     instructions: instructionsFor(toolset),
     listTools: () => ({ tools: toolList(role, toolset) }),
     callTool: (params) =>
-      runTool(context, request, params.name, params.arguments)
+      runTool(context, reply, params.name, params.arguments)
         .then(toMcpResult)
         .catch((error) => toMcpError(refusalFor(error, request))),
     listPrompts: () => ({ prompts: prompts.map(({ text: _, ...prompt }) => prompt) }),

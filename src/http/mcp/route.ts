@@ -55,7 +55,7 @@ export function mcpRoutes(app: App, context: Context): void {
     const { body } = request;
     if (body === undefined) throw new MalformedJson("it is empty");
     repairArguments(body);
-    const [webRequest, answers] = [webRequestOf(request), answersFor(context, request, toolsetOf(request))];
+    const [webRequest, answers] = [webRequestOf(request), answersFor(context, reply, toolsetOf(request))];
     const serveGeneration = (await isLegacyRequest(webRequest, body)) ? serveLegacy : serveModern;
     const response = await serveGeneration(webRequest, body, answers);
     // Through `reply`, so that the plugins' headers are kept.

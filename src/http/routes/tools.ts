@@ -15,7 +15,7 @@ export function toolRoutes(app: App, context: Context): void {
       },
     },
     async (request, reply) => {
-      const { value, page } = await runTool(context, request, request.params.name, request.body);
+      const { value, page } = await runTool(context, reply, request.params.name, request.body);
       // A bare array has no place for it.
       if (page?.nextOffset !== undefined) reply.header("specyard-next-offset", page.nextOffset);
       return reply.type("application/json").send(JSON.stringify(value));
