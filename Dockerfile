@@ -2,18 +2,21 @@
 FROM node:24-slim AS base
 WORKDIR /app
 COPY package.json package-lock.json ./
+# A copied file keeps its mode, and a checkout made under umask 077 is readable only by its owner.
+RUN chmod a+r package.json package-lock.json
 
 FROM base AS build
 RUN npm ci --ignore-scripts
 COPY tsconfig.json tsconfig.build.json ./
 COPY src src
-RUN npm run build && chmod +x dist/cli.js
+COPY migrations migrations
+RUN npm run build && chmod -R a+rX dist migrations && chmod a+x dist/cli.js
 
 FROM base
 RUN npm ci --omit=dev --ignore-scripts && npm cache clean --force \
   && ln -s /app/dist/cli.js /usr/local/bin/specyard \
   && install -d -o node -g node /data
-COPY migrations migrations
+COPY --from=build /app/migrations migrations
 COPY --from=build /app/dist dist
 ENV NODE_ENV=production HOST=0.0.0.0 SPECYARD_DATA_DIR=/data
 # Node 24 would otherwise keep 128 MiB for short-lived objects alone.

@@ -33,7 +33,12 @@ services:
       SPECYARD_DATABASE_PASSWORD: ${SPECYARD_DATABASE_PASSWORD:?Set it in .env, as .env.example shows}
     volumes:
       - database:/var/lib/postgresql/data
-      - ./docker/create-database.sql:/docker-entrypoint-initdb.d/create-database.sql:ro
+      - ./docker/create-database.sql:/create-database.sql:ro
+    # Root makes a readable copy, since the user postgres cannot read a checkout that was made under umask 077.
+    entrypoint:
+      - sh
+      - -c
+      - install -m 644 /create-database.sql /docker-entrypoint-initdb.d/ && exec docker-entrypoint.sh postgres
     shm_size: 256mb
     healthcheck:
       # Over TCP, which the image opens only once the database is made.

@@ -2,7 +2,7 @@ import { pino } from "pino";
 import { readServerConfig } from "../../src/base/config.js";
 import { DiffWorkers } from "../../src/comparison/diff-workers.js";
 import { Database } from "../../src/db/database.js";
-import { openPostgres } from "../../src/db/postgres.js";
+import { openPostgres } from "../../src/db/postgres/driver.js";
 import { Authenticator } from "../../src/domain/projects/authenticator.js";
 import { buildApp } from "../../src/http/app.js";
 import { createMetrics } from "../../src/http/metrics.js";

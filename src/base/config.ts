@@ -2,12 +2,12 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 
-const wholeNumber = (most: number) =>
+const wholeNumber = (most: number, least = 0) =>
   z
     .string()
-    .regex(/^\d+$/, `must be a whole number from 0 to ${most}`)
+    .regex(/^\d+$/, `must be a whole number from ${least} to ${most}`)
     .transform(Number)
-    .refine((number) => number <= most, `must be a whole number from 0 to ${most}`);
+    .refine((number) => number >= least && number <= most, `must be a whole number from ${least} to ${most}`);
 
 const httpUrl = z
   .url({ protocol: /^https?$/, error: "must be an http(s) address, such as https://specyard.example.com" })
@@ -23,6 +23,9 @@ export const serverVariables = z.object({
     .regex(/^postgres(ql)?:\/\//, "must look like postgres://user:password@host:5432/database")
     .optional()
     .describe("Postgres 15 or later. Unset means the embedded database."),
+  SPECYARD_DATABASE_CONNECTIONS: wholeNumber(1000, 7)
+    .prefault("16")
+    .describe("The most connections that one replica opens to Postgres. At least 7."),
   SPECYARD_DATA_DIR: dataDir,
   SPECYARD_ADMIN_TOKEN: z
     .string()
@@ -58,6 +61,7 @@ export interface ServerConfig {
   port: number;
   host: string;
   databaseUrl?: string;
+  databaseConnections: number;
   dataDir: string;
   operatorToken?: string;
   publicUrl?: string;
@@ -91,6 +95,7 @@ export function readServerConfig(environment: NodeJS.ProcessEnv = process.env): 
     port: variables.PORT,
     host: variables.HOST,
     databaseUrl: variables.DATABASE_URL,
+    databaseConnections: variables.SPECYARD_DATABASE_CONNECTIONS,
     dataDir: resolve(variables.SPECYARD_DATA_DIR),
     operatorToken: variables.SPECYARD_ADMIN_TOKEN,
     publicUrl: variables.SPECYARD_PUBLIC_URL,

@@ -3,8 +3,8 @@ import pg from "pg";
 import { Refusal, tooBusy } from "../base/errors.js";
 import { FairQueue } from "../base/fair-queue.js";
 import { Changes } from "./changes.js";
-import { type Connection, type Driver, OWNER_CONNECTIONS, type Queries } from "./driver.js";
-import { asRefusalIfTimedOut, ConnectionLost, isWorthRetrying, withoutParameters } from "./faults.js";
+import type { Connection, Driver, Queries } from "./driver.js";
+import { ConnectionLost, isWorthRetrying, knownFault, ReadOnly, withoutParameters } from "./faults.js";
 import { projects, type Settings } from "./schema/index.js";
 import { type Scope, statement } from "./statement.js";
 
@@ -45,20 +45,20 @@ export class Database {
   private readonly connections: FairQueue;
   private readonly writers: FairQueue;
   private readonly owners: FairQueue;
-  private healthCheck?: Promise<boolean>;
+  private healthCheck?: Promise<void>;
 
   constructor(private readonly driver: Driver) {
     this.changes = new Changes(driver.openRelay);
     const whenFull = (): Refusal =>
       tooBusy(`This project already has ${WAITING_PER_PROJECT} calls waiting for the database. Try again shortly.`);
     const shared = { waitingPerProject: WAITING_PER_PROJECT, whenFull };
-    const slots = driver.capacity;
+    const { tenants: slots, owners } = driver.capacity;
     this.connections = new FairQueue({ ...shared, slots, slotsPerProject: Math.ceil(slots * 0.6) });
     // One writer runs and one stands at the lock. The rest wait here, where they hold no connection.
     this.writers = new FairQueue({ ...shared, slots: Number.POSITIVE_INFINITY, slotsPerProject: 2 });
     // Never full, or a flood of wrong tokens would lock out the right ones.
     this.owners = new FairQueue({
-      ...{ slots: OWNER_CONNECTIONS, slotsPerProject: OWNER_CONNECTIONS },
+      ...{ slots: owners, slotsPerProject: owners },
       ...{ waitingPerProject: Number.POSITIVE_INFINITY, whenFull },
     });
   }
@@ -81,6 +81,7 @@ export class Database {
    * claims, counters, cycle checks, gates and the event cursor need no locking of their own.
    */
   async write<T>(projectId: string, work: (scope: WriteScope) => Promise<T>): Promise<T> {
+    this.driver.checkDisk?.();
     let changed = false;
     try {
       return await this.writers.run(projectId, () =>
@@ -103,9 +104,9 @@ export class Database {
     return this.owners.run("owner", () => this.transact("write", "", (held) => work(held())));
   }
 
-  /** Anyone may ask, so those who ask at once share one connection and one answer. */
-  answers(): Promise<boolean> {
-    this.healthCheck ??= succeeds(this.run("select")).finally(() => {
+  /** Throws a refusal unless a write could be saved. Anyone may ask, so those who ask at once share one answer. */
+  checkHealth(): Promise<void> {
+    this.healthCheck ??= this.probe().finally(() => {
       this.healthCheck = undefined;
     });
     return this.healthCheck;
@@ -114,11 +115,27 @@ export class Database {
   /** For SQL that cannot run inside a transaction. */
   async run(script: string): Promise<void> {
     const connection = await this.driver.connect();
-    await connection.run(script).finally(() => connection.release());
+    await connection.withoutTimeLimit(() => connection.run(script)).finally(() => connection.release());
+  }
+
+  /** The server has begun to close. */
+  hurry(): void {
+    this.driver.hurry?.();
   }
 
   async close(): Promise<void> {
     await Promise.all([this.changes.close(), this.driver.close()]);
+  }
+
+  private async probe(): Promise<void> {
+    this.driver.checkDisk?.();
+    const connection = await this.driver.connect();
+    const fault = await connection.run("show transaction_read_only").then(
+      ({ rows }) => rows[0].transaction_read_only === "on" && new ReadOnly(new Error("It takes no writes")),
+      (error) => new ConnectionLost(error),
+    );
+    connection.release({ broken: Boolean(fault) });
+    if (fault) throw fault;
   }
 
   private asTenant<T>(
@@ -160,9 +177,11 @@ export class Database {
       } catch (thrown) {
         const error = withoutParameters(thrown);
         const alive = await succeeds(connection.run("rollback"));
-        connection.release({ broken: !alive });
-        if (!alive) throw new ConnectionLost(error);
-        if (attempt === ATTEMPTS || !isWorthRetrying(error)) throw asRefusalIfTimedOut(error);
+        const fault = knownFault(error) ?? (alive ? undefined : new ConnectionLost(error));
+        // After a failover, only a new connection reaches the new primary.
+        connection.release({ broken: !alive || fault instanceof ReadOnly });
+        if (fault) throw fault;
+        if (attempt === ATTEMPTS || !isWorthRetrying(error)) throw error;
       }
     }
   }

@@ -1,29 +1,42 @@
 import type { Logger } from "pino";
 import { Database } from "./database.js";
-import { ConnectionLost, withoutParameters } from "./faults.js";
+import type { Driver } from "./driver.js";
+import { openEmbedded } from "./embedded/driver.js";
+import { DiskFull, knownFault, ReadOnly, withoutParameters } from "./faults.js";
 import { migrate } from "./migrate.js";
-import { openPostgres } from "./postgres.js";
+import { checkAddress } from "./postgres/check-address.js";
+import { openPostgres } from "./postgres/driver.js";
 
 export interface Storage {
   databaseUrl?: string;
+  databaseConnections?: number;
   dataDir: string;
 }
 
 /** Opens Postgres, or without a URL the embedded database, and migrates it. */
-export async function openDatabase({ databaseUrl, dataDir }: Storage, log: Logger): Promise<Database> {
-  // A server on Postgres does not pay for loading PGlite.
-  const driver = databaseUrl
-    ? openPostgres(databaseUrl, log)
-    : await (await import("./embedded.js")).openEmbedded(dataDir);
+export async function openDatabase(storage: Storage, log: Logger): Promise<Database> {
+  const { databaseUrl, databaseConnections, dataDir } = storage;
+  let driver: Driver | undefined;
   try {
-    await migrate(driver);
+    if (databaseUrl) await checkAddress(databaseUrl);
+    driver = databaseUrl ? openPostgres(databaseUrl, log, databaseConnections) : await openEmbedded(dataDir, log);
+    await migrate(driver, log);
+    return new Database(driver);
   } catch (error) {
-    await driver.close();
-    if (!(error instanceof ConnectionLost)) throw withoutParameters(error);
-    const [cause] = error.cause instanceof AggregateError ? error.cause.errors : [error.cause];
-    throw new Error(
-      `Cannot connect to the database in DATABASE_URL: ${cause instanceof Error ? cause.message : cause}`,
+    await driver?.close();
+    throw forOperator(
+      withoutParameters(error),
+      databaseUrl ? "the database in DATABASE_URL" : `the database in ${dataDir}`,
     );
   }
-  return new Database(driver);
+}
+
+/** A refusal speaks to a caller who can try again. A start that fails needs the cause. */
+function forOperator(error: unknown, database: string): unknown {
+  const fault = knownFault(error);
+  if (!(fault?.cause instanceof Error)) return error;
+  const problem = `Cannot open ${database}: ${fault.cause.message}.`;
+  if (fault instanceof DiskFull) return new Error(`${problem} Free some space on its disk.`);
+  if (fault instanceof ReadOnly) return new Error(`${problem} Use the primary's address, and check its storage quota.`);
+  return new Error(problem);
 }

@@ -10,9 +10,7 @@ import { Authenticator } from "../domain/projects/authenticator.js";
 import { type CreatedProject, createProject, listProjects } from "../domain/projects/operator.js";
 import { newSecret } from "../domain/projects/tokens.js";
 import { startUpkeep } from "../jobs/upkeep.js";
-import { buildApp } from "./app.js";
 import type { App } from "./context.js";
-import { createMetrics } from "./metrics.js";
 import { StopSignals } from "./stop-signals.js";
 
 export interface RunningServer {
@@ -33,7 +31,12 @@ export async function startServer(
   log: Logger,
   workerLimits?: WorkerLimits,
 ): Promise<RunningServer> {
-  const database = await openDatabase(config, log);
+  // The app's many modules load while the database starts.
+  const [database, { buildApp }, { createMetrics }] = await Promise.all([
+    openDatabase(config, log),
+    import("./app.js"),
+    import("./metrics.js"),
+  ]);
   const services = { database, workers: new DiffWorkers(workerLimits) };
   const operatorToken = config.operatorToken ?? embeddedOperatorToken(config.dataDir);
   const publicUrl = (): string => config.publicUrl ?? url;
@@ -55,6 +58,7 @@ export async function startServer(
 
   async function close(): Promise<void> {
     stopSignals.close();
+    database.hurry();
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
     await Promise.all([app.close(), stopUpkeep()]).finally(() => clearInterval(sweep));

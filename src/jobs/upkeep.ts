@@ -9,6 +9,7 @@ import { analyseGrownTables } from "../db/statistics.js";
 import { KEY_HAS_EXPIRED } from "../domain/core/idempotency.js";
 
 const SWEEP_EVERY_MS = 5 * 60_000;
+const CHECKPOINT_EVERY_MS = 30_000;
 const ANALYSE_EVERY_MS = 1000;
 /** Postgres may take ten seconds to count a write. */
 const COUNTED_WITHIN_MS = 15_000;
@@ -48,10 +49,16 @@ export function startUpkeep(database: Database, log: Logger): () => Promise<void
   repeat(ANALYSE_EVERY_MS, async () => {
     if (wroteWithin(COUNTED_WITHIN_MS)) await analyseGrownTables(database);
   });
-  // PGlite has no autovacuum.
-  repeat(SWEEP_EVERY_MS, async () => {
-    if (database.kind === "embedded" && wroteWithin(SWEEP_EVERY_MS)) await database.run("vacuum analyze");
-  });
+  function afterWrites(everyMs: number, script: string): void {
+    repeat(everyMs, async () => {
+      if (wroteWithin(everyMs)) await database.run(script);
+    });
+  }
+  // PGlite has no autovacuum, and no checkpointer to keep its log from growing until the server stops.
+  if (database.kind === "embedded") {
+    afterWrites(SWEEP_EVERY_MS, "vacuum analyze");
+    afterWrites(CHECKPOINT_EVERY_MS, "checkpoint");
+  }
 
   return async () => {
     stopping.abort();

@@ -6,8 +6,10 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = `${ROOT}dist/cli.js`;
 
 /** Runs a Node program with only the given variables, and collects what it prints. */
-export function launch(args, environment = {}, cwd = ROOT) {
-  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, ...environment } });
+export const launch = (args, environment?, cwd?) => launchProgram(process.execPath, args, environment, cwd);
+
+export function launchProgram(program, args, environment = {}, cwd = ROOT) {
+  const child = spawn(program, args, { cwd, env: { PATH: process.env.PATH, ...environment } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -26,8 +28,9 @@ export function launch(args, environment = {}, cwd = ROOT) {
 export const specyard = (args, environment?, cwd?) => launch([CLI, ...args], environment, cwd).exited;
 
 /** The built server in a process of its own. The caller stops it. */
-export async function spawnServer(environment) {
-  const server = launch([CLI, "serve"], environment);
+export const spawnServer = (environment) => untilListening(launch([CLI, "serve"], environment));
+
+export async function untilListening(server) {
   const started = once(server.child.stdout, "data").then(() => undefined);
   const failure = await Promise.race([started, server.exited]);
   if (failure) throw new Error(`The server did not start: ${failure.stderr}`);

@@ -12,13 +12,13 @@ export function healthRoutes(app: App, { database }: Context): void {
   app.get("/healthz", { schema: { operationId: "getHealth", summary: "The process is alive", response } }, () => ({
     status: "ok" as const,
   }));
-  // The server listens only once it has migrated, so what is left to ask is whether the database answers.
+  // The server listens only once it has migrated, so what is left to ask is whether the database takes writes.
   app.get(
     "/readyz",
-    { schema: { operationId: "getReadiness", summary: "The database answers", response } },
+    { schema: { operationId: "getReadiness", summary: "The database answers and takes writes", response } },
     async () => {
-      const tooLate = setTimeout(READY_WITHIN_MS[database.kind], false, { ref: false });
-      if (await Promise.race([database.answers(), tooLate])) return { status: "ok" as const };
+      const tooLate = setTimeout(READY_WITHIN_MS[database.kind], "late", { ref: false });
+      if ((await Promise.race([database.checkHealth(), tooLate])) !== "late") return { status: "ok" as const };
       throw new Refusal("unavailable", "The database is not answering.");
     },
   );

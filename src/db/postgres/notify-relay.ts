@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { nanoid } from "nanoid";
 import pg from "pg";
 import type { Logger } from "pino";
-import type { Relay, RelayEvents } from "./changes.js";
+import type { Relay, RelayEvents } from "../changes.js";
 
 const CHANNEL = "specyard_changes";
 const NOTIFY = `select pg_notify('${CHANNEL}', $1 || ' ' || id) from unnest($2::text[]) as id`;
@@ -23,6 +23,7 @@ export class NotifyRelay implements Relay {
   private client?: pg.Client;
   private wanted = false;
   private closed = false;
+  private failing = false;
   private working?: Promise<void>;
   private readonly timer = setInterval(() => this.wanted && this.start(), CHECK_EVERY_MS).unref();
 
@@ -61,9 +62,11 @@ export class NotifyRelay implements Relay {
       try {
         // With no ids, this only shows that the connection is alive.
         await (this.client ?? (await this.connect())).query(NOTIFY, [this.replicaId, projectIds]);
+        this.failing = false;
         await setTimeout(GATHER_MS);
       } catch (error) {
-        this.log.debug(`Cannot exchange changes with other replicas, and will try again: ${error}`);
+        if (!this.failing) this.log.warn(`Cannot exchange changes with other replicas, and will try again: ${error}`);
+        this.failing = true;
         for (const projectId of projectIds) this.unsent.add(projectId);
         this.disconnect();
         mayRetry = !this.closed;

@@ -1,0 +1,4 @@
+// `npm run build:database`
+import { buildEmptyDatabase } from "./empty-database.js";
+
+await buildEmptyDatabase();
