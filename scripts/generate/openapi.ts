@@ -6,12 +6,18 @@ import { openPostgres } from "../../src/db/postgres/driver.js";
 import { Authenticator } from "../../src/domain/projects/authenticator.js";
 import { buildApp } from "../../src/http/app.js";
 import { createMetrics } from "../../src/http/metrics.js";
+import { Readers } from "../../src/http/reader/readers.js";
+import { downloadQueue } from "../../src/http/results.js";
 import { StopSignals } from "../../src/http/stop-signals.js";
 
 /** What the app serves at /api/v1/openapi.json. A pool connects at its first query, and this makes none. */
 export async function describeRoutes(): Promise<object> {
   const log = pino({ level: "silent" });
-  const services = { database: new Database(openPostgres("postgres://", log)), workers: new DiffWorkers() };
+  const services = {
+    database: new Database(openPostgres("postgres://", log)),
+    workers: new DiffWorkers(),
+    readers: new Readers(),
+  };
   const app = await buildApp(
     {
       ...services,
@@ -20,6 +26,7 @@ export async function describeRoutes(): Promise<object> {
       publicUrl: () => "",
       authenticator: new Authenticator(services.database),
       metrics: createMetrics(services),
+      downloads: downloadQueue(),
       stopSignals: new StopSignals(),
     },
     log,

@@ -36,6 +36,8 @@ export class Refusal extends Error {
   }
 }
 
+export type RefusalData = Pick<Refusal, "code" | "message" | "details">;
+
 /** Too much at once, as opposed to too large: the same call works a little later. */
 export function tooBusy(message: string, retryAfterSeconds = 1): Refusal {
   return new Refusal("limit_exceeded", message, { retryAfterSeconds });

@@ -1,26 +1,25 @@
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { LRUCache } from "lru-cache";
 import { Refusal, tooBusy } from "../base/errors.js";
 import { FairQueue } from "../base/fair-queue.js";
 import { sha256 } from "../base/ids.js";
 import { LIMITS, MIB } from "../base/limits.js";
+import { type InputOf, type OutputOf, WorkerPool } from "../base/workers/worker-pool.js";
+import type { WorkerLimits } from "../base/workers/worker-process.js";
 import type { Tasks } from "./worker/tasks.js";
-import { type WorkerLimits, WorkerProcess } from "./worker-process.js";
 
 const WAITING_PER_PROJECT = 64;
 const CACHE_BYTES = 16 * MIB;
-/** A worker that has parsed a large document holds its heap until it ends. */
-const IDLE_MS = 10_000;
 /** At least two, so that one project's longest job always leaves a worker for the others. */
 const WORKERS = Math.min(8, Math.max(2, availableParallelism() - 1));
 
-type Input<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
-type Output<Name extends keyof Tasks> = ReturnType<Tasks[Name]>;
+type Input<Name extends keyof Tasks> = InputOf<Tasks[Name]>;
+type Output<Name extends keyof Tasks> = OutputOf<Tasks[Name]>;
 
 /** The processes that parse and compare documents. Projects take turns, and each job has a time and a memory limit. */
 export class DiffWorkers {
-  private readonly all = new Set<WorkerProcess>();
-  private readonly idle = new Map<WorkerProcess, NodeJS.Timeout>();
+  private readonly pool: WorkerPool<Tasks>;
   private readonly queue = new FairQueue({
     slots: WORKERS,
     slotsPerProject: Math.ceil(WORKERS / 2),
@@ -33,11 +32,14 @@ export class DiffWorkers {
   });
 
   constructor(
-    private readonly limits: WorkerLimits = {
+    limits: WorkerLimits = {
       seconds: LIMITS.comparisonSeconds,
       mebibytes: LIMITS.comparisonMebibytes,
     },
-  ) {}
+  ) {
+    const program = createRequire(import.meta.url).resolve("#diff-worker");
+    this.pool = new WorkerPool({ name: "diff worker", program, limits, overLimit });
+  }
 
   get waiting(): number {
     return this.queue.waiting;
@@ -49,7 +51,7 @@ export class DiffWorkers {
     name: Name,
     load: () => Input<Name> | Promise<Input<Name>>,
   ): Promise<Output<Name>> {
-    return this.queue.run(projectId, async () => this.inWorker(name, await load()));
+    return this.queue.run(projectId, async () => this.pool.run(name, await load()));
   }
 
   /** As `run`, remembering the result. `identity` must hold the hash of every file read, and the options. */
@@ -65,38 +67,21 @@ export class DiffWorkers {
       known() ??
       this.queue.run(projectId, async () => {
         // The job ahead of this one may have been the same.
-        const result = known() ?? (await this.inWorker(name, await load()));
-        this.results.set(key, result);
+        const result = known() ?? (await this.pool.run(name, await load()));
+        this.results.set(key, result as object);
         return result;
       })
     );
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.all].map((worker) => worker.stop()));
+  close(): Promise<void> {
+    return this.pool.close();
   }
+}
 
-  private async inWorker<Name extends keyof Tasks>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-    const worker = [...this.idle.keys()].findLast((each) => each.isAlive) ?? this.startWorker();
-    this.takeFromIdle(worker);
-    const outcome = await worker.run({ name, input });
-    this.idle.set(worker, setTimeout(() => worker.stop(), IDLE_MS).unref());
-    if ("result" in outcome) return outcome.result as Output<Name>;
-    throw new Refusal(outcome.refusal.code, outcome.refusal.message, outcome.refusal.details);
-  }
-
-  private startWorker(): WorkerProcess {
-    const worker = new WorkerProcess(this.limits);
-    this.all.add(worker);
-    void worker.ended.then(() => {
-      this.takeFromIdle(worker);
-      this.all.delete(worker);
-    });
-    return worker;
-  }
-
-  private takeFromIdle(worker: WorkerProcess): void {
-    clearTimeout(this.idle.get(worker));
-    this.idle.delete(worker);
-  }
+function overLimit(limit: string): Refusal {
+  return new Refusal(
+    "limit_exceeded",
+    `Reading or comparing these documents needs more than the limit of ${limit}. Split them into smaller ones.`,
+  );
 }

@@ -4,14 +4,14 @@ import underPressure from "@fastify/under-pressure";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { nanoid } from "nanoid";
+import { BULKY_BYTES } from "../base/bulky.js";
 import { Refusal } from "../base/errors.js";
-import { LIMITS } from "../base/limits.js";
 import { overloaded } from "./admission.js";
 import { authenticate } from "./authenticate.js";
 import { boardRoutes } from "./board.js";
+import { readBodiesAsJson } from "./bodies/default-parser.js";
 import type { App, Context } from "./context.js";
 import { sendError } from "./errors.js";
-import { readBodiesAsJson } from "./json-body.js";
 import { mcpRoutes } from "./mcp/route.js";
 import { originGuard } from "./origin.js";
 import { healthRoutes } from "./routes/health.js";
@@ -25,16 +25,7 @@ import { workspaceRoutes } from "./routes/workspace.js";
 import { securityHeaders } from "./security-headers.js";
 import { createThrottle } from "./throttle.js";
 
-const ROUTES = [
-  mcpRoutes,
-  toolRoutes,
-  workspaceRoutes,
-  projectRoutes,
-  signInRoutes,
-  operatorRoutes,
-  transferRoutes,
-  healthRoutes,
-];
+const ROUTES = [toolRoutes, workspaceRoutes, projectRoutes, signInRoutes, operatorRoutes, transferRoutes, healthRoutes];
 
 /** The whole app, not yet listening. */
 export async function buildApp(context: Context, log: FastifyBaseLogger): Promise<App> {
@@ -44,7 +35,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
     // Fastify's own lines hold the URL, and a URL may hold a token.
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => `req_${nanoid(12)}`,
-    bodyLimit: LIMITS.callBytes,
+    bodyLimit: BULKY_BYTES,
     requestTimeout: 300_000,
     // One hop: what lies further out is the client's own word.
     trustProxy: context.config.trustProxy && ((_address: string, hop: number) => hop === 0),
@@ -61,6 +52,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(sendError);
   app.decorateRequest("caller", null);
+  app.decorateRequest("inFlight", null);
   readBodiesAsJson(app);
 
   app.addHook("onRequest", securityHeaders);
@@ -80,6 +72,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   });
 
   await openapiRoute(app);
+  mcpRoutes(app, context, throttle);
   for (const addRoutes of ROUTES) addRoutes(app, context);
   await boardRoutes(app);
   return app;

@@ -3,10 +3,13 @@ import type { FastifyBaseLogger, FastifyInstance, FastifyRequest, RawServerDefau
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { ServerConfig } from "../base/config.js";
 import { present } from "../base/errors.js";
+import type { FairQueue } from "../base/fair-queue.js";
 import type { Role } from "../base/vocabulary.js";
 import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
 import type { Authenticator } from "../domain/projects/authenticator.js";
+import type { InFlight } from "./admission.js";
 import type { Metrics } from "./metrics.js";
+import type { Readers } from "./reader/readers.js";
 import type { StopSignals } from "./stop-signals.js";
 
 export type App = FastifyInstance<
@@ -24,6 +27,8 @@ export interface Context extends Services {
   authenticator: Authenticator;
   metrics: Metrics;
   stopSignals: StopSignals;
+  readers: Readers;
+  downloads: FairQueue;
   /** A function, since with PORT=0 the address is known only once the server listens. */
   publicUrl(): string;
 }
@@ -35,6 +40,8 @@ declare module "fastify" {
   }
   interface FastifyRequest {
     caller: Caller | null;
+    /** Set with the caller. */
+    inFlight: InFlight | null;
   }
 }
 

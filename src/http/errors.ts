@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { Refusal, STATUS_BY_CODE } from "../base/errors.js";
-import { MIB } from "../base/limits.js";
 import { withoutParameters } from "../db/faults.js";
+import { BodyTooLarge } from "./bodies/bytes.js";
 
 function isClientError(error: unknown): error is FastifyError {
   return error instanceof Error && "statusCode" in error && Number(error.statusCode) < 500;
@@ -14,21 +14,13 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
     return error;
   }
   if (isClientError(error)) {
-    if (error.statusCode !== 413) {
-      const isTooLong = error.validation?.some(
-        ({ keyword, params }) => keyword === "too_big" && params.origin !== "number",
-      );
-      return new Refusal(
-        isTooLong ? "limit_exceeded" : "invalid_arguments",
-        `${error.message}. See /api/v1/openapi.json.`,
-      );
-    }
-    const limit = request.routeOptions.bodyLimit;
+    if (error.statusCode === 413) return new BodyTooLarge(request.routeOptions.bodyLimit);
+    const isTooLong = error.validation?.some(
+      ({ keyword, params }) => keyword === "too_big" && params.origin !== "number",
+    );
     return new Refusal(
-      "limit_exceeded",
-      `The request body is over this route's limit of ${limit / MIB} MiB. Send less at once; ` +
-        "a large document goes by PUT /api/v1/workspace/files/<path> or `specyard push`.",
-      { limit },
+      isTooLong ? "limit_exceeded" : "invalid_arguments",
+      `${error.message.slice(0, 2000)}. See /api/v1/openapi.json.`,
     );
   }
   // Only these fields: a driver's error also carries the row that it refused.
@@ -44,11 +36,15 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
 }
 
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  const { code, message, details } = refusalFor(error, request);
+  const { code, message, details: all } = refusalFor(error, request);
+  const { rpcCode: _, ...details } = all;
   const isBusy = code === "limit_exceeded" && "retryAfterSeconds" in details;
   if (details.retryAfterSeconds) reply.header("retry-after", details.retryAfterSeconds);
   // Fastify would hang up on a body that is too large, and a client that is still sending would never read why.
   reply.removeHeader("connection");
+  request.raw.resume();
+  // A download that failed before its first byte has set these.
+  reply.removeHeader("content-length").removeHeader("content-type");
   // No resource_metadata: it would send clients looking for OAuth.
   if (code === "unauthorized") reply.header("www-authenticate", "Bearer");
   return reply.status(isBusy ? 429 : STATUS_BY_CODE[code]).send({ error: { code, message, ...details } });

@@ -1,5 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Services } from "../domain/core/tenant.js";
+import type { Readers } from "./reader/readers.js";
 
 export interface Metrics {
   registry: Registry;
@@ -8,18 +9,19 @@ export interface Metrics {
 }
 
 /** No label names a project, so the number of series does not grow with tenants. */
-export function createMetrics({ database, workers }: Services): Metrics {
+export function createMetrics({ database, workers, readers }: Services & { readers: Readers }): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
   new Gauge({
     name: "specyard_waiting",
-    help: "Calls waiting for a database connection or a diff worker",
+    help: "Calls waiting for a database connection, a diff worker or a reader of large calls",
     labelNames: ["queue"],
     registers,
     collect() {
       this.set({ queue: "database" }, database.waiting);
       this.set({ queue: "diff" }, workers.waiting);
+      this.set({ queue: "reader" }, readers.waiting);
     },
   });
   return {

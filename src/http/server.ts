@@ -2,8 +2,8 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import type { Logger } from "pino";
 import type { ServerConfig } from "../base/config.js";
 import { readNote, writeNote } from "../base/data-folder.js";
+import type { WorkerLimits } from "../base/workers/worker-process.js";
 import { DiffWorkers } from "../comparison/diff-workers.js";
-import type { WorkerLimits } from "../comparison/worker-process.js";
 import type { Database } from "../db/database.js";
 import { openDatabase } from "../db/open.js";
 import { Authenticator } from "../domain/projects/authenticator.js";
@@ -11,6 +11,8 @@ import { type CreatedProject, createProject, listProjects } from "../domain/proj
 import { newSecret } from "../domain/projects/tokens.js";
 import { startUpkeep } from "../jobs/upkeep.js";
 import type { App } from "./context.js";
+import { Readers } from "./reader/readers.js";
+import { downloadQueue } from "./results.js";
 import { StopSignals } from "./stop-signals.js";
 
 export interface RunningServer {
@@ -37,7 +39,7 @@ export async function startServer(
     import("./app.js"),
     import("./metrics.js"),
   ]);
-  const services = { database, workers: new DiffWorkers(workerLimits) };
+  const services = { database, workers: new DiffWorkers(workerLimits), readers: new Readers() };
   const operatorToken = config.operatorToken ?? embeddedOperatorToken(config.dataDir);
   const publicUrl = (): string => config.publicUrl ?? url;
   const stopSignals = new StopSignals();
@@ -49,6 +51,7 @@ export async function startServer(
       operatorToken,
       publicUrl,
       stopSignals,
+      downloads: downloadQueue(),
       authenticator: new Authenticator(database),
       metrics: createMetrics(services),
     },
@@ -62,7 +65,7 @@ export async function startServer(
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
     await Promise.all([app.close(), stopUpkeep()]).finally(() => clearInterval(sweep));
-    await Promise.all([services.workers.close(), database.close()]);
+    await Promise.all([services.workers.close(), services.readers.close(), database.close()]);
   }
 
   try {

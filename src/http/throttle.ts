@@ -1,8 +1,7 @@
 import rateLimit from "@fastify/rate-limit";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { tooBusy } from "../base/errors.js";
-import { MIB } from "../base/limits.js";
-import { Admission } from "./admission.js";
+import { Admission, LEAST_BYTES } from "./admission.js";
 import { type App, type Context, callerOf } from "./context.js";
 
 const MINUTE_MS = 60_000;
@@ -13,6 +12,8 @@ export interface Throttle {
   countFailure(request: FastifyRequest): Promise<void>;
   /** Throws once a project has sent too many requests, or too much at once. */
   admit(request: FastifyRequest, reply: FastifyReply): Promise<void>;
+  /** The same, for an admitted request that has turned out to hold several messages. */
+  admitBatch(request: FastifyRequest, messages: number): Promise<void>;
 }
 
 export async function createThrottle(app: App, { config }: Context): Promise<Throttle> {
@@ -43,10 +44,15 @@ export async function createThrottle(app: App, { config }: Context): Promise<Thr
       if (!request.caller) return;
       if (config.rateLimit > 0) await countRequest(request);
       const { projectId } = request.caller;
-      // A body of unknown length gets a nominal weight, so that small chunked calls are not taken for large ones.
-      const announced = request.headers["transfer-encoding"] ? MIB : Number(request.headers["content-length"] ?? 0);
+      const announced = Number(request.headers["content-length"] ?? 0);
       if (reply.raw.closed) return;
-      reply.raw.once("close", admission.enter(projectId, Math.min(announced, request.routeOptions.bodyLimit)));
+      request.inFlight = admission.enter(projectId, Math.min(announced, request.routeOptions.bodyLimit));
+      reply.raw.once("close", request.inFlight.leave);
+    },
+    async admitBatch(request, messages) {
+      request.inFlight?.growTo(messages * LEAST_BYTES);
+      // The request itself has been counted.
+      for (let counted = 1; counted < messages && config.rateLimit > 0; counted++) await countRequest(request);
     },
   };
 }

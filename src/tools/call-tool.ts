@@ -5,6 +5,7 @@ import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
 import { workspaceComparer } from "../domain/documents/compare-documents.js";
 import { readArguments } from "./core/read-arguments.js";
 import { type Reply, runAction } from "./core/run-action.js";
+import { ReadAhead } from "./read-ahead.js";
 import { TOOLS_BY_NAME } from "./registry.js";
 
 export interface ToolCall {
@@ -25,12 +26,8 @@ export async function callTool(services: Services, call: ToolCall): Promise<Repl
       `There is no tool ${quoted(name)}. Call one of: ${[...TOOLS_BY_NAME.keys()].join(", ")}.`,
     );
   }
-  const intake = readArguments(tool, call.arguments, caller.role);
-  const key = intake.idempotencyKey;
-  const tenant = new Tenant(
-    services,
-    caller,
-    key === undefined ? undefined : idempotencyOf(caller, name, key, intake.args),
-  );
+  const sent = call.arguments;
+  const intake = sent instanceof ReadAhead ? sent.intakeFor(tool) : readArguments(tool, sent, caller.role);
+  const tenant = new Tenant(services, caller, intake.idempotency && idempotencyOf(caller, name, intake.idempotency));
   return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl, signal });
 }

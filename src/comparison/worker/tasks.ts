@@ -7,7 +7,7 @@ import { parseDocument, referencedFiles } from "../../diff/index.js";
 import { comparePage, type Unparsed } from "../compare-page.js";
 import type { ComparisonPage, PageOptions } from "../types.js";
 import { type Judgement, judge } from "./judge.js";
-import { readPointer } from "./pointer.js";
+import { type Extracted, extracted, readPointer } from "./pointer.js";
 
 export interface Upload {
   path: string;
@@ -57,8 +57,8 @@ export const TASKS = {
   compare: ({ before, after, options }: Pair & { options: PageOptions }): ComparisonPage =>
     comparePage(unpack(before), unpack(after), options),
   judge: ({ before, after }: Pair): Judgement => judge(unpack(before), unpack(after)),
-  extract: ({ path, gzip, pointer }: { path: string; gzip: Uint8Array; pointer: string }): unknown =>
-    readPointer(parseDocument(gunzipSync(gzip), path), pointer),
+  extract: ({ path, gzip, pointer }: { path: string; gzip: Uint8Array; pointer: string }): Extracted =>
+    extracted(readPointer(parseDocument(gunzipSync(gzip), path), pointer)),
 };
 
 export type Tasks = typeof TASKS;

@@ -12,8 +12,8 @@ export interface Idempotency {
 
 export const KEY_HAS_EXPIRED: SQL = sql`${idempotencyKeys.createdAt} < ${NOW} - interval '24 hours'`;
 
-export function idempotencyOf(caller: Caller, tool: string, key: string, args: unknown): Idempotency {
-  return { key: sha256(JSON.stringify([caller.tokenId, tool, key])), argumentsHash: sha256(JSON.stringify(args)) };
+export function idempotencyOf(caller: Caller, tool: string, { key, argumentsHash }: Idempotency): Idempotency {
+  return { key: sha256(JSON.stringify([caller.tokenId, tool, key])), argumentsHash };
 }
 
 const byKey = statement<{ key: string }>()((db, { projectId, key }) =>

@@ -1,10 +1,12 @@
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { BULKY_BYTES, Bulky } from "../../base/bulky.js";
 import type { Reader, Tenant } from "../core/tenant.js";
 import { findTicket } from "../tickets/ticket.js";
-import { gzipsByHash } from "../workspace/contents.js";
 import { currentFiles, noSuchFile, proposedBy, requireRevision } from "../workspace/files.js";
 import { workspacePath } from "../workspace/path.js";
+import { readSlice, type Slice, slicesOf } from "../workspace/slices.js";
 
 export interface FileRequest {
   path: string;
@@ -21,7 +23,7 @@ interface Found {
   outdated?: string;
 }
 
-async function findFile(tx: Reader, request: FileRequest): Promise<Found & { gzip: Uint8Array }> {
+async function findFile(tx: Reader, request: FileRequest): Promise<Found & { hash: string; first: Slice }> {
   const path = workspacePath(request.path);
   await requireRevision(tx, request.revision);
   const proposal =
@@ -30,21 +32,32 @@ async function findFile(tx: Reader, request: FileRequest): Promise<Found & { gzi
   const [stored] = await currentFiles(tx, [path], request.revision);
   const { hash } = proposed ?? stored ?? {};
   if (!hash) throw noSuchFile(path, request.revision);
-  const gzip = (await gzipsByHash(tx, [hash]))(hash);
-  if (!proposed) return { path, revision: stored?.revision ?? 0, gzip };
+  const first = await readSlice(tx, hash);
+  if (!proposed) return { path, revision: stored?.revision ?? 0, hash, first };
   // A new holder's upload counts as based on its claim, so the gate would not notice what this version lacks.
   const outdated =
     stored && stored.revision > proposed.baseRevision
       ? `This proposal lacks what ${stored.author} changed in revision ${stored.revision}. Read the file without ` +
         `ticketId too, and upload the two merged, with baseRevision: ${stored.revision}.`
       : undefined;
-  return { path, revision: proposed.baseRevision, proposed: true, outdated, gzip };
+  return { path, revision: proposed.baseRevision, proposed: true, outdated, hash, first };
+}
+
+/** Each slice has a transaction of its own, so that no client sets the pace of one. */
+function gzipOf(tenant: Tenant, hash: string): AsyncIterable<Buffer> {
+  return slicesOf((from) => tenant.read((tx) => readSlice(tx, hash, from)));
 }
 
 /** The bytes as they were uploaded. */
-export async function readFile(tenant: Tenant, request: FileRequest): Promise<Found & { bytes: Buffer }> {
-  const { gzip, ...found } = await tenant.read((tx) => findFile(tx, request));
-  return { ...found, bytes: await promisify(gunzip)(gzip) };
+export async function readFile(
+  tenant: Tenant,
+  request: FileRequest,
+): Promise<Found & { size: number; bytes: Buffer | Bulky }> {
+  const { hash, first, ...found } = await tenant.read((tx) => findFile(tx, request));
+  const { size } = first;
+  if (size > BULKY_BYTES) return { ...found, size, bytes: new Bulky("text", () => gzipOf(tenant, hash)) };
+  const gzip = first.isLast ? first.gzip : await buffer(gzipOf(tenant, hash));
+  return { ...found, size, bytes: await promisify(gunzip)(gzip) };
 }
 
 /** The text, or with a pointer the JSON value at that place. */
@@ -53,14 +66,14 @@ export async function readDocument(
   { pointer, ...request }: FileRequest & { pointer?: string },
 ): Promise<Found & { pointer?: string; content: unknown }> {
   if (pointer === undefined) {
-    const { bytes, ...found } = await readFile(tenant, request);
-    return { ...found, content: bytes.toString() };
+    const { bytes, size: _, ...found } = await readFile(tenant, request);
+    return { ...found, content: bytes instanceof Bulky ? bytes : bytes.toString() };
   }
-  const { gzip, ...found } = await tenant.read((tx) => findFile(tx, request));
-  const content = await tenant.workers.run(tenant.caller.projectId, "extract", () => ({
+  const { hash, first: _, ...found } = await tenant.read((tx) => findFile(tx, request));
+  const part = await tenant.workers.run(tenant.caller.projectId, "extract", async () => ({
     path: found.path,
-    gzip,
+    gzip: await buffer(gzipOf(tenant, hash)),
     pointer,
   }));
-  return { ...found, pointer, content };
+  return { ...found, pointer, content: "value" in part ? part.value : new Bulky("json", () => [part.gzip]) };
 }

@@ -2,12 +2,13 @@ import type { FastifyReply } from "fastify";
 import { quoted } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Advertised } from "../../tools/core/advertise.js";
-import { type McpResult, toMcpError, toMcpResult } from "../../tools/core/mcp-result.js";
+import { type McpResult, toMcpError } from "../../tools/core/mcp-result.js";
 import { instructionsFor } from "../../tools/instructions.js";
 import { PROMPTS } from "../../tools/prompts.js";
 import { type Toolset, toolList } from "../../tools/registry.js";
 import { type Context, callerOf } from "../context.js";
 import { refusalFor } from "../errors.js";
+import { cutForMcp } from "../results.js";
 import { runTool } from "../run-tool.js";
 
 const INVALID_PARAMS = -32602;
@@ -28,14 +29,14 @@ export interface Answers {
 
 export function answersFor(context: Context, reply: FastifyReply, toolset?: Toolset): Answers {
   const { request } = reply;
-  const { role } = callerOf(request);
+  const { projectId, role } = callerOf(request);
   const prompts = role === "read" || toolset === "diff" ? [] : PROMPTS;
   return {
     instructions: instructionsFor(toolset),
     listTools: () => ({ tools: toolList(role, toolset) }),
     callTool: (params) =>
       runTool(context, reply, params.name, params.arguments)
-        .then(toMcpResult)
+        .then((result) => cutForMcp(context, projectId, result))
         .catch((error) => toMcpError(refusalFor(error, request))),
     listPrompts: () => ({ prompts: prompts.map(({ text: _, ...prompt }) => prompt) }),
     getPrompt(params) {

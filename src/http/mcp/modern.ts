@@ -1,5 +1,6 @@
 // The revision 2026-07-28.
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { present } from "../../base/errors.js";
 import { type Answers, CAPABILITIES, SERVER_INFO } from "./answers.js";
 
@@ -19,7 +20,28 @@ const handler = createMcpHandler(
   { legacy: "reject", maxSubscriptions: 0 },
 );
 
-export function serveModern(request: Request, parsedBody: unknown, answers: Answers): Promise<Response> {
+/** The handler sees the protocol's own headers and no token. Every reply is JSON, whatever the client accepts. */
+function webRequestOf({ headers }: FastifyRequest): Request {
+  const own = Object.entries(headers).flatMap(([name, value]) =>
+    name.startsWith("mcp-") ? [[name, String(value)]] : [],
+  );
+  return new Request("http://specyard/mcp", {
+    method: "POST",
+    headers: {
+      ...Object.fromEntries(own),
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    },
+  });
+}
+
+export async function serveModern(reply: FastifyReply, parsedBody: unknown, answers: Answers): Promise<void> {
+  const request = webRequestOf(reply.request);
   answersByRequest.set(request, answers);
-  return handler.fetch(request, { parsedBody });
+  const response = await handler.fetch(request, { parsedBody });
+  // Through `reply`, so that the plugins' headers are kept.
+  reply
+    .status(response.status)
+    .headers(Object.fromEntries(response.headers))
+    .send(await response.text());
 }

@@ -1,17 +1,20 @@
-import { isLegacyRequest } from "@modelcontextprotocol/server";
+import { classifyInboundRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { Refusal } from "../../base/errors.js";
-import { isObject, unwrapJson } from "../../tools/core/repair.js";
+import { LIMITS } from "../../base/limits.js";
+import { ReadAhead } from "../../tools/read-ahead.js";
 import { TOOLSETS, type Toolset } from "../../tools/registry.js";
 import { HOW_TO_AUTHENTICATE } from "../authenticate.js";
-import type { App, Context } from "../context.js";
-import { sendError } from "../errors.js";
-import { MalformedJson } from "../json-body.js";
-import { answersFor } from "./answers.js";
-import { serveLegacy } from "./legacy.js";
+import { takeBytes, withRawBodies } from "../bodies/bytes.js";
+import { isLight } from "../bodies/json.js";
+import { type App, type Context, callerOf } from "../context.js";
+import type { Throttle } from "../throttle.js";
+import { type Answers, answersFor } from "./answers.js";
+import { Cancellations } from "./cancellations.js";
+import { answerLegacy, legacyProblem } from "./legacy.js";
+import { parseMcpBody } from "./messages.js";
 import { serveModern } from "./modern.js";
-
-const PARSE_ERROR = -32700;
+import { edgesOf, sendMcpError } from "./refusals.js";
 
 type McpRoute = { Querystring: { toolsets?: string | string[] } };
 type McpRequest = FastifyRequest<McpRoute>;
@@ -24,49 +27,90 @@ function toolsetOf({ query }: McpRequest): Toolset | undefined {
   throw new Refusal("invalid_arguments", "In the URL, toolsets is backlog or diff. Leave it out for both.");
 }
 
-/** The transports see the protocol's own headers and no token. Every reply is JSON, whatever the client accepts. */
-function webRequestOf({ headers }: FastifyRequest): Request {
-  const own = Object.entries(headers).flatMap(([name, value]) =>
-    name.startsWith("mcp-") ? [[name, String(value)]] : [],
+/** Whether it is valid JSON-RPC of a revision up to 2025-11-25. The newer handler words every other refusal. */
+function isLegacy({ headers }: FastifyRequest, body: unknown): boolean {
+  const [protocolVersionHeader, mcpMethodHeader, mcpNameHeader] = ["protocol-version", "method", "name"].map((name) =>
+    headers[`mcp-${name}`]?.toString(),
   );
-  return new Request("http://specyard/mcp", {
-    method: "POST",
-    headers: {
-      ...Object.fromEntries(own),
-      accept: "application/json, text/event-stream",
-      "content-type": "application/json",
-    },
+  const route = classifyInboundRequest({
+    httpMethod: "POST",
+    protocolVersionHeader,
+    mcpMethodHeader,
+    mcpNameHeader,
+    body,
   });
+  return route.kind === "legacy";
 }
 
-/** Some clients send a call's arguments as null or as a string, which the SDKs answer with a dump of their schema. */
-function repairArguments(body: unknown): void {
-  if (!isObject(body) || !isObject(body.params) || body.params.arguments === undefined) return;
-  body.params.arguments = unwrapJson(body.params.arguments) || {};
-}
+export function mcpRoutes(app: App, context: Context, throttle: Throttle): void {
+  const { readers } = context;
+  const cancellations = new Cancellations(context.stopSignals);
 
-function sendMcpError(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  if (!(error instanceof MalformedJson)) return sendError(error, request, reply);
-  return reply.status(400).send({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: error.message } });
-}
+  /** `toolArguments` are those of each message, by its place in the batch. */
+  async function answer(
+    request: McpRequest,
+    reply: FastifyReply,
+    envelope: unknown,
+    toolArguments: unknown[],
+  ): Promise<void> {
+    const shared = answersFor(context, reply, toolsetOf(request));
+    const answersTo = (place: number): Answers => ({
+      ...shared,
+      callTool: ({ name }) => shared.callTool({ name, arguments: toolArguments[place] }),
+    });
+    if (!isLegacy(request, envelope)) return serveModern(reply, envelope, answersTo(0));
 
-export function mcpRoutes(app: App, context: Context): void {
-  async function serve(request: McpRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const { body } = request;
-    if (body === undefined) throw new MalformedJson("it is empty");
-    repairArguments(body);
-    const [webRequest, answers] = [webRequestOf(request), answersFor(context, reply, toolsetOf(request))];
-    const serveGeneration = (await isLegacyRequest(webRequest, body)) ? serveLegacy : serveModern;
-    const response = await serveGeneration(webRequest, body, answers);
-    // Through `reply`, so that the plugins' headers are kept.
-    return reply
-      .status(response.status)
-      .headers(Object.fromEntries(response.headers))
-      .send(await response.text());
+    const messages: unknown[] = Array.isArray(envelope) ? envelope : [envelope];
+    const problem = legacyProblem(messages, request.headers["mcp-protocol-version"]?.toString());
+    if (problem) return void reply.status(400).send(problem);
+    if (messages.length > 1) await throttle.admitBatch(request, messages.length);
+    cancellations.note(messages, reply);
+    const answered = await Promise.all(messages.map((message, place) => answerLegacy(message, answersTo(place))));
+    const responses = answered.filter((response) => response !== undefined);
+    if (responses.length === 0) reply.status(202).send();
+    else reply.type("application/json").send(JSON.stringify(responses.length === 1 ? responses[0] : responses));
   }
 
+  function readAndAnswer(request: McpRequest, reply: FastifyReply, bytes: Buffer): Promise<void> {
+    if (isLight(bytes)) {
+      const { envelope, calls } = parseMcpBody(bytes);
+      return answer(
+        request,
+        reply,
+        envelope,
+        calls.map((call) => call?.arguments),
+      );
+    }
+    const { projectId, role } = callerOf(request);
+    return readers.largeCall(projectId, async () => {
+      const { envelope, intakes } = await readers.run(projectId, "readMcpBody", () => ({ bytes, role }));
+      return answer(
+        request,
+        reply,
+        envelope,
+        intakes.map((intake) => new ReadAhead(intake)),
+      );
+    });
+  }
+
+  async function serve(request: McpRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const bytes = takeBytes(request);
+    try {
+      await readAndAnswer(request, reply, bytes);
+      return reply;
+    } catch (error) {
+      return sendMcpError(error, reply, edgesOf(bytes));
+    }
+  }
+
+  const options = {
+    config: { access: "read" as const },
+    bodyLimit: LIMITS.callBytes,
+    schema: { hide: true },
+    errorHandler: (error: unknown, _: FastifyRequest, reply: FastifyReply) => sendMcpError(error, reply),
+  };
   for (const url of ["/mcp", "/mcp/:token"]) {
-    app.post<McpRoute>(url, { config: { access: "read" }, schema: { hide: true }, errorHandler: sendMcpError }, serve);
+    withRawBodies(app, (scope) => scope.post<McpRoute>(url, options, serve));
     app.route({
       method: ["GET", "DELETE", "PUT", "PATCH"],
       url,

@@ -9,10 +9,9 @@ import { FairQueue } from "../../base/fair-queue.js";
 import { exportProject } from "../../domain/transfer/export-project.js";
 import { restoreProject } from "../../domain/transfer/restore-project.js";
 import { type App, type Context, callerOf, tenantOf } from "../context.js";
+import { sendStream } from "../results.js";
 import { createdProject } from "./operator.js";
 import * as schemas from "./schemas.js";
-
-const STALLED_MS = 60_000;
 
 /** A file stands between the network and the database, so that no client sets the pace of a transaction. */
 async function withSpoolFile<T>(use: (file: string) => Promise<T>): Promise<T> {
@@ -24,16 +23,12 @@ async function withSpoolFile<T>(use: (file: string) => Promise<T>): Promise<T> {
   }
 }
 
-/** Ends when the file is sent or its client has gone. Awaiting `reply` would never end in the second case. */
 async function sendFile(reply: FastifyReply, file: string): Promise<void> {
   const { size } = await stat(file);
-  const content = createReadStream(file);
-  reply.raw.setTimeout(STALLED_MS, () => reply.raw.destroy());
   reply
     .type("application/x-ndjson")
-    .headers({ "content-length": size, "content-disposition": 'attachment; filename="specyard-export.ndjson"' })
-    .send(content);
-  await new Promise<void>((closed) => content.once("close", closed));
+    .headers({ "content-length": size, "content-disposition": 'attachment; filename="specyard-export.ndjson"' });
+  await sendStream(reply, () => createReadStream(file));
 }
 
 export function transferRoutes(app: App, context: Context): void {

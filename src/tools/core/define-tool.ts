@@ -17,6 +17,8 @@ export interface ActionDefinition<Input extends z.ZodObject, Context> {
   bare?: boolean;
   /** Where to find what was cut from a write's result, since a write cannot be repeated to read on. */
   rest?: string;
+  /** `run` needs no context, so a large call is run where its arguments are read. */
+  selfContained?: boolean;
   run(args: z.output<Input>, context: Context): unknown;
 }
 

@@ -40,13 +40,16 @@ export function problemsOf(error: z.ZodError): { field: string; problem: string 
   return issues.map(({ path, message }) => ({ field: placeName(path), problem: message }));
 }
 
+export function isOverLimit(error: z.ZodError): boolean {
+  const issues = error.issues.slice(0, 100).flatMap(innermost);
+  return issues.some((issue) => issue.code === "too_big" && ["string", "array"].includes(issue.origin));
+}
+
 export function malformed(name: string, action: Action<never>, error: z.ZodError): Refusal {
-  const all = error.issues.slice(0, 100).flatMap(innermost);
   const issues = problemsOf(error);
   const problems = issues.map(({ field, problem }) => `${field} ${problem}`).join("; ");
-  const isOverLimit = all.some((issue) => issue.code === "too_big" && ["string", "array"].includes(issue.origin));
   return new Refusal(
-    isOverLimit ? "limit_exceeded" : "invalid_arguments",
+    isOverLimit(error) ? "limit_exceeded" : "invalid_arguments",
     `${name} did nothing: ${problems}. Correct that and call again. ${usageOf(action)}`,
     { issues, example: action.example },
   );

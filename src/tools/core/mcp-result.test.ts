@@ -44,3 +44,12 @@ it("cuts records of records, as an API's paths are, like lists", () => {
   const whole = { content: nested(3) };
   expect(readWhole(whole)).toEqual(whole);
 });
+
+it("keeps the newest of a history, and reads on from its beginning", () => {
+  const notes = Array.from({ length: 9000 }, (_, n) => `Note ${n}`);
+  const read = (readOn?) => JSON.parse(toMcpResult({ value: { notes }, notes: [], readOn }).content[0].text);
+  const cut = read();
+  expect(cut.notes).toEqual(notes.slice(cut.truncated[0].oldestLeftOut));
+  expect(cut.truncated).toMatchObject([{ field: "notes", total: 9000, readOn: expect.stringContaining("/notes@0") }]);
+  expect(read("/notes@0").value.slice(0, 2)).toEqual(["Note 0", "Note 1"]);
+});

@@ -68,7 +68,12 @@ function describe(reply: Reply, value: unknown, cuts: Cut[]): unknown[] {
   const nextOffset = pageCut ? page.offset + pageCut.next : page?.nextOffset;
   const truncated = cuts
     .filter((cut) => cut !== pageCut)
-    .map((cut) => ({ field: placeName(cut.place), total: cut.total, readOn: howToReadOn(reply, cut) }));
+    .map((cut) => ({
+      field: placeName(cut.place),
+      total: cut.total,
+      oldestLeftOut: cut.oldestLeftOut,
+      readOn: howToReadOn(reply, cut),
+    }));
   const marks = { ...(nextOffset !== undefined && { nextOffset }), ...(truncated.length > 0 && { truncated }) };
   if (Object.keys(marks).length === 0) return [value];
   if (isObject(value)) return [{ ...value, ...marks }];

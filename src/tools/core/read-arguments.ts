@@ -1,4 +1,5 @@
 import { Refusal } from "../../base/errors.js";
+import { sha256 } from "../../base/ids.js";
 import { quoted, someOf } from "../../base/text.js";
 import { type Role, roleAllows } from "../../base/vocabulary.js";
 import type { Action, Tool } from "./define-tool.js";
@@ -9,8 +10,10 @@ const KEY_LENGTH = { least: 16, most: 500 };
 
 export interface Intake<Context> {
   action: Action<Context>;
+  /** The action's key in its tool. */
+  operation: string;
   args: Record<string, unknown>;
-  idempotencyKey?: string;
+  idempotency?: { key: string; argumentsHash: string };
   readOn?: string;
   notes: string[];
 }
@@ -22,7 +25,8 @@ export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role:
     throw new Refusal("invalid_arguments", `Send the arguments of ${tool.name} as one JSON object.`);
   // Gemini CLI adds wait_for_previous to every tool's schema, and forwards it.
   const { wait_for_previous: _, idempotencyKey, readOn, ...given } = object;
-  const [name, action] = selectAction(tool, given);
+  const [operation, action] = selectAction(tool, given);
+  const name = tool.selector ? `${tool.name} (${operation})` : tool.name;
   if (!roleAllows(role, action.role)) {
     throw new Refusal(
       "forbidden",
@@ -42,10 +46,12 @@ export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role:
     });
   }
   if (!parsed.success) throw malformed(name, action, parsed.error);
+  const key = isRead ? undefined : keyFrom(idempotencyKey);
   return {
     action,
+    operation,
     args: parsed.data,
-    idempotencyKey: isRead ? undefined : keyFrom(idempotencyKey),
+    idempotency: key === undefined ? undefined : { key, argumentsHash: sha256(JSON.stringify(parsed.data)) },
     readOn: isRead ? cursorFrom(readOn) : undefined,
     notes: unknown.length > 0 ? [`Ignored: ${describe(unknown)}`] : [],
   };
@@ -79,7 +85,7 @@ function selectAction<Context>(tool: Tool<Context>, given: Record<string, unknow
   }, given);
   const name = selector ? chosen : tool.name;
   const action = typeof name === "string" ? actions.get(name) : undefined;
-  if (action) return [selector ? `${tool.name} (${name})` : tool.name, action];
+  if (action) return [String(name), action];
 
   const valid = [...actions.keys()];
   const example = [...actions.values()].find((each) => each.example)?.example;

@@ -4,6 +4,8 @@ import { isObject } from "./repair.js";
 /** An object with more keys than this is a lookup table, and is cut like a list. */
 const WIDEST_RECORD = 60;
 const LEAST_SHARE = 600;
+/** Histories, oldest first. What is cut from one is its beginning. */
+const HISTORIES = new Set<unknown>(["previousAttempts", "thread", "newComments", "reviewNotes", "notes"]);
 const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 
 export interface Cut {
@@ -11,6 +13,8 @@ export interface Cut {
   total: number;
   /** Where the part that is left out begins. */
   next: number;
+  /** Set where the end was kept: how many of the oldest are left out. */
+  oldestLeftOut?: number;
 }
 
 /** The bytes that a value takes as JSON inside a JSON string, which is how MCP carries it. Stops counting past `most`. */
@@ -35,8 +39,9 @@ export function costOf(value: unknown, most: number): number {
   return cost;
 }
 
-/** With `skip`, the text or list starts that far in. */
-export function shrink(value: unknown, budget: number, place: Cut["place"], cuts: Cut[], skip = 0): unknown {
+/** With `from`, a reader is reading on: the text or list starts that far in. */
+export function shrink(value: unknown, budget: number, place: Cut["place"], cuts: Cut[], from?: number): unknown {
+  const skip = from ?? 0;
   if (skip === 0 && costOf(value, budget) <= budget) return value;
   const cutAt = (next: number, total: number): void => void (next < total && cuts.push({ place, total, next }));
   if (typeof value === "string") {
@@ -46,6 +51,8 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
   }
   if (typeof value !== "object" || value === null) return value;
   if (isObject(value) && skip === 0 && canShare(value, budget)) return shrinkRecord(value, budget, place, cuts);
+  if (Array.isArray(value) && from === undefined && HISTORIES.has(place.at(-1)))
+    return keepNewest(value, budget, place, cuts);
 
   const [total, entries] = entriesOf(value, skip, Math.max(budget, 1));
   const kept: typeof entries = [];
@@ -60,6 +67,20 @@ export function shrink(value: unknown, budget: number, place: Cut["place"], cuts
   }
   cutAt(skip + kept.length, total);
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}
+
+function keepNewest(history: unknown[], budget: number, place: Cut["place"], cuts: Cut[]): unknown[] {
+  const kept: unknown[] = [];
+  let left = budget - 2;
+  for (let index = history.length - 1; index >= 0; index--) {
+    const cost = costOf(history[index], --left);
+    if (cost > left && kept.length > 0) break;
+    kept.push(shrink(history[index], left, [...place, index], cuts));
+    left -= cost;
+  }
+  const oldestLeftOut = history.length - kept.length;
+  if (oldestLeftOut > 0) cuts.push({ place, total: history.length, next: 0, oldestLeftOut });
+  return kept.reverse();
 }
 
 /** How many members a list or table has, and at most `count` of them, since a document's list may have millions. */

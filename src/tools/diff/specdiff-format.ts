@@ -31,6 +31,7 @@ export const specdiffFormat = defineTool({
   name: "specdiff_format",
   description: "Render a result of specdiff_compare for people. markdown suits a pull request.",
   role: "read",
+  selfContained: true,
   input: z.object({
     result: result.meta({
       verbatim: true,

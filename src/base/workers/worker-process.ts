@@ -1,10 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { createRequire } from "node:module";
 import { constants, getPriority, setPriority } from "node:os";
-import { Refusal } from "../base/errors.js";
-import type { Job, Outcome } from "./worker/main.js";
+import type { Refusal } from "../errors.js";
+import type { Job, Outcome } from "./serve-tasks.js";
 
-const PROGRAM = createRequire(import.meta.url).resolve("#diff-worker");
 /** The stack stays under the 8 MiB that systems give a process. */
 const FLAGS = ["--max-semi-space-size=32", "--stack-size=7000"];
 const LAST_WORDS_LENGTH = 10_000;
@@ -12,6 +10,15 @@ const LAST_WORDS_LENGTH = 10_000;
 export interface WorkerLimits {
   seconds: number;
   mebibytes: number;
+}
+
+export interface WorkerKind {
+  /** For the log. */
+  name: string;
+  /** A built file that calls `serveTasks`. */
+  program: string;
+  limits: WorkerLimits;
+  overLimit(limit: string): Refusal;
 }
 
 /**
@@ -24,9 +31,9 @@ export class WorkerProcess {
   private readonly child: ChildProcess;
   private lastWords = "";
 
-  constructor(private readonly limits: WorkerLimits) {
-    this.child = fork(PROGRAM, {
-      execArgv: [`--max-old-space-size=${limits.mebibytes}`, ...FLAGS],
+  constructor(private readonly kind: WorkerKind) {
+    this.child = fork(kind.program, {
+      execArgv: [`--max-old-space-size=${kind.limits.mebibytes}`, ...FLAGS],
       env: {},
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
@@ -37,7 +44,7 @@ export class WorkerProcess {
     this.ended = new Promise((resolve) => {
       this.child.on("error", resolve).on("close", (code, signal) => resolve(this.whyEnded(signal ?? code)));
     });
-    // Claims come before comparisons when the cores are full.
+    // Claims come before large jobs when the cores are full.
     if (this.child.pid) setPriority(this.child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   }
 
@@ -46,11 +53,11 @@ export class WorkerProcess {
   }
 
   run(job: Job): Promise<Outcome> {
-    const { seconds } = this.limits;
+    const { seconds } = this.kind.limits;
     const { child } = this;
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
-        reject(overLimit(`${seconds} s`));
+        reject(this.kind.overLimit(`${seconds} s`));
         void this.stop();
       }, seconds * 1000);
       const fail = (): void => void this.ended.then(reject).finally(() => clearTimeout(timer));
@@ -69,14 +76,8 @@ export class WorkerProcess {
   }
 
   private whyEnded(status: string | number | null): Error {
-    if (this.lastWords.includes("out of memory")) return overLimit(`${this.limits.mebibytes} MiB of memory`);
-    return new Error(`A diff worker ended with ${status}. ${this.lastWords}`);
+    if (this.lastWords.includes("out of memory"))
+      return this.kind.overLimit(`${this.kind.limits.mebibytes} MiB of memory`);
+    return new Error(`A ${this.kind.name} ended with ${status}. ${this.lastWords}`);
   }
-}
-
-function overLimit(limit: string): Refusal {
-  return new Refusal(
-    "limit_exceeded",
-    `Reading or comparing these documents needs more than the limit of ${limit}. Split them into smaller ones.`,
-  );
 }

@@ -1,0 +1,34 @@
+import { Refusal, type RefusalData } from "../errors.js";
+
+export type TaskTable = Record<string, (input: never) => unknown>;
+export type Job = { name: string; input: unknown };
+export type Outcome<Result = unknown> = { result: Result } | { refusal: RefusalData };
+
+/** An error loses its class between processes, so a refusal travels as data. Any other error is thrown. */
+export async function outcomeOf<Result>(work: () => Result | Promise<Result>): Promise<Outcome<Result>> {
+  try {
+    return { result: await work() };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { refusal: { code: error.code, message: error.message, details: error.details } };
+  }
+}
+
+export function resultOf<Result>(outcome: Outcome<Result>): Result {
+  if ("result" in outcome) return outcome.result;
+  throw new Refusal(outcome.refusal.code, outcome.refusal.message, outcome.refusal.details);
+}
+
+/** A worker's whole life. An error that `translate` makes no refusal of ends it, and the server logs its last words. */
+export function serveTasks(tasks: TaskTable, translate = (error: unknown): unknown => error): void {
+  async function run({ name, input }: Job): Promise<unknown> {
+    try {
+      return await tasks[name]?.(input as never);
+    } catch (error) {
+      throw translate(error);
+    }
+  }
+  process.on("message", async (job: Job) => process.send?.(await outcomeOf(() => run(job))));
+  // Ctrl-C and service managers signal the whole group, and the server is still finishing its calls.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+}
