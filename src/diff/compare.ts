@@ -40,7 +40,7 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
 
   const list = changes.list(options.ignoreRules);
   const { examples } = options;
-  if (examples) addExamples(examples === true ? list : examples(list), schemas.leads, budget);
+  if (examples) addExamples(examples === true ? list : examples(list), schemas.exampleSources, budget);
   return { kind, ...summarise(list), changes: list };
 }
 

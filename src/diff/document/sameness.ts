@@ -60,7 +60,7 @@ export class Sameness {
     for (const link of open) {
       const { left, right } = link;
       this.#reached = [];
-      if (!this.#alike(left.value, right.value, left.base, right.base, 0) || !this.#alikeHeirs(left, right)) {
+      if (!this.#alike(left.value, right.value, left.base, right.base, 0) || !this.#alikeSubtypes(left, right)) {
         link.same = false;
         different.push(link);
         continue;
@@ -130,7 +130,7 @@ export class Sameness {
   }
 
   /** A discriminator also selects the schemas that extend its owner, which no reference leads to. */
-  #alikeHeirs(left: Place, right: Place): boolean {
+  #alikeSubtypes(left: Place, right: Place): boolean {
     if (!left.fields.discriminator) return true;
     const [ours, theirs] = [subtypesOf(left), subtypesOf(right)];
     return ours.size === theirs.size && [...ours].every(([value, our]) => this.#alikeTargets(our, theirs.get(value)));

@@ -4,9 +4,9 @@ import { type Document, targetOf, type Unresolved } from "./document.js";
 import { Place } from "./place.js";
 import { discriminatorTargets } from "./referenced-files.js";
 
-const heirsByDocument = new WeakMap<Document, Map<Place, Place[]>>();
+const childrenByDocument = new WeakMap<Document, Map<Place, Place[]>>();
 
-/** The schema that each value of `owner`'s discriminator selects: by its mapping, or by the name of an heir. */
+/** The schema that each value of `owner`'s discriminator selects: by its mapping, or by the name of a schema that extends it. */
 export function subtypesOf(owner: Place): Map<string, Place | Unresolved> {
   const { document } = owner.file;
   const { discriminator } = owner.fields;
@@ -17,17 +17,17 @@ export function subtypesOf(owner: Place): Map<string, Place | Unresolved> {
   }
   const mapped = new Set(subtypes.values());
   const variants = [...owner.at("oneOf").members(), ...owner.at("anyOf").members()].flatMap(referencedBy);
-  const named = new Set(variants.length > 0 ? variants : heirs(document).get(owner));
+  const named = new Set(variants.length > 0 ? variants : childrenIn(document).get(owner));
   for (const schema of named) {
     if (!mapped.has(schema) && !subtypes.has(schema.key)) subtypes.set(schema.key, schema);
-    if (variants.length === 0) for (const heir of heirs(document).get(schema) ?? []) named.add(heir);
+    if (variants.length === 0) for (const child of childrenIn(document).get(schema) ?? []) named.add(child);
   }
   return subtypes;
 }
 
 /** For each schema, the named schemas that extend it with `allOf`. */
-function heirs(document: Document): Map<Place, Place[]> {
-  return memo(heirsByDocument, document, () => {
+function childrenIn(document: Document): Map<Place, Place[]> {
+  return memo(childrenByDocument, document, () => {
     const found = new Map<Place, Place[]>();
     const { root } = document;
     for (const schema of [...root.at("components").at("schemas").members(), ...root.at("definitions").members()]) {

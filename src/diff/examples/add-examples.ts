@@ -1,27 +1,31 @@
 import type { Budget } from "../budget.js";
 import { DocumentError } from "../document-error.js";
-import type { Lead } from "../inclusion/comparer.js";
+import type { ExampleSource } from "../inclusion/comparer.js";
 import type { Change, Example } from "../result.js";
 import { accepts } from "../schema/accepts.js";
-import { referee } from "./referee.js";
+import { counterexamplesFor } from "./counterexamples.js";
 import { MAX_EXAMPLE_LENGTH } from "./scalars.js";
+import { secondOpinion } from "./second-opinion.js";
 import { first } from "./sequences.js";
-import { witnessesFor } from "./witnesses.js";
 
-const STEPS_PER_LEAD = 30_000;
-const WITNESSES_TRIED = 24;
+const STEPS_PER_SOURCE = 30_000;
+const CANDIDATES_TRIED = 24;
 /** After this many searches have run out of steps, the rest would only keep the caller waiting. */
 const MAX_EXHAUSTED = 20;
 
 /** Gives each change its example, where one is found and confirmed. The verdicts are final by now. */
-export function addExamples(changes: readonly Change[], leads: ReadonlyMap<Change, Lead[]>, budget: Budget): void {
+export function addExamples(
+  changes: readonly Change[],
+  exampleSources: ReadonlyMap<Change, ExampleSource[]>,
+  budget: Budget,
+): void {
   let exhausted = 0;
   for (const change of changes) {
-    for (const lead of leads.get(change) ?? []) {
+    for (const source of exampleSources.get(change) ?? []) {
       if (change.example || exhausted >= MAX_EXHAUSTED) break;
-      budget.restart(STEPS_PER_LEAD);
+      budget.restart(STEPS_PER_SOURCE);
       try {
-        const example = search(lead);
+        const example = search(source);
         if (example) change.example = example;
       } catch (error) {
         // A search that is too long or too deep costs its example, and nothing else.
@@ -32,19 +36,19 @@ export function addExamples(changes: readonly Change[], leads: ReadonlyMap<Chang
   }
 }
 
-function search(lead: Lead): Example | undefined {
-  const validIn = lead.root.fromBefore ? "before" : "after";
-  const [valid, refusing] = [lead.site[validIn], lead.site[validIn === "before" ? "after" : "before"]];
-  const { from, to } = lead.root;
+function search(source: ExampleSource): Example | undefined {
+  const validIn = source.root.fromBefore ? "before" : "after";
+  const [valid, refusing] = [source.site[validIn], source.site[validIn === "before" ? "after" : "before"]];
+  const { from, to } = source.root;
   if (!valid.exists) return undefined;
-  for (const witness of first(witnessesFor(lead), WITNESSES_TRIED)) {
-    const json = JSON.stringify(witness);
+  for (const candidate of first(counterexamplesFor(source), CANDIDATES_TRIED)) {
+    const json = JSON.stringify(candidate);
     if (json.length > MAX_EXAMPLE_LENGTH) continue;
     // What is checked is what the caller will get.
     const value: unknown = JSON.parse(json);
     if (accepts(from, value) !== true || accepts(to, value) !== false) continue;
     const { patterns } = from.reader;
-    if (referee(valid, value, patterns) !== true || referee(refusing, value, patterns) !== false) continue;
+    if (secondOpinion(valid, value, patterns) !== true || secondOpinion(refusing, value, patterns) !== false) continue;
     const { pointer, file } = valid.file.document.asWritten(valid);
     return { value, schemaPath: pointer, ...(file.name ? { file: file.name } : {}), validIn };
   }

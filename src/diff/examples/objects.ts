@@ -1,6 +1,6 @@
 import { subtypesOf } from "../document/subtypes.js";
 import { type JsonObject, stringsOf } from "../json.js";
-import { accepts, rivalsOf } from "../schema/accepts.js";
+import { accepts, otherVariantsOf } from "../schema/accepts.js";
 import { limitOf, PROPERTIES } from "../schema/limits.js";
 import { propertiesOf, propertySchema } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
@@ -28,7 +28,7 @@ export function* objectsFor(
 
   const smallest = ofSize(limitOf(shape, PROPERTIES, "min").value);
   yield smallest;
-  const base = avoidRivals(shape, smallest, supply);
+  const base = avoidOtherVariants(shape, smallest, supply);
   if (base !== smallest) yield base;
   for (const { value, at } of hints.map((hint) => limitOf(hint, PROPERTIES, "max")))
     if (at) yield { ...base, ...ofSize(value + 1) };
@@ -63,18 +63,19 @@ function extend(shape: Shape, object: JsonObject, names: string[], supply: Suppl
 function tagOf(shape: Shape, name: string): string | undefined {
   const owner = shape.each("discriminator").find(({ fields }) => fields.propertyName === name)?.parent;
   const [tag] =
-    [...(owner ? subtypesOf(owner) : [])].find(([, type]) => shape.atoms.some((atom) => atom === type)) ?? [];
+    [...(owner ? subtypesOf(owner) : [])].find(([, type]) => shape.conjuncts.some((conjunct) => conjunct === type)) ??
+    [];
   return tag !== undefined && accepts(propertySchema(shape, name), tag) ? tag : undefined;
 }
 
 /** Open objects match the other variants of a `oneOf` too, until they have a property that each of those refuses. */
-function avoidRivals(shape: Shape, start: JsonObject, supply: Supply): JsonObject {
+function avoidOtherVariants(shape: Shape, start: JsonObject, supply: Supply): JsonObject {
   let object = start;
-  for (const rival of rivalsOf(shape).map((place) => shape.reader.read(place))) {
-    if (!accepts(rival, object)) continue;
-    const [other] = rival.solidShapes;
+  for (const sibling of otherVariantsOf(shape).map((place) => shape.reader.read(place))) {
+    if (!accepts(sibling, object)) continue;
+    const [other] = sibling.nonNullShapes;
     for (const name of other ? propertiesOf(other).declared : []) {
-      const isRefused = (value: unknown) => accepts(rival, { ...object, [name]: value }) === false;
+      const isRefused = (value: unknown) => accepts(sibling, { ...object, [name]: value }) === false;
       const values = first(supply.various(propertySchema(shape, name)?.shapes?.flatMap(byType)), VARIETY);
       const [value] = Object.hasOwn(object, name) ? [] : first(filter(values, isRefused), 1);
       if (value === undefined) continue;

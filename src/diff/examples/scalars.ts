@@ -65,7 +65,7 @@ export function* stringsFor(shape: Shape, hints: readonly Shape[]): Generator<st
     for (const length of lengths) yield "a".repeat(length);
     for (const filler of "bcA1-") yield filler.repeat(lengths[0] ?? 0);
   }
-  for (const { fields } of shape.atoms) {
+  for (const { fields } of shape.conjuncts) {
     for (const given of [fields.example, fields.default, ...[fields.examples].flat()]) {
       if (typeof given === "string" && given.length <= 200) yield given;
     }

@@ -16,8 +16,8 @@ export interface Supply {
 /** The values that have both shapes. */
 export function meet(one: Shape, other: Shape): Shape {
   return new Shape(one.reader, {
-    atoms: [...one.atoms, ...other.atoms],
-    picks: [...one.picks, ...other.picks],
+    conjuncts: [...one.conjuncts, ...other.conjuncts],
+    choices: [...one.choices, ...other.choices],
     unresolved: [...one.unresolved, ...other.unresolved],
     types: one.declaredTypes & other.declaredTypes,
   });

@@ -26,13 +26,13 @@ function compareItems(pair: Pair<Shape>, most: number): void {
     if (ours.isImpossible) return;
     const isNewRule = ours.parts.length === 0 && (item < prefixLength(to) || at?.key === "unevaluatedItems");
     if (at && theirs.isImpossible) {
-      reportConstraint(pair, { at, demand: `end before position ${item}`, detail: item, probe: { member: { item } } });
+      reportConstraint(pair, { at, demand: `end before position ${item}`, detail: item, hint: { member: { item } } });
       return;
     }
     if (!at || !isNewRule) pair.descend(ours, theirs, { item });
     else if (!pair.isOpen(theirs)) {
       const demand = `follow a rule for the item at position ${item}`;
-      reportConstraint(pair, { at, demand, detail: item, probe: { member: { item } } });
+      reportConstraint(pair, { at, demand, detail: item, hint: { member: { item } } });
     }
   }
 }
@@ -52,7 +52,7 @@ function compareContains(pair: Pair<Shape>, most: number): void {
         demand: `have ${demand} items that match "contains"`,
         detail: [keyword, min, String(max)],
         related: [at],
-        probe: { breaks: at },
+        hint: { breaks: at },
       });
     };
     if (min > 0 && !pair.carriesOver(asMany, wanted)) report("minContains", `${min} or more`);

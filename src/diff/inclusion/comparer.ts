@@ -14,7 +14,7 @@ import { type Schema, SchemaReader } from "../schema/schema.js";
 import { isNamed, type Shape } from "../schema/shape.js";
 import type { Both } from "../sides.js";
 import { isOfShapes, PairGraph } from "./graph.js";
-import type { Edge, Escape, Pair } from "./pair.js";
+import type { Edge, Mismatch, Pair } from "./pair.js";
 import { attributeOperations, Visit } from "./visits.js";
 
 /** The schemas of one message, or of one part of it, on both sides. */
@@ -27,19 +27,19 @@ interface Site {
 }
 
 /** Where to look for the example of a change. */
-export interface Lead {
+export interface ExampleSource {
   site: Site;
   root: Pair<Schema>;
   pair: Pair;
-  reason: Escape;
+  mismatch: Mismatch;
 }
 
-const LEADS_KEPT = 3;
+const SOURCES_KEPT = 3;
 
 /** Compares the schemas at each site, and classifies what it finds by the site's direction. */
 export class SchemaComparer {
   readonly readers: Both<SchemaReader>;
-  readonly leads = new Map<Change, Lead[]>();
+  readonly exampleSources = new Map<Change, ExampleSource[]>();
   readonly #graphs: Record<Direction, PairGraph>;
   readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
   readonly #explored: Visit[] = [];
@@ -107,18 +107,19 @@ export class SchemaComparer {
     const entries = pair.notes.map(add);
     // A request is harmed by what narrowed, a response by what widened.
     const harms = pair.fromBefore === (direction === "request");
-    for (const reason of pair.escapes) {
-      if (!harms && reason.code === "unverified-change") continue;
-      const severity = harms ? (reason.severity ?? usualSeverity(reason.code, direction)) : "info";
-      const entry = add({ ...reason, severity });
+    for (const mismatch of pair.mismatches) {
+      if (!harms && mismatch.code === "unverified-change") continue;
+      const severity = harms ? (mismatch.severity ?? usualSeverity(mismatch.code, direction)) : "info";
+      const entry = add({ ...mismatch, severity });
       entries.push(entry);
-      if (severity === "info" || !reason.probe) continue;
-      const leads = memo(this.leads, entry.change, () => []);
-      if (leads.length < LEADS_KEPT) leads[severity === "breaking" ? "unshift" : "push"]({ site, root, pair, reason });
+      if (severity === "info" || !mismatch.hint) continue;
+      const exampleSources = memo(this.exampleSources, entry.change, () => []);
+      if (exampleSources.length < SOURCES_KEPT)
+        exampleSources[severity === "breaking" ? "unshift" : "push"]({ site, root, pair, mismatch });
     }
-    if (harms && !pair.premises.every((premise) => graph.fits(premise, false))) {
-      const message = () => `${subjectOf(pair.home)} depends on a recursive schema that changed`;
-      entries.push(add({ code: "unverified-change", at: pair.home, message }));
+    if (harms && !pair.assumptions.every((assumption) => graph.fits(assumption, false))) {
+      const message = () => `${subjectOf(pair.place)} depends on a recursive schema that changed`;
+      entries.push(add({ code: "unverified-change", at: pair.place, message }));
     }
     return entries;
   }
@@ -145,6 +146,9 @@ function redirectAt(pair: Pair, uses: Both<Place>, outer: Redirect | undefined) 
 }
 
 function usesComponent(side: Schema | Shape, component: Place | undefined): boolean {
-  const shapes = "parts" in side ? side.solidShapes : [side];
-  return !!component && shapes.some(({ atoms }) => atoms.some((atom) => isNamed(atom) && atom.key === component.key));
+  const shapes = "parts" in side ? side.nonNullShapes : [side];
+  return (
+    !!component &&
+    shapes.some(({ conjuncts }) => conjuncts.some((conjunct) => isNamed(conjunct) && conjunct.key === component.key))
+  );
 }

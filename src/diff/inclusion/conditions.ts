@@ -30,7 +30,7 @@ function compareOutcome(pair: Pair<Shape>, types: Types, condition: Place, keywo
   if (!at.exists || pair.isOpen(outcome)) return;
 
   const own = from.each("if").filter((place) => outcomeOf(place).exists);
-  const isUntouched = (place: Place) => pair.judge.same(place, condition) && pair.judge.same(outcomeOf(place), at);
+  const isUntouched = (place: Place) => pair.context.same(place, condition) && pair.context.same(outcomeOf(place), at);
   if (own.some(isUntouched)) return;
 
   // Our outcomes that are in force whenever theirs is.

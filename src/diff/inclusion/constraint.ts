@@ -1,6 +1,6 @@
 import type { Place } from "../document/place.js";
 import { subjectOf } from "../report/wording.js";
-import type { Pair, Probe } from "./pair.js";
+import type { ExampleHint, Pair } from "./pair.js";
 
 interface Constraint {
   /** The keyword in `to` that `from` does not guarantee. */
@@ -11,7 +11,7 @@ interface Constraint {
   demand: string;
   /** In place of the demand, where it only changed. */
   change?: string | undefined;
-  probe?: Probe;
+  hint?: ExampleHint;
   detail?: unknown;
   /** Other keywords that decide what this one asks, as `if` does for `then`. */
   related?: readonly Place[];
@@ -19,18 +19,18 @@ interface Constraint {
 
 /** Reports a constraint as tightened, or as relaxed when the question is asked backwards. */
 export function reportConstraint(pair: Pair, constraint: Constraint): void {
-  const { at: keyword, counterpart, demand, change, probe, detail, related = [] } = constraint;
+  const { at: keyword, counterpart, demand, change, hint, detail, related = [] } = constraint;
   const at = pair.placeOf(counterpart, keyword);
   const predicate = change ?? `${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
   const message = () => `${subjectOf(at.parent ?? at)} ${predicate}`;
   const values = pair.inOrder(counterpart?.value, keyword.value);
-  pair.escapes.push({
+  pair.mismatches.push({
     code: pair.rule("constraint-tightened"),
     at,
     message,
     ...values,
     detail,
     dependsOn: [keyword, ...(counterpart ? [counterpart] : []), ...related],
-    probe: probe ?? { breaks: keyword },
+    hint: hint ?? { breaks: keyword },
   });
 }

@@ -22,7 +22,7 @@ export function compareDependencies(pair: Pair<Shape>): void {
         counterpart: own[0],
         demand,
         detail: name,
-        probe: { without: name, having: at.key },
+        hint: { without: name, having: at.key },
       });
     }
   }

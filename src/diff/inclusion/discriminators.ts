@@ -27,29 +27,29 @@ function propertyName(discriminator: Place | undefined): unknown {
 
 /** A subtype inherits its parent's discriminator, but does not stand for its siblings. */
 function isSelecting(shape: Shape, owner: Place): boolean {
-  if (shape.picks.length > 0) return shape.picks.some((pick) => pick.parent?.parent === owner);
+  if (shape.choices.length > 0) return shape.choices.some((choice) => choice.parent?.parent === owner);
   const subtypes = new Set(subtypesOf(owner).values());
-  return !shape.atoms.some((atom) => atom !== owner && subtypes.has(atom));
+  return !shape.conjuncts.some((conjunct) => conjunct !== owner && subtypes.has(conjunct));
 }
 
 function compareSubtypes(pair: Pair<Shape>, ourOwner: Place, theirOwner: Place, at: Place): void {
   const { from, to, fromBefore } = pair;
   const [ours, theirs] = [subtypesOf(ourOwner), subtypesOf(theirOwner)];
   from.reader.budget.spend(ours.size >> 4);
-  const isUnion = from.picks.length > 0;
+  const isUnion = from.choices.length > 0;
   for (const [value, subtype] of ours) {
     const other = theirs.get(value);
     // Each variant of a union is a shape of its own, which answers for its own values only.
-    if (!(subtype instanceof Place) || (isUnion && !from.atoms.includes(subtype))) continue;
+    if (!(subtype instanceof Place) || (isUnion && !from.conjuncts.includes(subtype))) continue;
     const report = (predicate: string) => ({
       detail: [value, other instanceof Place ? other.key : other?.target],
       code: "discriminator-changed" as const,
       at,
       message: () => `the value ${quote(value)} of the discriminator of ${subjectOf(at)} ${predicate}`,
     });
-    if (!other) pair.doubt(report(`${fromBefore ? "no longer" : "now"} selects a schema`));
+    if (!other) pair.undecided(report(`${fromBefore ? "no longer" : "now"} selects a schema`));
     else if (!(other instanceof Place)) pair.notes.push(report("selects a schema that cannot be read"));
     else if (!isUnion) pair.descend(from.reader.read(subtype), to.reader.read(other));
-    else if (!to.atoms.includes(other)) pair.notes.push(report("selects another schema"));
+    else if (!to.conjuncts.includes(other)) pair.notes.push(report("selects another schema"));
   }
 }

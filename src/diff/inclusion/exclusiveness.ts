@@ -1,118 +1,128 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import { quote, subjectOf } from "../report/wording.js";
-import { rivalsOf } from "../schema/accepts.js";
+import { otherVariantsOf } from "../schema/accepts.js";
 import { isDisjoint } from "../schema/disjoint.js";
 import type { Shape } from "../schema/shape.js";
 import type { Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
-import type { Judge, Pair } from "./pair.js";
-import { partnersOf, variantLabel } from "./partners.js";
+import { matchVariants, variantLabel } from "./matching.js";
+import type { Pair, PairContext } from "./pair.js";
 import { sharingTag } from "./tags.js";
 
 /** How the variants of a `oneOf` in `to` relate to those of one in `from`. */
-interface Kinship {
+interface VariantMatching {
   /** The variant of `from` that each one continues. */
   partners: Map<Place, Place>;
   /** Those that are new, or not written as their partner is. */
   changed: Set<Place>;
 }
 
-const kinships = new WeakMap<Place, Map<Place, Kinship>>();
+const matchings = new WeakMap<Place, Map<Place, VariantMatching>>();
 
 /** A `oneOf` refuses a value that matches twice, so a value must also stay clear of the other variants. */
 export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
-  const { to, judge } = pair;
+  const { to, context } = pair;
   const from = pair.from.only(types);
-  for (const pick of to.picks) {
-    const union = pick.parent;
+  for (const choice of to.choices) {
+    const union = choice.parent;
     // With a discriminator, its property alone selects the variant.
-    if (union?.key !== "oneOf" || (judge.isApi && to.each("discriminator").length > 0)) continue;
-    const own = counterpartOf(pair, pick);
-    const kinship = own?.parent?.key === "oneOf" ? kinshipOf(pair, own.parent, union) : undefined;
+    if (union?.key !== "oneOf" || (context.isApi && to.each("discriminator").length > 0)) continue;
+    const own = counterpartOf(pair, choice);
+    const matching = own?.parent?.key === "oneOf" ? matchingOf(pair, own.parent, union) : undefined;
     // A variant that is written as before was already avoided, unless the values come from that very variant.
-    const heir = own && kinship?.partners.get(own);
+    const successor = own && matching?.partners.get(own);
     const suspects =
-      sharingTag(from, union, to) ?? (kinship ? [...kinship.changed, ...(heir ? [heir] : [])] : union.members());
-    for (const rival of new Set(suspects)) {
-      if (rival === pick || (kinship && rival !== heir && !kinship.changed.has(rival))) continue;
-      const schema = to.reader.read(rival);
-      if (isDisjoint(from, schema, judge.isApi)) continue;
-      const partner = kinship?.partners.get(rival);
-      const wasAvoided = (place: Place) => pair.provesBackwards(schema, from.reader.read(place), judge.isApi);
+      sharingTag(from, union, to) ??
+      (matching ? [...matching.changed, ...(successor ? [successor] : [])] : union.members());
+    for (const sibling of new Set(suspects)) {
+      if (sibling === choice || (matching && sibling !== successor && !matching.changed.has(sibling))) continue;
+      const schema = to.reader.read(sibling);
+      if (isDisjoint(from, schema, context.isApi)) continue;
+      const partner = matching?.partners.get(sibling);
+      const wasAvoided = (place: Place) => pair.provesBackwards(schema, from.reader.read(place), context.isApi);
       if (partner && partner !== own && wasAvoided(partner)) continue;
-      if (![...rivalsOf(from), ...from.each("not")].some(wasAvoided)) reportOverlap(pair, from, rival, own, partner);
+      if (![...otherVariantsOf(from), ...from.each("not")].some(wasAvoided))
+        reportOverlap(pair, from, sibling, own, partner);
     }
   }
 }
 
-/** The pick of `from` at the same depth of nested unions. */
-function counterpartOf({ from, to }: Pair<Shape>, pick: Place): Place | undefined {
-  return from.picks[to.picks.indexOf(pick)] ?? from.picks.at(-1);
+/** The choice of `from` at the same depth of nested unions. */
+function counterpartOf({ from, to }: Pair<Shape>, choice: Place): Place | undefined {
+  return from.choices[to.choices.indexOf(choice)] ?? from.choices.at(-1);
 }
 
-function kinshipOf(pair: Pair<Shape>, ours: Place, theirs: Place): Kinship {
-  const known = memo(kinships, ours, () => new Map<Place, Kinship>());
+function matchingOf(pair: Pair<Shape>, ours: Place, theirs: Place): VariantMatching {
+  const known = memo(matchings, ours, () => new Map<Place, VariantMatching>());
   return memo(known, theirs, () => {
-    const lead = (side: Shape, union: Place) =>
+    const byFirstShape = (side: Shape, union: Place) =>
       new Map(
         union.members().flatMap((variant) =>
           side.reader
             .read(variant)
-            .solidShapes.slice(0, 1)
+            .nonNullShapes.slice(0, 1)
             .map((shape) => [shape, variant] as const),
         ),
       );
-    const [ourLeads, theirLeads] = [lead(pair.from, ours), lead(pair.to, theirs)];
-    const { before, after } = pair.inOrder([...ourLeads.keys()], [...theirLeads.keys()]);
-    const variants = new Map([...ourLeads, ...theirLeads]);
+    const [ourVariants, theirVariants] = [byFirstShape(pair.from, ours), byFirstShape(pair.to, theirs)];
+    const { before, after } = pair.inOrder([...ourVariants.keys()], [...theirVariants.keys()]);
+    const variants = new Map([...ourVariants, ...theirVariants]);
     const partners = new Map<Place, Place>();
-    for (const [first, second] of partnersOf(before, after, pair.judge)) {
+    for (const [first, second] of matchVariants(before, after, pair.context)) {
       const [one, other] = [variants.get(first), variants.get(second)];
       if (one && other) partners.set(one, other);
     }
     return {
       partners,
-      changed: new Set(theirs.members().filter((variant) => !isKept(pair.judge, variant, partners.get(variant)))),
+      changed: new Set(theirs.members().filter((variant) => !isKept(pair.context, variant, partners.get(variant)))),
     };
   });
 }
 
-function isKept(judge: Judge, variant: Place, partner: Place | undefined): boolean {
-  return partner !== undefined && judge.same(variant, partner);
+function isKept(context: PairContext, variant: Place, partner: Place | undefined): boolean {
+  return partner !== undefined && context.same(variant, partner);
 }
 
 function reportOverlap(
   pair: Pair<Shape>,
   from: Shape,
-  rival: Place,
+  sibling: Place,
   own: Place | undefined,
   partner: Place | undefined,
 ) {
-  const { to, judge, fromBefore } = pair;
-  const union = rival.parent ?? rival;
-  const probe = { breaks: rival };
+  const { to, context, fromBefore } = pair;
+  const union = sibling.parent ?? sibling;
+  const hint = { breaks: sibling };
   if (own?.parent?.key === "anyOf") {
-    reportConstraint(pair, { at: union, counterpart: own.parent, demand: "match only one of its variants", probe });
+    reportConstraint(pair, { at: union, counterpart: own.parent, demand: "match only one of its variants", hint });
     return;
   }
   // An API whose variants already overlap uses oneOf as anyOf, so another overlap is unlikely to be enforced.
-  const isLoose = judge.isApi && rivalsOf(from).some((place) => !isDisjoint(from, from.reader.read(place), true));
+  const isLoose =
+    context.isApi && otherVariantsOf(from).some((place) => !isDisjoint(from, from.reader.read(place), true));
   if (partner) {
     const at = pair.placeOf(own?.parent, union);
     const message = () =>
       `the variants of ${subjectOf(at)} overlap, and a change to one may alter which values match twice`;
-    pair.escapes.push({ code: "unverified-change", at, message, probe });
+    pair.mismatches.push({ code: "unverified-change", at, message, hint });
     return;
   }
   const message = () => {
-    const [shape] = to.reader.read(rival).solidShapes;
+    const [shape] = to.reader.read(sibling).nonNullShapes;
     const label = shape && variantLabel(shape);
     const name = label === undefined ? "a variant" : `the variant ${quote(label)}`;
     return fromBefore
-      ? `${subjectOf(rival)} gained ${name}, with which a valid value can match the oneOf twice`
-      : `${subjectOf(rival)} lost ${name}, so values that matched the oneOf twice become valid`;
+      ? `${subjectOf(sibling)} gained ${name}, with which a valid value can match the oneOf twice`
+      : `${subjectOf(sibling)} lost ${name}, so values that matched the oneOf twice become valid`;
   };
   const severity = fromBefore && !isLoose ? "breaking" : "warning";
-  pair.escapes.push({ code: pair.rule("variant-added"), at: rival, identity: `${rival.id}`, message, severity, probe });
+  pair.mismatches.push({
+    code: pair.rule("variant-added"),
+    at: sibling,
+    identity: `${sibling.id}`,
+    message,
+    severity,
+    hint,
+  });
 }

@@ -5,7 +5,7 @@ import { PairMemo } from "../memo.js";
 import type { Direction } from "../result.js";
 import type { Schema } from "../schema/schema.js";
 import { Shape } from "../schema/shape.js";
-import { type Judge, Pair } from "./pair.js";
+import { Pair, type PairContext } from "./pair.js";
 import { compareSchemas } from "./schemas.js";
 import { compareShapes } from "./shapes.js";
 
@@ -13,10 +13,10 @@ import { compareShapes } from "./shapes.js";
 const MAX_NESTING = 150;
 
 /** Holds each pair once, so a shared or recursive schema is compared once. Pairs are worked out when first visited. */
-export class PairGraph implements Judge {
+export class PairGraph implements PairContext {
   readonly #schemas = new PairMemo<Schema, Pair<Schema> | undefined>();
   readonly #shapes = new PairMemo<Shape, Pair>();
-  readonly hiddenBy: Judge["hiddenBy"];
+  readonly hiddenBy: PairContext["hiddenBy"];
   #nesting = 0;
 
   constructor(
@@ -66,7 +66,7 @@ export class PairGraph implements Judge {
   }
 
   /**
-   * Whether no escape can be reached. A pair that is still being worked out is assumed to fit, as recursion needs; the
+   * Whether no mismatch can be reached. A pair that is still being worked out is assumed to fit, as recursion needs; the
    * answer is then not kept, and whoever relied on it is checked again when the findings are collected.
    */
   fits(start: Pair, declaredOnly: boolean): boolean {
@@ -75,22 +75,22 @@ export class PairGraph implements Judge {
     let assumed = false;
     for (const pair of reachedFrom.keys()) {
       this.budget.spend();
-      if (pair.verdicts[mode] === true) continue;
+      if (pair.fitting[mode] === true) continue;
       if (pair.state === "open") {
         assumed = true;
         continue;
       }
       if (pair.state === "new" && this.#nesting >= MAX_NESTING) return false;
       this.visit(pair);
-      if (pair.verdicts[mode] === false || pair.escapes.some(({ isUndeclared }) => !(declaredOnly && isUndeclared))) {
-        for (let user: Pair | undefined = pair; user; user = reachedFrom.get(user)) user.verdicts[mode] = false;
+      if (pair.fitting[mode] === false || pair.mismatches.some(({ isUndeclared }) => !(declaredOnly && isUndeclared))) {
+        for (let user: Pair | undefined = pair; user; user = reachedFrom.get(user)) user.fitting[mode] = false;
         return false;
       }
-      for (const next of [...pair.edges.map((edge) => edge.pair), ...pair.premises]) {
+      for (const next of [...pair.edges.map((edge) => edge.pair), ...pair.assumptions]) {
         if (!reachedFrom.has(next)) reachedFrom.set(next, pair);
       }
     }
-    if (!assumed) for (const pair of reachedFrom.keys()) pair.verdicts[mode] = true;
+    if (!assumed) for (const pair of reachedFrom.keys()) pair.fitting[mode] = true;
     return true;
   }
 }

@@ -21,11 +21,11 @@ export function compareObjects(pair: Pair<Shape>): void {
 }
 
 /** The declared properties that may have changed. Most have not, and their schemas need not be read. */
-function touchedNames({ judge }: Pair, ours: Properties, theirs: Properties): ReadonlySet<string> {
+function touchedNames({ context }: Pair, ours: Properties, theirs: Properties): ReadonlySet<string> {
   if (ours.declaring.length !== theirs.declaring.length || !keepsApart(ours) || !keepsApart(theirs)) {
     return new Set([...ours.declared, ...theirs.declared]);
   }
-  return new Set(ours.declaring.flatMap((map, index) => [...judge.changedKeys(map, theirs.declaring[index] ?? map)]));
+  return new Set(ours.declaring.flatMap((map, index) => [...context.changedKeys(map, theirs.declaring[index] ?? map)]));
 }
 
 /** Whether no rule for other properties also applies to a declared one. */
@@ -38,7 +38,7 @@ function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
   return isHidden(pair, shape, name) ? undefined : declarationsOf(shape, name)[0];
 }
 
-function isHidden({ judge: { hiddenBy } }: Pair, shape: Shape, name: string): boolean {
+function isHidden({ context: { hiddenBy } }: Pair, shape: Shape, name: string): boolean {
   const places = hiddenBy ? declarationsOf(shape, name) : [];
   return !!hiddenBy && places.length > 0 && shape.reader.read(...places).has(hiddenBy);
 }
@@ -62,7 +62,7 @@ function compareProperty(pair: Pair<Shape>, name: string): void {
 /** Generators close each part of an `allOf`, which refuses the other parts' properties. They still mean them. */
 function compareKept(pair: Pair<Shape>, name: string, ours: Schema, theirs: Schema): void {
   const declared = (shape: Shape) => shape.reader.read(...declarationsOf(shape, name));
-  const isShutOut = pair.judge.isApi && ours.isImpossible && theirs.isImpossible;
+  const isShutOut = pair.context.isApi && ours.isImpossible && theirs.isImpossible;
   if (isShutOut) pair.descend(declared(pair.from), declared(pair.to), { property: name });
   else pair.descend(ours, theirs, { property: name });
 }
@@ -78,7 +78,7 @@ function compareOnlyInFrom(pair: Pair<Shape>, at: Place, ours: Schema, theirs: S
   // An unresolved reference may declare it.
   if (to.unresolved.length <= from.unresolved.length) pair.notes.push(finding);
   if (theirs.isImpossible && !ours.isImpossible) {
-    pair.escapes.push({ ...finding, severity: fromBefore ? "breaking" : "warning", probe: { member: step } });
+    pair.mismatches.push({ ...finding, severity: fromBefore ? "breaking" : "warning", hint: { member: step } });
   } else if (!pair.isOpen(theirs)) pair.descend(ours, theirs, step);
 }
 
@@ -93,10 +93,10 @@ function compareOnlyInTo(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Sch
   if (pair.isOpen(theirs) || isOnlyRequiredBy(pair, to, from, at.key)) return;
   const isUndeclared = !propertiesOf(from).required.has(at.key);
   let severity: Severity = "warning";
-  if (fromBefore && pair.judge.isApi && isUndeclared) severity = "info";
+  if (fromBefore && pair.context.isApi && isUndeclared) severity = "info";
   if (!fromBefore && propertiesOf(to).required.has(at.key)) severity = "breaking";
   const [code, message] = [pair.rule("property-added"), presence(pair, at)];
-  pair.escapes.push({ code, at, message, severity, isUndeclared, probe: { member: step } });
+  pair.mismatches.push({ code, at, message, severity, isUndeclared, hint: { member: step } });
 }
 
 function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
@@ -112,10 +112,10 @@ function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string
     const property = `the ${kind} ${quote(at.key)}`;
     const [other, declarer] = [isNew ? before : after, at.parent?.parent ?? at];
     // A component that joined or left an allOf has not changed itself.
-    const isOwnChange = !isNamed(declarer) || other.atoms.some(({ key }) => key === declarer.key);
-    const owner = subjectOf(isOwnChange ? declarer : pair.home);
+    const isOwnChange = !isNamed(declarer) || other.conjuncts.some(({ key }) => key === declarer.key);
+    const owner = subjectOf(isOwnChange ? declarer : pair.place);
     if (!isHidden(pair, other, at.key)) return `${property} was ${isNew ? "added to" : "removed from"} ${owner}`;
-    return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.judge.hiddenBy}`;
+    return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.context.hiddenBy}`;
   };
 }
 
@@ -123,24 +123,24 @@ function compareRequired(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
   if (!isOnlyRequiredBy(pair, to, from, name)) return;
   const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
-  const probe = { without: name };
+  const hint = { without: name };
   if (theirPlace && !ourPlace) {
     const message = presence(pair, theirPlace, pair.fromBefore ? "required property" : "property");
-    pair.escapes.push({
+    pair.mismatches.push({
       code: pair.rule("required-property-added"),
       at: theirPlace,
       message,
       severity: "breaking",
-      probe,
+      hint,
     });
     return;
   }
   // A shared schema may declare the property while only this one requires it.
-  const list = to.each("required").find(({ value }) => Array.isArray(value) && value.includes(name)) ?? pair.home;
+  const list = to.each("required").find(({ value }) => Array.isArray(value) && value.includes(name)) ?? pair.place;
   const at = theirPlace && theirPlace.parent?.parent === list.parent ? pair.placeOf(ourPlace, theirPlace) : list;
   const message = () => {
     const subject = subjectOf(at === list ? list : (at.parent?.parent ?? at));
     return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
   };
-  pair.escapes.push({ code: pair.rule("became-required"), at, message, detail: name, probe });
+  pair.mismatches.push({ code: pair.rule("became-required"), at, message, detail: name, hint });
 }

@@ -10,8 +10,8 @@ import type { Both } from "../sides.js";
 /** Where a member stands in its parent value. `other` is any property that neither side declares. */
 export type Step = { property: string } | { item: number } | { other: true; pattern?: string | undefined };
 
-/** Where to look for a value that shows an escape. */
-export type Probe =
+/** Where to look for a value that shows a mismatch. */
+export type ExampleHint =
   | { value: unknown }
   | { types: Types }
   | { shape: Shape }
@@ -20,12 +20,12 @@ export type Probe =
   | { breaks: Place };
 
 /** A finding that is also a reason why a value of `from` may not be a value of `to`. */
-export interface Escape extends Finding {
+export interface Mismatch extends Finding {
   /** Its severity in the direction where such a value does harm; the other direction makes it `info`. */
   severity?: Severity | undefined;
   /** It only concerns a property that `from` never declared. */
   isUndeclared?: boolean;
-  probe?: Probe | undefined;
+  hint?: ExampleHint | undefined;
 }
 
 export interface Edge {
@@ -34,7 +34,7 @@ export interface Edge {
 }
 
 /** What the rules need from the graph that they add to. */
-export interface Judge {
+export interface PairContext {
   /** Whether the documents describe an API, where senders keep to the declared properties. */
   readonly isApi: boolean;
   /** The flag that takes a property out of this direction's messages. */
@@ -70,19 +70,19 @@ const OPPOSITES = {
  * and from after to before, which finds what widened. So each rule is written once, and has its mirror for free.
  */
 export class Pair<Subject extends Schema | Shape = Schema | Shape> {
-  readonly escapes: Escape[] = [];
+  readonly mismatches: Mismatch[] = [];
   /** Findings whose severity does not depend on which way the question is asked. */
   readonly notes: Finding[] = [];
   /** The same question about members and variants. Their findings are this pair's too. */
   readonly edges: Edge[] = [];
   /** Pairs that a rule relied on to fit. Their findings are not reported. */
-  readonly premises: Pair[] = [];
+  readonly assumptions: Pair[] = [];
   state: "new" | "open" | "done" = "new";
   /** Whether it fits: exactly, and for declared properties only. */
-  readonly verdicts: [boolean?, boolean?] = [];
+  readonly fitting: [boolean?, boolean?] = [];
 
   constructor(
-    readonly judge: Judge,
+    readonly context: PairContext,
     readonly from: Subject,
     readonly to: Subject,
     readonly fromBefore: boolean,
@@ -104,36 +104,36 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
   }
 
   /** Where a finding about the whole of this pair is reported. */
-  get home(): Place {
+  get place(): Place {
     const { before, after } = this.inOrder<Schema | Shape>(this.from, this.to);
-    const [home] = [after, before].flatMap((side) =>
-      "parts" in side ? side.parts : (side.picks.at(-1) ?? side.atoms),
+    const [place] = [after, before].flatMap((side) =>
+      "parts" in side ? side.parts : (side.choices.at(-1) ?? side.conjuncts),
     );
     // Two sides with no place are alike, and are never paired.
-    if (!home) throw new Error("A pair has no place");
-    return home;
+    if (!place) throw new Error("A pair has no place");
+    return place;
   }
 
   /** The schema objects of both sides. */
   get places(): Place[] {
-    return [this.from, this.to].flatMap((side: Schema | Shape) => ("parts" in side ? side.parts : side.atoms));
+    return [this.from, this.to].flatMap((side: Schema | Shape) => ("parts" in side ? side.parts : side.conjuncts));
   }
 
   /** A finding that keeps this pair from fitting, and that weighs the same in both directions. */
-  doubt(finding: Finding): void {
-    this.escapes.push(finding);
+  undecided(finding: Finding): void {
+    this.mismatches.push(finding);
     this.notes.push(finding);
   }
 
   /** Asks the question of a member too. */
   descend(from: Schema, to: Schema, step?: Step): void {
-    const pair = this.judge.pairOf(from, to, this.fromBefore);
+    const pair = this.context.pairOf(from, to, this.fromBefore);
     if (pair) this.edges.push({ pair, step });
   }
 
   /** Whether a schema of `from`'s document is inside one of `to`'s. */
   proves(inner: Schema, outer: Schema): boolean {
-    return this.relyOn(this.judge.pairOf(inner, outer, this.fromBefore));
+    return this.relyOn(this.context.pairOf(inner, outer, this.fromBefore));
   }
 
   /**
@@ -143,23 +143,23 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
   carriesOver(candidates: readonly Schema[], outer: Schema): boolean {
     const [only, other] = candidates;
     if (!only || other) return candidates.some((inner) => this.proves(inner, outer));
-    const pair = this.judge.pairOf(only, outer, this.fromBefore);
-    if (!this.relyOn(pair, this.judge.isApi)) return false;
+    const pair = this.context.pairOf(only, outer, this.fromBefore);
+    if (!this.relyOn(pair, this.context.isApi)) return false;
     this.descend(only, outer);
     return true;
   }
 
   /** Whether one schema is inside another for the only types that they can meet, whether or not they say so. */
   provesFor(types: Types, inner: Schema, outer: Schema, fromBefore = this.fromBefore): boolean {
-    if (this.relyOn(this.judge.pairOf(inner, outer, fromBefore))) return true;
+    if (this.relyOn(this.context.pairOf(inner, outer, fromBefore))) return true;
     const fits = (shape: Shape) =>
-      outer.solidShapes.some((other) => this.relyOn(this.judge.pairOfShapes(shape.only(types), other, fromBefore)));
+      outer.nonNullShapes.some((other) => this.relyOn(this.context.pairOfShapes(shape.only(types), other, fromBefore)));
     return inner.shapes?.filter((shape) => shape.types & types).every(fits) === true;
   }
 
   /** Whether a schema of `to`'s document is inside one of `from`'s, as negations need. */
   provesBackwards(inner: Schema, outer: Schema, declaredOnly = false): boolean {
-    return this.relyOn(this.judge.pairOf(inner, outer, !this.fromBefore), declaredOnly);
+    return this.relyOn(this.context.pairOf(inner, outer, !this.fromBefore), declaredOnly);
   }
 
   /** Whether a schema of either document accepts every value. */
@@ -170,8 +170,8 @@ export class Pair<Subject extends Schema | Shape = Schema | Shape> {
 
   relyOn(pair: Pair | undefined, declaredOnly = false): boolean {
     if (!pair) return true;
-    if (!this.judge.fits(pair, declaredOnly)) return false;
-    if (!declaredOnly) this.premises.push(pair);
+    if (!this.context.fits(pair, declaredOnly)) return false;
+    if (!declaredOnly) this.assumptions.push(pair);
     return true;
   }
 }

@@ -51,6 +51,6 @@ function reportReplacement(
   const name = (value: unknown) => (value === undefined ? "none" : quote(value));
   const message = () => `the ${at.key} of ${subjectOf(at)} changed from ${name(before)} to ${name(after)}`;
   // Validators need not check formats, so no value is certain to be refused for one.
-  const probe = code === "pattern-changed" ? { breaks: theirs } : undefined;
-  pair.escapes.push({ code, at, message, before, after, probe });
+  const hint = code === "pattern-changed" ? { breaks: theirs } : undefined;
+  pair.mismatches.push({ code, at, message, before, after, hint });
 }

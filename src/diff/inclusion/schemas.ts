@@ -11,13 +11,13 @@ import { compareVariants } from "./variants.js";
 export function compareSchemas(pair: Pair<Schema>): void {
   const { from, to } = pair;
   if (!from.shapes || !to.shapes) {
-    cannotVerify(pair, pair.home, "changed, and has too many combinations of variants to compare");
+    cannotVerify(pair, pair.place, "changed, and has too many combinations of variants to compare");
     return;
   }
   if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
-  if (pair.judge.isApi && contradictsItself(from) && contradictsItself(to)) {
-    const message = () => `${subjectOf(pair.home)} changed, but its keywords contradict each other and allow no value`;
-    pair.notes.push({ code: "unverified-change", at: pair.home, message });
+  if (pair.context.isApi && contradictsItself(from) && contradictsItself(to)) {
+    const message = () => `${subjectOf(pair.place)} changed, but its keywords contradict each other and allow no value`;
+    pair.notes.push({ code: "unverified-change", at: pair.place, message });
   }
   compareNull(pair);
   compareVariants(pair);
@@ -33,10 +33,10 @@ function compareNull(pair: Pair<Schema>): void {
   if (!from.shapes?.some(({ declaredTypes }) => declaredTypes & NULL)) return;
   const [ours, theirs] = [accepts(from, null), accepts(to, null)];
   const isLost = ours === true ? theirs !== true : ours === undefined && theirs === false;
-  if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.judge.isApi && dropsNullable(from, to))) return;
-  const at = nullableIn(pair.inOrder(from, to).after) ?? pair.home;
+  if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.context.isApi && dropsNullable(from, to))) return;
+  const at = nullableIn(pair.inOrder(from, to).after) ?? pair.place;
   const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be null`;
-  pair.escapes.push({ code: pair.rule("nullable-removed"), at, message, probe: { value: null } });
+  pair.mismatches.push({ code: pair.rule("nullable-removed"), at, message, hint: { value: null } });
 }
 
 /** Null that goes with other types, or to an unresolved reference, needs no finding of its own. */
@@ -53,6 +53,6 @@ function dropsNullable(from: Schema, to: Schema): boolean {
 
 function nullableIn(schema: Schema): Place | undefined {
   return schema.shapes
-    ?.find((shape) => shape.declaredTypes === NULL && shape.atoms.some(isNullable))
-    ?.atoms.find(isNullable);
+    ?.find((shape) => shape.declaredTypes === NULL && shape.conjuncts.some(isNullable))
+    ?.conjuncts.find(isNullable);
 }

@@ -54,18 +54,18 @@ export function compareShapes(pair: Pair<Shape>): void {
 
   // A keyword matters only for the types that both sides have, and that a list of values has not settled.
   const shared = compareValues(pair);
-  compareOddities(pair);
+  compareMalformed(pair);
   if (shared & ARRAY) compareArrays(pair);
   if (shared & OBJECT) compareObjects(pair);
   const due = new Set([...to.keywords].flatMap((keyword) => BY_KEYWORD.get(keyword) ?? []));
   for (const { run, types } of due) if (shared & types) run(pair, shared & types);
 }
 
-function compareDescriptions({ from, to, notes, judge }: Pair<Shape>): void {
-  const keywords = judge.isApi ? ANNOTATIONS : [...ANNOTATIONS, "readOnly", "writeOnly"];
+function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {
+  const keywords = context.isApi ? ANNOTATIONS : [...ANNOTATIONS, "readOnly", "writeOnly"];
   const used = keywords.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
-  notes.push(...annotationChanges(from.atoms, to.atoms, used, subjectOf));
-  const change = keywordChange(from.atoms, to.atoms, "default");
+  notes.push(...annotationChanges(from.conjuncts, to.conjuncts, used, subjectOf));
+  const change = keywordChange(from.conjuncts, to.conjuncts, "default");
   if (!change) return;
   const { at, before, after } = change;
   const message = () => `the default of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
@@ -73,35 +73,35 @@ function compareDescriptions({ from, to, notes, judge }: Pair<Shape>): void {
 }
 
 /** What the engine does not understand is harmless only while it stays the same. */
-function compareOddities(pair: Pair<Shape>): void {
-  const [ours, theirs] = [pair.from.fact(odditiesOf), pair.to.fact(odditiesOf)];
+function compareMalformed(pair: Pair<Shape>): void {
+  const [ours, theirs] = [pair.from.fact(malformedKeywords), pair.to.fact(malformedKeywords)];
   if (ours.size + theirs.size === 0) return;
   const { before, after } = pair.inOrder(ours, theirs);
   const added = [...after].filter(([text]) => !before.has(text));
   const removed = [...before].filter(([text, { key }]) => !after.has(text) && !added.some(([, at]) => at.key === key));
-  const isRetyped = pair.escapes.some(({ code }) => code === "type-changed");
+  const isRetyped = pair.mismatches.some(({ code }) => code === "type-changed");
   for (const [, at] of [...added, ...removed]) {
     if (at.key === "type" && isRetyped) continue;
     cannotVerify(pair, at, `has a change in ${quote(at.key)}, whose value the engine cannot interpret`);
   }
 }
 
-function odditiesOf(shape: Shape): Map<string, Place> {
-  const oddities = new Map<string, Place>();
-  for (const atom of shape.atoms) {
-    const { value } = atom;
+function malformedKeywords(shape: Shape): Map<string, Place> {
+  const malformed = new Map<string, Place>();
+  for (const conjunct of shape.conjuncts) {
+    const { value } = conjunct;
     if (!isObject(value)) {
-      if (value !== true && value !== undefined && value !== null) oddities.set(canonical(value), atom);
+      if (value !== true && value !== undefined && value !== null) malformed.set(canonical(value), conjunct);
       continue;
     }
     for (const keyword in value) {
-      if (isOdd(keyword, value)) oddities.set(`${keyword} ${canonical(value[keyword])}`, atom.at(keyword));
+      if (isMalformed(keyword, value)) malformed.set(`${keyword} ${canonical(value[keyword])}`, conjunct.at(keyword));
     }
   }
-  return oddities;
+  return malformed;
 }
 
-function isOdd(keyword: string, schema: JsonObject): boolean {
+function isMalformed(keyword: string, schema: JsonObject): boolean {
   const [value, isUnderstood] = [schema[keyword], CONSTRAINTS.get(keyword)];
   if (!isUnderstood || value === null || value === undefined) return false;
   if (keyword === "type") return declaredTypes(value) === undefined;

@@ -38,8 +38,8 @@ export function sharingTag(shape: Shape, union: Place, { reader }: Shape): Place
   const index = memo(byName, name, () => {
     const variants: Index = new Map();
     for (const variant of union.members()) {
-      const { shapes, solidShapes } = reader.read(variant);
-      const constants = solidShapes.map((own) => (name === undefined ? constantOf(own) : own.fact(tagsOf).get(name)));
+      const { shapes, nonNullShapes } = reader.read(variant);
+      const constants = nonNullShapes.map((own) => (name === undefined ? constantOf(own) : own.fact(tagsOf).get(name)));
       for (const own of new Set(shapes ? constants : [undefined])) memo(variants, own, () => []).push(variant);
     }
     return variants;

@@ -13,10 +13,10 @@ export function compareUnresolved(pair: Pair, ours: readonly Dangling[], theirs:
   };
   const [onlyOurs, onlyTheirs] = [lacking(ours, theirs), lacking(theirs, ours)];
   const { before, after } = pair.inOrder(onlyOurs, onlyTheirs);
-  for (const reference of after.length > 0 ? after : before) pair.doubt(unresolvedFinding(reference));
+  for (const reference of after.length > 0 ? after : before) pair.undecided(unresolvedFinding(reference));
   return onlyOurs.length === 0;
 }
 
 export function cannotVerify(pair: Pair, at: Place, predicate: string): void {
-  pair.doubt({ code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` });
+  pair.undecided({ code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` });
 }

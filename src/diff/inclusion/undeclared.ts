@@ -33,7 +33,7 @@ function comparePattern(pair: Pair<Shape>, pattern: string, places: Place[]): vo
   const overlapping = own.filter(([other]) => !patterns.areApart(pattern, other));
   if (!places[0] || (overlapping.every(fits) && pair.proves(remainderSchema(from), theirs))) return;
   const demand = `follow a rule for properties that match ${quote(pattern)}`;
-  reportConstraint(pair, { at: places[0], demand, probe: { member: step } });
+  reportConstraint(pair, { at: places[0], demand, hint: { member: step } });
 }
 
 /** The remainders of a group leave out the same patterns, so they apply to the same names. */
@@ -52,7 +52,7 @@ function compareRemainder(pair: Pair<Shape>, group: Remainder[]): void {
     reportRestriction(pair, first.at, theirs, pattern);
   }
   const ours = remainderSchema(from);
-  if (ours.isImpossible || !pair.judge.pairOf(ours, theirs, pair.fromBefore)) return;
+  if (ours.isImpossible || !pair.context.pairOf(ours, theirs, pair.fromBefore)) return;
   if (!theirs.isImpossible && !pair.isOpen(ours)) pair.descend(ours, theirs, { other: true });
   else if (!pair.isOpen(theirs)) reportRestriction(pair, first.at, theirs);
 }
@@ -69,13 +69,13 @@ function reportRestriction(pair: Pair<Shape>, keyword: Place, rule: Schema, patt
     keyword.key === "additionalProperties" ? "additional-properties-restricted" : "constraint-tightened",
   );
   const values = pair.inOrder(counterpart?.value, keyword.value);
-  pair.escapes.push({
+  pair.mismatches.push({
     code,
     at,
     message,
     ...values,
     detail: pattern,
     dependsOn: rule.parts,
-    probe: { member: { other: true, pattern } },
+    hint: { member: { other: true, pattern } },
   });
 }

@@ -17,7 +17,7 @@ export function compareValues(pair: Pair<Shape>): Types {
   const lost = from.types & ~offered;
   if (lost) {
     const { before, after } = pair.inOrder(from, to);
-    const at = after.each("type")[0] ?? before.each("type")[0] ?? pair.home;
+    const at = after.each("type")[0] ?? before.each("type")[0] ?? pair.place;
     const gains = to.types & ~typesOffered(from.whole, to);
     const ours = from.whole.types & NOT_NULL;
     reportLostTypes(pair, at, ours, gains ? to.types : ours & ~lost, lost);
@@ -41,7 +41,7 @@ function reportUnknownType(pair: Pair<Shape>): boolean {
   if (declaredTypes(ours.value) !== undefined && declaredTypes(theirs.value) !== undefined) return false;
   const [at, { before, after }] = [pair.placeOf(ours, theirs), pair.inOrder(ours.value, theirs.value)];
   const message = () => `the type of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
-  pair.escapes.push({ code: "type-changed", at, message, before, after });
+  pair.mismatches.push({ code: "type-changed", at, message, before, after });
   return true;
 }
 
@@ -52,11 +52,11 @@ export function reportLostTypes(pair: Pair, at: Place, ours: Types, theirs: Type
   const transition = `from ${names.before.join(" or ")} to ${names.after.join(" or ")}`;
   if (theirs & ~ours) {
     const message = () => `the type of ${subjectOf(at)} changed ${transition}`;
-    pair.escapes.push({ code: "type-changed", at, message, ...values, probe: { types: lost } });
+    pair.mismatches.push({ code: "type-changed", at, message, ...values, hint: { types: lost } });
     return;
   }
   const message = () => `the type of ${subjectOf(at)} ${pair.fromBefore ? "narrowed" : "widened"} ${transition}`;
-  pair.escapes.push({ code: pair.rule("type-narrowed"), at, message, ...values, probe: { types: lost } });
+  pair.mismatches.push({ code: pair.rule("type-narrowed"), at, message, ...values, hint: { types: lost } });
 }
 
 /** Between two lists a missing value is reported as that, and a list of whole numbers does not make a type integer. */
@@ -74,9 +74,9 @@ function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
   const hasNewFormat = [...formatsOf(to).keys()].some((format) => !formatsOf(from).has(format));
   let undecided = 0;
   for (const [text, value] of values) {
-    if (isMistyped(value) ? !pair.judge.isApi || value === null : !(typeOf(value) & shared)) continue;
+    if (isMistyped(value) ? !pair.context.isApi || value === null : !(typeOf(value) & shared)) continue;
     if (to.values?.has(text) === false) {
-      if (pair.judge.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
+      if (pair.context.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
     } else if (hasNewFormat || (shapeAccepts(to, value) !== true && shapeAccepts(from, value) !== false)) {
       undecided |= typeOf(value);
     }
@@ -86,16 +86,16 @@ function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
 
 function reportLostValue(pair: Pair<Shape>, value: unknown): void {
   const { from, to } = pair;
-  const at = pair.inOrder(from, to).after.list ?? pair.home;
+  const at = pair.inOrder(from, to).after.list ?? pair.place;
   if (from.whole.values?.size === 1 && to.values?.size === 1) {
     const { before, after } = pair.inOrder(value, firstOf(to.values));
     const message = () => `the only value of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
-    pair.escapes.push({ code: "const-changed", at, message, before, after, probe: { value } });
+    pair.mismatches.push({ code: "const-changed", at, message, before, after, hint: { value } });
     return;
   }
   const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${quote(value)}`;
   const values = pair.inOrder(value, undefined);
-  pair.escapes.push({ code: pair.rule("enum-value-removed"), at, message, ...values, probe: { value } });
+  pair.mismatches.push({ code: pair.rule("enum-value-removed"), at, message, ...values, hint: { value } });
 }
 
 /** Whether `to` lists all that `from` allows: both booleans, or each whole number of a range. */

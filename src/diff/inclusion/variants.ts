@@ -6,30 +6,30 @@ import { propertiesOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
+import { haveSameName, matchVariants, variantLabel } from "./matching.js";
 import type { Pair } from "./pair.js";
-import { haveSameName, partnersOf, variantLabel } from "./partners.js";
 import { reportLostTypes } from "./values.js";
 
 /**
- * Finds a home in `to` for every variant of `from`. A variant is taken apart by type or by value, because one side may
+ * Finds a counterpart in `to` for every variant of `from`. A variant is taken apart by type or by value, because one side may
  * write `[string, integer]` or an enum where the other writes a union.
  */
 export function compareVariants(pair: Pair<Schema>): void {
-  const { judge, fromBefore } = pair;
-  const [ours, theirs] = [pair.from.solidShapes, pair.to.solidShapes];
-  const descend = (from: Shape, to: Shape) => pair.edges.push({ pair: judge.pairOfShapes(from, to, fromBefore) });
+  const { context, fromBefore } = pair;
+  const [ours, theirs] = [pair.from.nonNullShapes, pair.to.nonNullShapes];
+  const descend = (from: Shape, to: Shape) => pair.edges.push({ pair: context.pairOfShapes(from, to, fromBefore) });
   if (ours.length === 1 && theirs.length === 1 && ours[0] && theirs[0]) {
     descend(ours[0], theirs[0]);
     return;
   }
   const { before, after } = pair.inOrder(ours, theirs);
-  const partners = partnersOf(before, after, judge);
+  const partners = matchVariants(before, after, context);
   const keepsNames = theirs.every((shape) => haveSameName(shape, partners.get(shape) ?? shape) && partners.has(shape));
 
   for (const shape of ours) {
     const partner = partners.get(shape);
     // Generated clients have a class for each named object, so in an API one cannot stand in for another.
-    const isClass = judge.isApi && shape.named && propertiesOf(shape).declared.size > 0;
+    const isClass = context.isApi && shape.named && propertiesOf(shape).declared.size > 0;
     if (isClass && partner && haveSameName(shape, partner)) {
       descend(shape, partner);
       continue;
@@ -44,7 +44,7 @@ export function compareVariants(pair: Pair<Schema>): void {
       const part = rejoin(shape, pieces);
       if (target) descend(part, target);
       else if (ours.length > 1 && theirs.length > 0) reportLostVariant(pair, part, ours, partners);
-      else reportHomeless(pair, part, theirs);
+      else reportUnmatched(pair, part, theirs);
     }
   }
 }
@@ -74,15 +74,15 @@ function counterpart(piece: Shape, partner: Shape | undefined, theirs: Shape[], 
 
 /** Whether a piece that does not fit its counterpart is accepted by another variant. */
 function isCoveredElsewhere(pair: Pair<Schema>, piece: Shape, target: Shape | undefined, theirs: Shape[]): boolean {
-  const { judge, fromBefore } = pair;
+  const { context, fromBefore } = pair;
   const [value] = piece.values?.size === 1 ? piece.values.values() : [];
   if (value !== undefined && target && shapeAccepts(target, value)) return false;
   const mayTake = (shape: Shape) => shape.types & piece.types && (value === undefined || shapeAccepts(shape, value));
   const isOther = (shape: Shape) => shape !== target && mayTake(shape);
-  const pairWith = (shape: Shape) => judge.pairOfShapes(piece, shape, fromBefore);
-  if (!theirs.some(isOther) || (target && judge.fits(pairWith(target), judge.isApi))) return false;
+  const pairWith = (shape: Shape) => context.pairOfShapes(piece, shape, fromBefore);
+  if (!theirs.some(isOther) || (target && context.fits(pairWith(target), context.isApi))) return false;
   return theirs.some(
-    (shape) => isOther(shape) && pair.relyOn(pairWith(shape), judge.isApi && declaresAll(shape, piece)),
+    (shape) => isOther(shape) && pair.relyOn(pairWith(shape), context.isApi && declaresAll(shape, piece)),
   );
 }
 
@@ -92,32 +92,38 @@ function declaresAll(shape: Shape, piece: Shape): boolean {
 }
 
 function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map<Shape, Shape>): void {
-  const isKept = (pick: Place) => ours.some((shape) => partners.has(shape) && shape.picks.includes(pick));
-  const at = part.picks.find((pick) => !isKept(pick)) ?? part.picks.at(-1) ?? pair.home;
+  const isKept = (choice: Place) => ours.some((shape) => partners.has(shape) && shape.choices.includes(choice));
+  const at = part.choices.find((choice) => !isKept(choice)) ?? part.choices.at(-1) ?? pair.place;
   const message = () => {
     // A variant that holds a union of its own is one change, not one for each of those.
-    const label = at === part.picks.at(-1) ? variantLabel(part) : (at.fields.title ?? at.fields.$ref);
+    const label = at === part.choices.at(-1) ? variantLabel(part) : (at.fields.title ?? at.fields.$ref);
     const name =
       label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
     return `${subjectOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
   };
-  pair.escapes.push({ code: pair.rule("variant-removed"), at, identity: `${at.id}`, message, probe: { shape: part } });
+  pair.mismatches.push({
+    code: pair.rule("variant-removed"),
+    at,
+    identity: `${at.id}`,
+    message,
+    hint: { shape: part },
+  });
 }
 
 /** A plain schema, or a part of one, that no variant resembles. */
-function reportHomeless(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void {
-  const at = pair.home;
+function reportUnmatched(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void {
+  const at = pair.place;
   const offered = pair.to.types & NOT_NULL;
   const gainsNull = theirs.length === 0 && accepts(pair.to, null) && !accepts(pair.from, null);
   if (part.types & ~offered)
     reportLostTypes(pair, at, part.types, gainsNull ? typeOf(null) : offered, part.types & ~offered);
   if (!(part.types & offered)) return;
   const message = () => `${subjectOf(at)} must ${pair.fromBefore ? "now" : "no longer"} match one of several variants`;
-  pair.escapes.push({
+  pair.mismatches.push({
     code: pair.rule("constraint-tightened"),
     at,
     message,
     dependsOn: pair.to.parts,
-    probe: { shape: part },
+    hint: { shape: part },
   });
 }

@@ -29,7 +29,7 @@ export function compareEncodings(media: Both<Place>, scope: Scope): void {
   const { readers } = scope.comparison.schemas;
   const bodies = [readers.before.read(media.before.at("schema")), readers.after.read(media.after.at("schema"))];
   for (const name of new Set([...maps.before.members(), ...maps.after.members()].map(({ key }) => key))) {
-    const properties = bodies.map((body) => body.solidShapes.map((shape) => propertySchema(shape, name)));
+    const properties = bodies.map((body) => body.nonNullShapes.map((shape) => propertySchema(shape, name)));
     // A property that only one side has is reported as that.
     const isUndeclared = properties.some((side) => side.every((schema) => schema?.parts.length === 0));
     if (isUndeclared && !(maps.before.at(name).exists && maps.after.at(name).exists)) continue;
@@ -61,8 +61,8 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
 
 /** What OpenAPI takes a part to be when it has no `contentType`. An array is sent as one part for each item. */
 function usualContentType(schema: Schema | undefined): string {
-  const [first] = schema?.solidShapes ?? [];
-  const shape = first?.types === ARRAY ? itemSchema(first, 0).solidShapes[0] : first;
+  const [first] = schema?.nonNullShapes ?? [];
+  const shape = first?.types === ARRAY ? itemSchema(first, 0).nonNullShapes[0] : first;
   if (!shape || shape.types === NOT_NULL || formatsOf(shape).has("binary")) return ANY_BYTES;
   return shape.types & (OBJECT | ARRAY) ? "application/json" : "text/plain";
 }

@@ -56,7 +56,7 @@ export function compareRegrouped(parameters: Both<Place[]>, scope: Scope): boole
 export function repeatedItem(parameters: Both<Place>, schemas: Both<Place>, scope: Scope): Place | undefined {
   const { readers } = scope.comparison.schemas;
   if (!isExploded(parameters.after) || readers.before.read(schemas.before).types & (ARRAY | OBJECT)) return undefined;
-  const [list, other] = readers.after.read(schemas.after).solidShapes;
+  const [list, other] = readers.after.read(schemas.after).nonNullShapes;
   if (other || list?.types !== ARRAY || !saysOnly(list, PLAIN_LIST)) return undefined;
   const takesOne = ENDS.every((end) => isWithin(1, limitOf(list, ITEMS, end), end));
   const [item, more] = list.each("items");
@@ -76,7 +76,7 @@ function namesOf(at: Place, scope: Scope): QueryName[] {
   const parameter = follow(at).end;
   const schema = parameter.at("schema");
   const whole = [{ name: textOf(parameter.fields.name), at, parameter, schema, isNeeded: isRequired(parameter) }];
-  const [shape, other] = scope.comparison.schemas.readers[at.file.document.side].read(schema).solidShapes;
+  const [shape, other] = scope.comparison.schemas.readers[at.file.document.side].read(schema).nonNullShapes;
   if (!isExploded(parameter) || other || shape?.types !== OBJECT) return whole;
   const { declared, required } = propertiesOf(shape);
   const properties = [...declared].flatMap((name) => declarationsOf(shape, name));

@@ -10,41 +10,41 @@ import { typeOf } from "./types.js";
 import { type Claim, type Unevaluated, unevaluatedItems, unevaluatedProperties } from "./unevaluated.js";
 
 /** Undefined where the engine cannot tell. */
-export type Verdict = boolean | undefined;
+export type Validity = boolean | undefined;
 
-type Check = [Verdict, keyword?: Place | undefined];
+type Check = [Validity, keyword?: Place | undefined];
 
 /** Whether a schema accepts one value. Formats of strings are taken on trust. */
-export function accepts(schema: Schema | undefined, value: unknown): Verdict {
+export function accepts(schema: Schema | undefined, value: unknown): Validity {
   if (!schema?.shapes) return undefined;
-  schema.verdicts ??= new Map();
-  if (!schema.verdicts.has(value)) {
+  schema.validities ??= new Map();
+  if (!schema.validities.has(value)) {
     // A schema that leads back to itself for the same value finds this, and cannot tell.
-    schema.verdicts.set(value, undefined);
-    schema.verdicts.set(
+    schema.validities.set(value, undefined);
+    schema.validities.set(
       value,
       some(schema.shapes, (shape) => shapeAccepts(shape, value)),
     );
   }
-  return schema.verdicts.get(value);
+  return schema.validities.get(value);
 }
 
-export function shapeAccepts(shape: Shape, value: unknown): Verdict {
+export function shapeAccepts(shape: Shape, value: unknown): Validity {
   shape.reader.budget.spend();
   if (!(shape.declaredTypes & typeOf(value)) || shape.values?.has(canonical(value)) === false) return false;
-  return every(checks(shape, value), ([verdict]) => verdict);
+  return every(checks(shape, value), ([validity]) => validity);
 }
 
 /** Whether one keyword of a shape refuses a value, whatever the others say. */
 export function isRefusedBy(keyword: Place, shape: Shape, value: unknown): boolean {
   if (keyword.key === "enum" || keyword.key === "const") return shape.values?.has(canonical(value)) === false;
-  return [...checks(shape, value)].some(([verdict, at]) => verdict === false && at === keyword);
+  return [...checks(shape, value)].some(([validity, at]) => validity === false && at === keyword);
 }
 
 /** The other variants of each `oneOf` that a shape has chosen from, none of which its values may match. */
-export function rivalsOf(shape: Shape): Place[] {
-  return shape.picks.flatMap((pick) =>
-    pick.parent?.key === "oneOf" ? pick.parent.members().filter((variant) => variant !== pick) : [],
+export function otherVariantsOf(shape: Shape): Place[] {
+  return shape.choices.flatMap((choice) =>
+    choice.parent?.key === "oneOf" ? choice.parent.members().filter((variant) => variant !== choice) : [],
   );
 }
 
@@ -64,14 +64,14 @@ function* checks(shape: Shape, value: unknown): Generator<Check> {
   }
   if (Array.isArray(value)) yield* arrayChecks(shape, value);
   if (isObject(value)) yield* objectChecks(shape, value);
-  for (const excluded of [...shape.each("not"), ...rivalsOf(shape)]) yield [not(matches(excluded)), excluded];
+  for (const excluded of [...shape.each("not"), ...otherVariantsOf(shape)]) yield [not(matches(excluded)), excluded];
   for (const condition of shape.each("if")) {
     const [met, owner] = [matches(condition), condition.parent ?? condition];
     for (const [at, isExempt] of [
       [owner.at("then"), not(met)],
       [owner.at("else"), met],
     ] as const) {
-      yield [isExempt || some([isExempt, matches(at)], (verdict) => verdict), at];
+      yield [isExempt || some([isExempt, matches(at)], (validity) => validity), at];
     }
   }
 }
@@ -93,9 +93,9 @@ function* arrayChecks(shape: Shape, items: unknown[]): Generator<Check> {
   const unique = uniqueItemsOf(shape);
   if (unique) yield [new Set(items.map(canonical)).size === items.length, unique];
   for (const { at, min, max } of containsOf(shape)) {
-    const verdicts = items.map((item) => accepts(shape.reader.read(at), item));
-    const count = verdicts.filter(Boolean).length;
-    yield [verdicts.includes(undefined) ? undefined : count >= min && count <= max, at];
+    const validities = items.map((item) => accepts(shape.reader.read(at), item));
+    const count = validities.filter(Boolean).length;
+    yield [validities.includes(undefined) ? undefined : count >= min && count <= max, at];
   }
   yield* unevaluatedChecks(shape, shape.fact(unevaluatedItems), items);
 }
@@ -115,7 +115,7 @@ function* objectChecks(shape: Shape, object: JsonObject): Generator<Check> {
 
 function* unevaluatedChecks(shape: Shape, rules: Unevaluated[], whole: object): Generator<Check> {
   const { reader } = shape;
-  const covers = ({ kind, place }: Claim, key: string, member: unknown): Verdict => {
+  const covers = ({ kind, place }: Claim, key: string, member: unknown): Validity => {
     if (kind === "pattern") return reader.patterns.matches(place.key, key);
     return kind === "contains" ? accepts(reader.read(place), member) : kind === "all" || place.key === key;
   };
@@ -128,25 +128,25 @@ function* unevaluatedChecks(shape: Shape, rules: Unevaluated[], whole: object): 
   for (const { at, claims } of rules.filter(({ isFixed }) => !isFixed)) {
     for (const [key, member] of Object.entries(whole)) {
       const claimed = some(claims, (claim) => covers(claim, key, member) && holds(claim));
-      yield [some([claimed, accepts(reader.read(at), member)], (verdict) => verdict), at];
+      yield [some([claimed, accepts(reader.read(at), member)], (validity) => validity), at];
     }
   }
 }
 
-function not(verdict: Verdict): Verdict {
-  return verdict === undefined ? undefined : !verdict;
+function not(validity: Validity): Validity {
+  return validity === undefined ? undefined : !validity;
 }
 
-function every<Item>(items: Iterable<Item>, test: (item: Item) => Verdict): Verdict {
-  let all: Verdict = true;
+function every<Item>(items: Iterable<Item>, test: (item: Item) => Validity): Validity {
+  let all: Validity = true;
   for (const item of items) {
-    const verdict = test(item);
-    if (verdict === false) return false;
-    if (verdict === undefined) all = undefined;
+    const validity = test(item);
+    if (validity === false) return false;
+    if (validity === undefined) all = undefined;
   }
   return all;
 }
 
-function some<Item>(items: Iterable<Item>, test: (item: Item) => Verdict): Verdict {
+function some<Item>(items: Iterable<Item>, test: (item: Item) => Validity): Validity {
   return not(every(items, (item) => not(test(item))));
 }

@@ -10,9 +10,9 @@ import { ANY, declaredTypes, NULL, type Types } from "./types.js";
 /** One way to satisfy a schema, with every `$ref` and `allOf` flattened and every `oneOf` and `anyOf` decided. */
 export interface Branch {
   /** The schema objects whose own keywords all apply, outermost first. */
-  atoms: readonly Place[];
+  conjuncts: readonly Place[];
   /** The variant taken from each union. */
-  picks: readonly Place[];
+  choices: readonly Place[];
   unresolved: readonly Dangling[];
   types: Types;
 }
@@ -22,7 +22,7 @@ type Branches = readonly Branch[] | undefined;
 
 const MAX_PRODUCT = 512;
 const MAX_VARIANTS = 20_000;
-const EMPTY: Branch = { atoms: [], picks: [], unresolved: [], types: ANY };
+const EMPTY: Branch = { conjuncts: [], choices: [], unresolved: [], types: ANY };
 
 /** Brings schemas to a union of branches, so that different spellings of one meaning look alike. */
 export class BranchExpander {
@@ -66,7 +66,7 @@ export class BranchExpander {
     this.budget.spend();
     if (place.value === false) return [];
     const { fields } = place;
-    const own = { ...EMPTY, atoms: [place], types: declaredTypes(fields.type) ?? ANY };
+    const own = { ...EMPTY, conjuncts: [place], types: declaredTypes(fields.type) ?? ANY };
     let branches: Branches = [own];
     for (const keyword of REFERENCE_KEYWORDS) {
       if (typeof fields[keyword] === "string") branches = this.#multiply(branches, this.#reference(place, keyword));
@@ -101,7 +101,7 @@ export class BranchExpander {
       const inner = this.#of(variant);
       if (!inner || branches.length + inner.length > MAX_VARIANTS) return undefined;
       this.budget.spend(inner.length);
-      for (const branch of inner) branches.push({ ...branch, picks: [variant, ...branch.picks] });
+      for (const branch of inner) branches.push({ ...branch, choices: [variant, ...branch.choices] });
     }
     return branches;
   }
@@ -113,12 +113,12 @@ export class BranchExpander {
     const product: Branch[] = [];
     for (const first of left) {
       for (const second of right) {
-        this.budget.spend(1 + ((first.atoms.length + second.atoms.length) >> 4));
+        this.budget.spend(1 + ((first.conjuncts.length + second.conjuncts.length) >> 4));
         const types = first.types & second.types;
         if (types === 0 || contradict(first, second)) continue;
         if (product.length === limit) return undefined;
-        const [atoms, picks] = [joined(first.atoms, second.atoms), joined(first.picks, second.picks)];
-        product.push({ atoms, picks, unresolved: joined(first.unresolved, second.unresolved), types });
+        const [conjuncts, choices] = [joined(first.conjuncts, second.conjuncts), joined(first.choices, second.choices)];
+        product.push({ conjuncts, choices, unresolved: joined(first.unresolved, second.unresolved), types });
       }
     }
     return product;
@@ -144,7 +144,7 @@ export function withoutHops(place: Place): Place {
 
 /** A union that is reached twice needs only one variant. */
 function contradict(first: Branch, second: Branch): boolean {
-  return first.picks.some((one) => second.picks.some((other) => one !== other && one.parent === other.parent));
+  return first.choices.some((one) => second.choices.some((other) => one !== other && one.parent === other.parent));
 }
 
 function joined<Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] {

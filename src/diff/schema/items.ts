@@ -41,5 +41,5 @@ function tuples(shape: Shape): { prefix: (Place | undefined)[]; rest: Place | un
     const length = claims.reduce((longest, { place }) => Math.max(longest, Number(place.key) + 1), 0);
     return { prefix: Array.from({ length }, () => undefined), rest: at };
   });
-  return [...shape.atoms.map(tupleOf), ...remainders];
+  return [...shape.conjuncts.map(tupleOf), ...remainders];
 }

@@ -48,12 +48,12 @@ export function limitOf(shape: Shape, measure: Measure, end: End): Limit {
   const exclusiveKeyword = measure !== VALUE ? undefined : end === "min" ? "exclusiveMinimum" : "exclusiveMaximum";
   let tightest: Limit = { value: open, exclusive: false };
   if (!shape.keywords.has(measure[end]) && !(exclusiveKeyword && shape.keywords.has(exclusiveKeyword))) return tightest;
-  for (const atom of shape.atoms) {
-    const flagged = exclusiveKeyword !== undefined && atom.fields[exclusiveKeyword] === true;
+  for (const conjunct of shape.conjuncts) {
+    const flagged = exclusiveKeyword !== undefined && conjunct.fields[exclusiveKeyword] === true;
     for (const keyword of exclusiveKeyword ? [measure[end], exclusiveKeyword] : [measure[end]]) {
-      const value = numberOf(atom.fields[keyword]);
+      const value = numberOf(conjunct.fields[keyword]);
       if (value === undefined) continue;
-      const limit = { value, exclusive: flagged || keyword === exclusiveKeyword, at: atom.at(keyword) };
+      const limit = { value, exclusive: flagged || keyword === exclusiveKeyword, at: conjunct.at(keyword) };
       if (!implies(tightest, limit, end)) tightest = limit;
     }
   }

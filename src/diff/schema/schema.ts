@@ -31,9 +31,9 @@ export class SchemaReader {
 /** A schema by its meaning: a union of shapes, worked out only when it is asked for. */
 export class Schema {
   /** What is already known about single values. */
-  verdicts: Map<unknown, boolean | undefined> | undefined;
+  validities: Map<unknown, boolean | undefined> | undefined;
   #shapes: readonly Shape[] | undefined | null = null;
-  #solidShapes: Shape[] | undefined;
+  #nonNullShapes: Shape[] | undefined;
 
   constructor(
     readonly reader: SchemaReader,
@@ -51,16 +51,16 @@ export class Schema {
 
   /** The reusable schema that this one is, or wraps. */
   get named(): Place | undefined {
-    const [only, other] = this.solidShapes;
+    const [only, other] = this.nonNullShapes;
     return this.parts.find(isNamed) ?? (other ? undefined : only?.named);
   }
 
   /** The shapes without null. Null has too many spellings to compare by shape, so it is tested as a value. */
-  get solidShapes(): Shape[] {
-    this.#solidShapes ??= (this.shapes ?? [])
+  get nonNullShapes(): Shape[] {
+    this.#nonNullShapes ??= (this.shapes ?? [])
       .filter(({ types }) => types & NOT_NULL)
       .map((shape) => shape.only(NOT_NULL));
-    return this.#solidShapes;
+    return this.#nonNullShapes;
   }
 
   /** The types that a value may have. */
@@ -78,9 +78,11 @@ export class Schema {
 
   /** Whether a flag such as `readOnly` holds whichever variant a value takes. */
   has(flag: string): boolean {
-    const shapes = this.solidShapes;
+    const shapes = this.nonNullShapes;
     const isFlagged = (place: Place) => place.fields[flag] === true;
-    return this.parts.some(isFlagged) || (shapes.length > 0 && shapes.every(({ atoms }) => atoms.some(isFlagged)));
+    return (
+      this.parts.some(isFlagged) || (shapes.length > 0 && shapes.every(({ conjuncts }) => conjuncts.some(isFlagged)))
+    );
   }
 }
 

@@ -14,10 +14,10 @@ const NONE: readonly Place[] = [];
 
 /** One branch of a schema, seen as a single set of keywords that must all hold. */
 export class Shape {
-  readonly atoms: readonly Place[];
-  readonly picks: readonly Place[];
+  readonly conjuncts: readonly Place[];
+  readonly choices: readonly Place[];
   readonly unresolved: readonly Dangling[];
-  /** The keywords that any of the atoms has. Most questions about a shape end here. */
+  /** The keywords that any of the conjuncts has. Most questions about a shape end here. */
   readonly keywords: ReadonlySet<string>;
   /** What `type` allows. */
   readonly declaredTypes: Types;
@@ -33,14 +33,14 @@ export class Shape {
   constructor(
     readonly reader: SchemaReader,
     branch: Branch,
-    readonly values: Values | undefined = listedValues(branch.atoms),
+    readonly values: Values | undefined = listedValues(branch.conjuncts),
     whole?: Shape,
   ) {
-    this.atoms = branch.atoms;
-    this.picks = branch.picks;
+    this.conjuncts = branch.conjuncts;
+    this.choices = branch.choices;
     this.unresolved = branch.unresolved;
     this.whole = whole ?? this;
-    this.keywords = whole?.keywords ?? new Set(branch.atoms.flatMap(({ fields }) => Object.keys(fields)));
+    this.keywords = whole?.keywords ?? new Set(branch.conjuncts.flatMap(({ fields }) => Object.keys(fields)));
     const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
     const possible = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
     this.declaredTypes = branch.types;
@@ -55,8 +55,8 @@ export class Shape {
     if (!values && (this.declaredTypes & ~types) === 0) return this;
     const { whole } = this;
     const branch = {
-      atoms: this.atoms,
-      picks: this.picks,
+      conjuncts: this.conjuncts,
+      choices: this.choices,
       unresolved: this.unresolved,
       types: this.declaredTypes & types,
     };
@@ -77,9 +77,9 @@ export class Shape {
   each(keyword: string): readonly Place[] {
     if (!this.keywords.has(keyword)) return NONE;
     const uses: Place[] = [];
-    for (const atom of this.atoms) {
-      const value = atom.fields[keyword];
-      if (value !== undefined && CONSTRAINTS.get(keyword)?.(value) !== false) uses.push(atom.at(keyword));
+    for (const conjunct of this.conjuncts) {
+      const value = conjunct.fields[keyword];
+      if (value !== undefined && CONSTRAINTS.get(keyword)?.(value) !== false) uses.push(conjunct.at(keyword));
     }
     return uses;
   }
@@ -89,15 +89,15 @@ export class Shape {
     return this.each("const")[0] ?? this.each("enum")[0];
   }
 
-  /** The atoms of its innermost variant, without those that it shares with the other variants. */
-  get ownAtoms(): readonly Place[] {
-    const variant = this.picks.at(-1);
-    return variant ? this.atoms.slice(this.atoms.indexOf(variant)) : this.atoms;
+  /** The conjuncts of its innermost variant, without those that it shares with the other variants. */
+  get ownConjuncts(): readonly Place[] {
+    const variant = this.choices.at(-1);
+    return variant ? this.conjuncts.slice(this.conjuncts.indexOf(variant)) : this.conjuncts;
   }
 
   /** The reusable schema that this shape, or its variant, refers to. */
   get named(): Place | undefined {
-    return this.ownAtoms.find(isNamed);
+    return this.ownConjuncts.find(isNamed);
   }
 }
 
@@ -106,9 +106,9 @@ export function isNamed({ parent, file }: Place): boolean {
   return parent ? SCHEMA_MAPS.has(parent.key) : file.name !== undefined;
 }
 
-function listedValues(atoms: readonly Place[]): Values | undefined {
+function listedValues(conjuncts: readonly Place[]): Values | undefined {
   let values: Values | undefined;
-  for (const { fields } of atoms) {
+  for (const { fields } of conjuncts) {
     for (const list of [fields.enum, fields.const === undefined ? undefined : [fields.const]]) {
       if (!Array.isArray(list)) continue;
       const entries = list.map((value): [string, unknown] => [canonical(value), value]);

@@ -89,9 +89,9 @@ function applied(shape: Shape, owner: Place): { schema: Place; guards: Guard[] }
     }
     for (const part of schema.at("allOf").members()) add(part);
     for (const variant of [...schema.at("anyOf").members(), ...schema.at("oneOf").members()]) {
-      const pick = shape.picks.find(({ parent }) => parent === variant.parent);
-      if (pick === variant) add(variant);
-      else if (!pick || variant.parent?.key === "anyOf") add(variant, { kind: "matches", place: variant });
+      const choice = shape.choices.find(({ parent }) => parent === variant.parent);
+      if (choice === variant) add(variant);
+      else if (!choice || variant.parent?.key === "anyOf") add(variant, { kind: "matches", place: variant });
     }
     const place = schema.at("if");
     if (place.exists) {

@@ -24,7 +24,7 @@ class Undecidable extends Error {}
  * The verdict of an independent, interpreting validator, with and without formats; undefined unless the two agree. It
  * gets each subschema on demand, so every step is counted, and patterns reach it already answered, so none can stall.
  */
-export function referee(root: Place, value: unknown, patterns: Patterns): boolean | undefined {
+export function secondOpinion(root: Place, value: unknown, patterns: Patterns): boolean | undefined {
   const texts = [...new Set(textsIn(value))];
   const places = new Map<string | symbol, Place>();
 

@@ -2,7 +2,7 @@ import { memo } from "../memo.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
 import { OBJECT } from "../schema/types.js";
-import type { Judge } from "./pair.js";
+import type { PairContext } from "./pair.js";
 import { tagsOf } from "./tags.js";
 
 /** What identifies a variant to a reader, whatever its position. */
@@ -21,7 +21,11 @@ interface Traits {
 const MAX_LIKENESS_TESTS = 40_000;
 
 /** Decides which variant of one side became which variant of the other. The map holds each match both ways. */
-export function partnersOf(before: readonly Shape[], after: readonly Shape[], judge: Judge): Map<Shape, Shape> {
+export function matchVariants(
+  before: readonly Shape[],
+  after: readonly Shape[],
+  context: PairContext,
+): Map<Shape, Shape> {
   const partners = new Map<Shape, Shape>();
   const single = (shapes: readonly Shape[]) => shapes.filter((shape) => !partners.has(shape));
   const join = (old: Shape, current: Shape) => partners.set(old, current).set(current, old);
@@ -38,9 +42,9 @@ export function partnersOf(before: readonly Shape[], after: readonly Shape[], ju
   }
 
   const areEquivalent = (old: Shape, current: Shape) =>
-    judge
-      .decidingFirst(judge.pairOfShapes(old, current, true), judge.pairOfShapes(current, old, false))
-      .every((pair) => judge.fits(pair, false));
+    context
+      .decidingFirst(context.pairOfShapes(old, current, true), context.pairOfShapes(current, old, false))
+      .every((pair) => context.fits(pair, false));
 
   matchBy(({ name, text }) => `${name} ${text}`);
   matchBy(({ name, outline }) => name && `${name} ${outline}`);
@@ -91,7 +95,7 @@ function likeness(first: Shape, second: Shape): number {
 }
 
 function traitsOf(shape: Shape): Traits {
-  const own = shape.ownAtoms;
+  const own = shape.ownConjuncts;
   const features = new Set(shape.values?.keys());
   const tags = shape.fact(tagsOf);
   if (shape.types & OBJECT) {
@@ -101,7 +105,7 @@ function traitsOf(shape: Shape): Traits {
   }
   const title = own.map(({ fields }) => fields.title).find((text) => typeof text === "string");
   const outline = [shape.types, ...[...features].sort(), ...[...tags].sort()].join();
-  const leaves = shape.picks.filter((pick) => !pick.fields.oneOf && !pick.fields.anyOf);
+  const leaves = shape.choices.filter((choice) => !choice.fields.oneOf && !choice.fields.anyOf);
   const text = `${outline} ${JSON.stringify([...leaves, ...own.slice(1, 2)].map(({ value }) => value))}`;
   shape.reader.budget.spend(text.length >> 8);
   return { name: shape.named && (shape.named.key || shape.named.file.name), title, tags, features, outline, text };

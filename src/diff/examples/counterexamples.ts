@@ -1,7 +1,7 @@
 import type { Place } from "../document/place.js";
-import type { Lead } from "../inclusion/comparer.js";
+import type { ExampleSource } from "../inclusion/comparer.js";
 import { isOfShapes } from "../inclusion/graph.js";
-import type { Edge, Pair, Probe } from "../inclusion/pair.js";
+import type { Edge, ExampleHint, Pair } from "../inclusion/pair.js";
 import { isObject } from "../json.js";
 import { accepts, isRefusedBy, shapeAccepts } from "../schema/accepts.js";
 import { propertiesOf, propertySchema } from "../schema/properties.js";
@@ -15,8 +15,8 @@ import { meet } from "./supply.js";
 const TRIES = 8;
 
 /** Whole values of the root's `from` that hold a value which this very change makes invalid. */
-export function witnessesFor({ root, pair, reason }: Lead): Iterable<unknown> {
-  let values: Iterable<unknown> = reason.probe ? probe(pair, reason.probe) : [];
+export function counterexamplesFor({ root, pair, mismatch }: ExampleSource): Iterable<unknown> {
+  let values: Iterable<unknown> = mismatch.hint ? hinted(pair, mismatch.hint) : [];
   for (const { parent, edge } of pathUp(root, pair)) values = wrap(parent, edge, first(values, TRIES));
   return values;
 }
@@ -44,30 +44,30 @@ function pathUp(root: Pair, target: Pair): { parent: Pair; edge: Edge }[] {
   return path;
 }
 
-function* probe(pair: Pair, probe: Probe): Generator<unknown> {
+function* hinted(pair: Pair, hint: ExampleHint): Generator<unknown> {
   const shapesOf = (side: Pair["from"]) => (side instanceof Shape ? [side] : (side.shapes ?? []));
   const [ours, theirs] = [shapesOf(pair.from), shapesOf(pair.to)];
   const isRefused = (value: unknown) => theirs.every((shape) => shapeAccepts(shape, value) === false);
-  if ("value" in probe) yield probe.value;
-  else if ("shape" in probe) yield* filter(valuesOf([probe.shape], theirs), isRefused);
-  else if ("types" in probe) for (const shape of ours) yield* filter(valuesOf([shape.only(probe.types)]), isRefused);
-  else if (isOfShapes(pair)) yield* filter(probeShapes(pair, probe), (value) => shapeAccepts(pair.from, value));
+  if ("value" in hint) yield hint.value;
+  else if ("shape" in hint) yield* filter(valuesOf([hint.shape], theirs), isRefused);
+  else if ("types" in hint) for (const shape of ours) yield* filter(valuesOf([shape.only(hint.types)]), isRefused);
+  else if (isOfShapes(pair)) yield* filter(hintedShapes(pair, hint), (value) => shapeAccepts(pair.from, value));
 }
 
-function* probeShapes(
+function* hintedShapes(
   { from, to }: Pair<Shape>,
-  probe: Exclude<Probe, { value: unknown } | { shape: Shape } | { types: number }>,
+  hint: Exclude<ExampleHint, { value: unknown } | { shape: Shape } | { types: number }>,
 ) {
-  if ("without" in probe) {
-    const objects = probe.having === undefined ? valuesOf([from.only(OBJECT)]) : having(from, probe.having);
-    yield* filter(objects, (value) => isObject(value) && !Object.hasOwn(value, probe.without));
-  } else if ("member" in probe) {
-    const [ours, theirs] = memberSchemas(probe.member, from, to);
+  if ("without" in hint) {
+    const objects = hint.having === undefined ? valuesOf([from.only(OBJECT)]) : having(from, hint.having);
+    yield* filter(objects, (value) => isObject(value) && !Object.hasOwn(value, hint.without));
+  } else if ("member" in hint) {
+    const [ours, theirs] = memberSchemas(hint.member, from, to);
     for (const member of filter(valuesOf(ours?.shapes, theirs?.shapes), (value) => accepts(theirs, value) === false)) {
-      yield* containing(from, probe.member, member, to);
+      yield* containing(from, hint.member, member, to);
     }
   } else {
-    yield* filter(breaking(from, to, probe.breaks), (value) => isRefusedBy(probe.breaks, to, value));
+    yield* filter(breaking(from, to, hint.breaks), (value) => isRefusedBy(hint.breaks, to, value));
   }
 }
 
