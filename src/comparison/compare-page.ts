@@ -1,5 +1,5 @@
 import { compare, DocumentError, parseDocument } from "../diff/index.js";
-import { type Change, type CompareOptions, type DiffResult, passes, SEVERITIES, type Side } from "../diff/result.js";
+import { type Change, type CompareOptions, type DiffResult, passes, reaches, type Side } from "../diff/result.js";
 import type { ComparisonPage, PageOptions, ShownChange } from "./types.js";
 
 const OPERATIONS_SHOWN = 10;
@@ -34,7 +34,11 @@ export function parseSide(side: Side, source: Unparsed): Parsed {
 }
 
 export function compareSides(before: Parsed, after: Parsed, options: Omit<CompareOptions, "files">): DiffResult {
-  return compare(before.document, after.document, { ...options, files: { before: before.files, after: after.files } });
+  return compare(before.document, after.document, {
+    ...options,
+    lines: true,
+    files: { before: before.files, after: after.files },
+  });
 }
 
 export function showChange(change: Change): ShownChange {
@@ -47,7 +51,7 @@ export function showChange(change: Change): ShownChange {
 export function comparePage(before: Unparsed, after: Unparsed, options: PageOptions): ComparisonPage {
   const { failOn, minSeverity, limit, offset, ...engineOptions } = options;
   const wanted = (changes: readonly Change[]): Change[] =>
-    changes.filter(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(minSeverity));
+    changes.filter(({ severity }) => reaches(severity, minSeverity));
   const page = (changes: readonly Change[]): Change[] => wanted(changes).slice(offset, offset + limit);
   const { changes, ...result } = compareSides(parseSide("before", before), parseSide("after", after), {
     ...engineOptions,

@@ -12,6 +12,3 @@ export const yamlParser = lazy<typeof import("js-yaml")>("js-yaml");
 export const jsonScanner = lazy<typeof import("jsonc-parser")>("jsonc-parser");
 export const automata = lazy<typeof import("refa")>("refa");
 export const validator = lazy<typeof import("@cfworker/json-schema")>("@cfworker/json-schema");
-export const swaggerUpgrader = lazy<typeof import("@scalar/openapi-upgrader/2.0-to-3.0")>(
-  "@scalar/openapi-upgrader/2.0-to-3.0",
-);

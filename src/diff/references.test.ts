@@ -194,12 +194,8 @@ test("the subtypes that only a discriminator selects are compared", () => {
   expect(verdicts(pets(integer), pets(string))).toEqual(["breaking type-changed"]);
   expect(verdicts(pets(integer, { cat: "Cat" }), pets(string, { cat: "Cat" }))).toEqual(["breaking type-changed"]);
   expect(compare(pets(integer, { cat: "Cat" }), pets(integer, { kitty: "Cat" })).changes).toMatchObject([
-    {
-      severity: "warning",
-      code: "discriminator-changed",
-      message: expect.stringMatching(/"cat" .* no longer selects/),
-    },
-    { severity: "warning", code: "discriminator-changed", message: expect.stringMatching(/"kitty" .* now selects/) },
+    { severity: "breaking", code: "discriminator-changed", message: expect.stringMatching(/"kitty" .* now selects/) },
+    { severity: "info", code: "discriminator-changed", message: expect.stringMatching(/"cat" .* no longer selects/) },
   ]);
 });
 

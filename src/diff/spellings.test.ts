@@ -85,7 +85,7 @@ test("path parameters that swap places are compared by position", () => {
     { name: "b", in: "path", schema: string },
   ];
   const at = (path) => api({}, { paths: { [path]: { get: { parameters } } } });
-  expect(verdicts(at("/{a}/{b}"), at("/{b}/{a}"))).toEqual(["breaking type-changed", "breaking type-changed"]);
+  expect(verdicts(at("/{a}/{b}"), at("/{b}/{a}"))).toEqual(["breaking type-changed", "warning type-changed"]);
 });
 
 test("a style matters only for the types that it writes differently", () => {

@@ -31,7 +31,7 @@ export function diskSource(argument: string): Source | undefined {
 }
 
 /** The file's git repository, as for a side that is read from git; else the working directory; else its own folder. */
-function boundaryOf(file: string): string {
+export function boundaryOf(file: string): string {
   for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
     if (existsSync(join(folder, ".git"))) return folder;
   }

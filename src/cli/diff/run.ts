@@ -1,16 +1,33 @@
 import { setFlagsFromString } from "node:v8";
-import type { ReportFormat } from "../../diff/format/index.js";
-import { compare, DocumentError, formatResult, parseDocument, passes, rules } from "../../diff/index.js";
-import type { CompareOptions, DocumentFiles, Severity, Side } from "../../diff/result.js";
-import { diskSource } from "./disk-source.js";
-import { gitSource } from "./git-source.js";
+import { compare } from "../../diff/compare.js";
+import { formatResult, type ReportFormat } from "../../diff/format/index.js";
+import { isDate } from "../../diff/policy/dates.js";
+import {
+  type CompareOptions,
+  type DiffResult,
+  type Policy,
+  passes,
+  reaches,
+  type Severity,
+} from "../../diff/result.js";
+import { rules } from "../../diff/rules/index.js";
+import type { RepositoryFile } from "../repository-file.js";
+import { writeAccepted } from "./accept.js";
+import { policyFileToWrite, readPolicyFile } from "./policy-file.js";
+import { openSide } from "./sides.js";
 
 export interface DiffFlags extends Required<Pick<CompareOptions, "kind" | "direction">> {
   format: ReportFormat | "json";
   json?: boolean;
   failOn: Severity | "none";
+  minSeverity: Severity;
   ignore?: string[];
   examples?: boolean;
+  config?: string;
+  today?: string;
+  accept?: string[];
+  reason?: string;
+  until?: string;
 }
 
 /** This process ends within a second or two, which Node 20's defaults do not suit. Later versions lack a flag. */
@@ -23,31 +40,68 @@ function tuneForShortRun(): void {
 }
 
 export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {
-  const { kind, direction, examples, failOn, ignore: ignoreRules = [] } = flags;
-  const unknown = ignoreRules.find((code) => !rules.some((rule) => rule.code === code));
-  if (unknown) throw new Error(`Unknown rule code in --ignore: ${unknown}. Use the code that a report shows.`);
+  const { kind, direction, examples, failOn, minSeverity, ignore: ignoreRules } = flags;
+  const today = flags.today ?? new Date().toISOString().slice(0, 10);
+  checkFlags(flags, today);
+  const file = flags.accept ? policyFileToWrite(flags.config) : readPolicyFile(flags.config);
 
   tuneForShortRun();
-  const [old, current] = [open("before", before), open("after", after)];
+  const [old, current] = [openSide("before", before), openSide("after", after)];
   const files = { before: old.files, after: current.files };
-  const result = compare(old.document, current.document, { kind, direction, ignoreRules, examples, files });
+  const under = (policy: Policy | undefined): DiffResult =>
+    compare(old.document, current.document, {
+      kind,
+      direction,
+      ignoreRules,
+      examples,
+      files,
+      lines: true,
+      policy,
+      today,
+    });
+  let result = under(file?.policy);
+  if (file && flags.accept) result = under(accept(file, result, flags).policy);
+
   const passed = passes(result.summary, failOn);
   const format = flags.json ? "json" : flags.format;
-  if (format === "json") return { report: `${JSON.stringify({ ...result, passed, failOn }, null, 2)}\n`, passed };
-  return { report: formatResult(result, format), passed };
+  if (format !== "json") {
+    const roots = { before: old.files.root, after: current.files.root };
+    return { report: formatResult(result, format, { roots, minSeverity, failOn }), passed };
+  }
+  const changes = result.changes.filter(({ severity }) => reaches(severity, minSeverity));
+  return { report: `${JSON.stringify({ ...result, changes, passed, failOn }, null, 2)}\n`, passed };
 }
 
-function open(side: Side, argument: string): { document: unknown; files: DocumentFiles } {
-  const source = diskSource(argument) ?? gitSource(argument);
-  const read = (path: string): unknown => {
-    const bytes = source?.read(path);
-    return bytes && parseDocument(bytes, path);
-  };
-  try {
-    const document = source && read(source.root);
-    if (source && document !== undefined) return { document, files: { root: source.root, read } };
-  } catch (error) {
-    throw error instanceof DocumentError ? error.withSide(side) : error;
+function checkFlags({ ignore = [], accept, reason, until }: DiffFlags, today: string): void {
+  const unknown = ignore.find((code) => !rules.some((rule) => rule.code === code));
+  if (unknown) throw new Error(`Unknown rule code in --ignore: ${unknown}. Use the code that a report shows.`);
+  for (const [flag, date] of Object.entries({ today, until })) {
+    if (date !== undefined && !isDate(date))
+      throw new Error(`--${flag} is not a date: ${date}. Write it as 2027-03-01.`);
   }
-  throw new Error(`The ${side} document was not found: ${argument}. Give a file, or <git-ref>:<path>.`);
+  if (accept?.length === 0) throw new Error("--accept needs a fingerprint. Use one that a report shows.");
+  if (accept && !reason?.trim()) throw new Error("--accept needs --reason. Say why no client is harmed.");
+  if (!accept && (reason ?? until) !== undefined)
+    throw new Error("--reason and --until belong to --accept. Add it, with a fingerprint.");
+  if (until !== undefined && until < today)
+    throw new Error(`--until is already over: ${until}. Give ${today} or later.`);
+}
+
+function accept(
+  file: RepositoryFile,
+  { changes }: DiffResult,
+  { accept: names = [], reason = "", until }: DiffFlags,
+): RepositoryFile {
+  const unmatched = names.filter((name) => !changes.some(({ fingerprint }) => fingerprint === name));
+  if (unmatched.length > 0) {
+    throw new Error(
+      `No change has the fingerprint ${unmatched.join(" or ")}, so nothing was accepted. Use one that this comparison's report shows.`,
+    );
+  }
+  const written = writeAccepted(
+    file,
+    names.map((fingerprint) => ({ fingerprint, reason: reason.trim(), ...(until && { until }) })),
+  );
+  console.error(`Accepted ${names.join(", ")} in ${file.name}.`);
+  return written;
 }

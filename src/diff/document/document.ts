@@ -52,9 +52,24 @@ export class Document {
     return keyword === "$ref" || !(target instanceof Place) ? target : this.#outermost(reference, target);
   }
 
+  /** A workspace path as seen from the root document's folder, on which two copies of that folder agree. */
+  fromRoot(path: string): string {
+    return posix.relative(posix.join("/", this.rootPath, ".."), posix.join("/", path));
+  }
+
+  /** This document's version of a file of the other one, if its references have reached that. */
+  counterpartOf({ name, document }: SourceFile): SourceFile | undefined {
+    return this.#files.get(name ? posix.join(this.rootPath, "..", document.fromRoot(name)) : this.rootPath);
+  }
+
   /** Where the author wrote a message's schema. */
-  asWritten(schema: Place): Place {
+  schemaAsWritten(schema: Place): Place {
     return schema;
+  }
+
+  /** The place in the author's text that one of this document's places comes from. */
+  asWritten(place: Place): Place {
+    return place;
   }
 
   #find(reference: string, base: Place): Place | Unresolved {
@@ -66,13 +81,12 @@ export class Document {
       return target ?? { target: reference, reference, cause: "has no target" };
     }
     const uri = file.uriOf(address, base);
-    const path = workspacePath(address, file.path);
+    const path = workspacePath(address, file.path, file.root.fields.$self);
     const resource = file.resourceAt(uri) ?? this.root.file.resourceAt(uri) ?? this.#load(path)?.root;
     const target = resource && locate(resource, fragment);
     if (target) return target;
     if (!resource && !uri.startsWith("file:")) return { target: `${uri}#${fragment}`, reference, cause: "is remote" };
-    // Relative to the root document, so that two copies of a folder agree.
-    const folder = posix.relative(posix.join("/", this.rootPath, ".."), posix.join("/", file.path, ".."));
+    const folder = this.fromRoot(posix.dirname(file.path));
     const cause = path || resource ? "has no target" : "leaves the workspace";
     return { target: `${posix.join(folder, address)}#${fragment}`, reference, cause };
   }

@@ -36,6 +36,13 @@ export class Place {
     return this.parent ? `${this.parent.pointer}/${escapeKey(this.key)}` : "";
   }
 
+  /** The places on the way from the file's root to this one, without that root. */
+  get steps(): Place[] {
+    const steps: Place[] = [];
+    for (let step: Place = this; step.parent; step = step.parent) steps.push(step);
+    return steps.reverse();
+  }
+
   /** The member with this key, whose value is undefined where there is none. */
   at(key: string): Place {
     this.#children ??= new Map();

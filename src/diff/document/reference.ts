@@ -8,8 +8,10 @@ export function splitReference(reference: string): { address: string; fragment: 
 }
 
 /** The workspace path that an address in the file `from` names; undefined if it is remote, absolute or outside. */
-export function workspacePath(address: string, from: string): string | undefined {
-  const relative = percentDecoded(address);
+export function workspacePath(address: string, from: string, self?: unknown): string | undefined {
+  // The files beside one that has a `$self` are taken to be published beside it.
+  const folder = typeof self === "string" ? URL.parse(".", self)?.href : undefined;
+  const relative = percentDecoded(folder && address.startsWith(folder) ? address.slice(folder.length) : address);
   if (relative === "" || /^[a-z][a-z0-9+.-]*:|^\/|[\\\0]/i.test(relative)) return undefined;
   const path = posix.join(posix.dirname(from), relative);
   return path === "." || path === ".." || path.startsWith("../") || path.endsWith("/") ? undefined : path;

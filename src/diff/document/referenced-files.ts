@@ -16,8 +16,9 @@ export function referencedFiles(document: unknown, path: string): string[] {
     if (!isObject(value.discriminator)) continue;
     for (const target of discriminatorTargets(value.discriminator).values()) references.add(target);
   }
+  const self = isObject(document) ? document.$self : undefined;
   const paths = [...references].map((reference) =>
-    typeof reference === "string" ? workspacePath(splitReference(reference).address, path) : undefined,
+    typeof reference === "string" ? workspacePath(splitReference(reference).address, path, self) : undefined,
   );
   return [...new Set(paths)].filter((found): found is string => found !== undefined && found !== path).sort();
 }

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, textOf } from "../json.js";
+import { schemasOfTools } from "../mcp/tool-list.js";
 import { memo } from "../memo.js";
 import type { Document } from "./document.js";
 import { Place } from "./place.js";
@@ -16,6 +17,8 @@ interface Index {
 export class SourceFile {
   readonly root: Place;
   readonly #idKeyword: string;
+  /** Schemas that are resources of their own without an `$id`. */
+  readonly #embedded: ReadonlySet<unknown>;
   #index: Index | undefined;
 
   constructor(
@@ -24,6 +27,7 @@ export class SourceFile {
     value: unknown,
   ) {
     this.#idKeyword = isObject(value) && isDraft4(value) ? "id" : "$id";
+    this.#embedded = new Set(schemasOfTools(value).filter(isObject));
     this.root = new Place(value, this);
   }
 
@@ -33,19 +37,24 @@ export class SourceFile {
   }
 
   startsResource(value: unknown): boolean {
+    return this.#idOf(value) !== undefined || (this.#embedded.size > 0 && this.#embedded.has(value));
+  }
+
+  #idOf(value: unknown): string | undefined {
     const id = isObject(value) && (this.#idKeyword === "id" ? value.id : value.$id);
-    return typeof id === "string" && !id.startsWith("#");
+    return typeof id === "string" && !id.startsWith("#") ? id : undefined;
   }
 
   /** The absolute form of an address that is written under `base`. */
   uriOf(address: string, base: Place): string {
-    const outer = base.parent ? this.uriOf("", base.parent.base) : `file:///${encodeURI(this.path.toWellFormed())}`;
-    const id = this.startsResource(base.value) ? splitReference(textOf(base.fields[this.#idKeyword])).address : "";
+    const outer = base.parent ? this.uriOf("", base.parent.base) : this.#ownUri();
+    const id = splitReference(this.#idOf(base.value) ?? "").address;
     const own = URL.parse(id, outer)?.href ?? id;
     return address === "" ? own : (URL.parse(address, own)?.href ?? address);
   }
 
   resourceAt(uri: string): Place | undefined {
+    if (this.root.fields.$self !== undefined && uri === this.#ownUri()) return this.root;
     return this.#identifiers().byUri.get(uri);
   }
 
@@ -57,11 +66,18 @@ export class SourceFile {
     return this.#identifiers().anchors.get(name) ?? [];
   }
 
+  /** OpenAPI 3.2 lets a document state its address. */
+  #ownUri(): string {
+    const { $self } = this.root.fields;
+    const stored = `file:///${encodeURI(this.path.toWellFormed())}`;
+    return (typeof $self === "string" && URL.parse(splitReference($self).address, stored)?.href) || stored;
+  }
+
   #identifiers(): Index {
     if (this.#index) return this.#index;
     const index: Index = { byValue: new Map(), byUri: new Map(), anchors: new Map() };
     walkStructure(this.root.value, (object, keys) => {
-      if (this.startsResource(object)) {
+      if (this.#idOf(object) !== undefined) {
         const place = this.root.descend(keys);
         index.byValue.set(object, place);
         index.byUri.set(this.uriOf("", place), place);

@@ -49,7 +49,7 @@ function search(source: ExampleSource): Example | undefined {
     if (accepts(from, value) !== true || accepts(to, value) !== false) continue;
     const { patterns } = from.reader;
     if (secondOpinion(valid, value, patterns) !== true || secondOpinion(refusing, value, patterns) !== false) continue;
-    const { pointer, file } = valid.file.document.asWritten(valid);
+    const { pointer, file } = valid.file.document.schemaAsWritten(valid);
     return { value, schemaPath: pointer, ...(file.name ? { file: file.name } : {}), validIn };
   }
   return undefined;

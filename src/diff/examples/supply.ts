@@ -19,6 +19,7 @@ export function meet(one: Shape, other: Shape): Shape {
     conjuncts: [...one.conjuncts, ...other.conjuncts],
     choices: [...one.choices, ...other.choices],
     unresolved: [...one.unresolved, ...other.unresolved],
+    unions: [...one.unions, ...other.unions],
     types: one.declaredTypes & other.declaredTypes,
   });
 }

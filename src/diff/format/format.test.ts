@@ -15,6 +15,7 @@ Breaking changes
     At ${place}/id/type
     In POST /pets
     Refused before, possible now: {"id":1}
+    Fingerprint ${result.changes[0].fingerprint}
 
 Information
   property-added (response): The property "age" was added to the 200 response.

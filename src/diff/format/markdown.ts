@@ -1,57 +1,41 @@
-import { SEVERITIES } from "../result.js";
-import {
-  cutNotice,
-  exampleOf,
-  HEADINGS,
-  headline,
-  oneLine,
-  operationsOf,
-  placeOf,
-  type Report,
-  type ReportedChange,
-} from "./report.js";
+import { type Cause, causesOf } from "./causes.js";
+import { code, literal, prose } from "./markdown-text.js";
+import { type FormatOptions, plural, type Report } from "./report.js";
+import { detailsOf, HEADINGS, headline, notices, overview, titleOf } from "./sentences.js";
 
-export function formatMarkdown(report: Report): string[] {
-  const lines = ["## API changes", "", prose(headline(report))];
-  for (const severity of SEVERITIES) {
-    const changes = report.changes.filter((change) => change.severity === severity);
-    if (changes.length > 0) lines.push("", `### ${HEADINGS[severity]}`, "");
-    for (const change of changes) lines.push(...item(change));
+/** GitHub takes 65,536 characters for a comment. Counting bytes, with room for the last line, is safe on any count. */
+const MAX_BYTES = 65_000;
+
+export function formatMarkdown(report: Report, options: FormatOptions): string {
+  const causes = causesOf(report.changes);
+  const blocks = [`## API changes\n\n${prose(headline(report))}`];
+  let room = MAX_BYTES - Buffer.byteLength(blocks.join());
+  const fits = (block: string) => {
+    room -= Buffer.byteLength(block) + 1;
+    return room >= 0;
+  };
+  const closing = notices(report, options)
+    .map((notice) => `\n> ${prose(notice)}`)
+    .filter(fits);
+  const rules = overview(causes).map((rule, index) => `${index === 0 ? "\n" : ""}- ${prose(rule)}`);
+  blocks.push(...rules.filter(fits));
+
+  let left = report.changes.length;
+  for (const [index, cause] of causes.entries()) {
+    const heading = cause.severity === causes[index - 1]?.severity ? "" : `\n### ${HEADINGS[cause.severity]}\n\n`;
+    const block = heading + item(cause, options);
+    if (!fits(block)) break;
+    blocks.push(block);
+    left -= cause.changes.length;
   }
-  const notice = cutNotice(report);
-  if (notice) lines.push("", `> ${prose(notice)}`);
-  return lines;
+  if (left > 0)
+    closing.unshift(`\n> ${plural(left, "more change")} did not fit in a comment. The text format shows all.`);
+  return [...blocks, ...closing].join("\n");
 }
 
-function item(change: ReportedChange): string[] {
-  const operations = operationsOf(change, literal);
-  const example = exampleOf(change);
-  return [
-    `- ${code(change.code)}${change.direction ? ` (${prose(change.direction)})` : ""}: ${prose(change.message)}`,
-    `  - At ${literal(placeOf(change))}`,
-    ...(operations ? [`  - In ${operations}`] : []),
-    // As JSON, an escaped "<" means the same, and no renderer can take it for a tag.
-    ...(example ? [`  - ${example.label}: ${code(example.json.replaceAll("<", "\\u003c"))}`] : []),
-  ];
-}
-
-const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@&#8203;" };
-
-/** Besides markup, this defuses the mentions and bare links that GitHub would act on. */
-function prose(text: string): string {
-  return oneLine(text)
-    .replace(/[\\`*_[\]|~#$]|:(?=\/\/)|(?<=www)\./gi, "\\$&")
-    .replace(/[<>&@]/g, (character) => ENTITIES[character] ?? character);
-}
-
-/** A code span where that is plainly safe, and escaped prose otherwise. */
-function literal(text: string): string {
-  return /[<`|[]/.test(text) ? prose(text) : code(text);
-}
-
-function code(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
-  const fence = "`".repeat(longestRun + 1);
-  const padding = longestRun > 0 || text === "" ? " " : "";
-  return fence + padding + oneLine(text) + padding + fence;
+function item(cause: Cause, options: FormatOptions): string {
+  // As JSON, an escaped "<" means the same, and no renderer can take it for a tag.
+  const json = (text: string) => code(text.replaceAll("<", "\\u003c"));
+  const details = detailsOf(cause.changes, options, { literal, prose, json });
+  return [`- ${titleOf(cause, code(cause.code))}: ${prose(cause.message)}`, ...details].join("\n  - ");
 }

@@ -1,6 +1,6 @@
-import type { Change, DiffResult, Severity } from "../result.js";
+import type { Change, DiffResult, Severity, Side } from "../result.js";
 
-/** A change that a caller hands back may come from a release that had no `fingerprint` and `side`. */
+/** A change that a caller hands back may be cut, or come from a release that had no `fingerprint` and `side`. */
 export interface ReportedChange
   extends Omit<Change, "fingerprint" | "side">,
     Partial<Pick<Change, "fingerprint" | "side">> {
@@ -9,59 +9,26 @@ export interface ReportedChange
 }
 
 /** A result as `compare` gives it, or a page of one as a tool gives it. */
-export interface Report extends Pick<DiffResult, "summary"> {
+export interface Report
+  extends Pick<DiffResult, "summary" | "unreachedSchemas" | "unmatchedAccepts" | "expiredAccepts"> {
   changes: readonly ReportedChange[];
   recommendedBump?: string;
   nextOffset?: number;
 }
 
-export const HEADINGS: Record<Severity, string> = {
-  breaking: "Breaking changes",
-  warning: "Warnings",
-  info: "Information",
-};
-
-const OPERATIONS_SHOWN = 5;
-
-export function headline({ summary, recommendedBump }: Report): string {
-  if (summary.total === 0) return "No changes.";
-  const counts = `${summary.breaking} breaking, ${plural(summary.warning, "warning")}, ${summary.info} info`;
-  const bump = recommendedBump ? ` Recommended version bump: ${recommendedBump}.` : "";
-  return `${plural(summary.total, "change")}: ${counts}.${bump}`;
+export interface FormatOptions {
+  /** The paths of the two root documents. Without them, only changes in referenced files can name their file. */
+  roots?: Partial<Record<Side, string>>;
+  /** Hides the changes below it. */
+  minSeverity?: Severity;
+  /** The least severity that is a failure in JUnit; `breaking` by default. */
+  failOn?: Severity | "none";
 }
 
-export function cutNotice({ summary, changes, nextOffset }: Report): string | undefined {
-  if (changes.length >= summary.total && nextOffset === undefined) return undefined;
-  const next = nextOffset === undefined ? "" : ` Compare again with offset ${nextOffset} for the next ones.`;
-  return `This result was cut: it shows ${changes.length} of ${plural(summary.total, "change")}.${next}`;
-}
-
-export function placeOf({ file, path }: ReportedChange): string {
-  return file ? `${file}#${path}` : path || "(root)";
-}
-
-export function operationsOf(change: ReportedChange, quote = (name: string) => name): string | undefined {
-  const shown = change.operations?.slice(0, OPERATIONS_SHOWN) ?? [];
-  if (shown.length === 0) return undefined;
-  const others = (change.operationCount ?? change.operations?.length ?? 0) - shown.length;
-  return shown.map(quote).join(", ") + (others > 0 ? ` and ${others} more` : "");
-}
-
-export function exampleOf({ example }: ReportedChange): { label: string; json: string } | undefined {
-  if (!example) return undefined;
-  const label = example.validIn === "before" ? "Valid before, refused now" : "Refused before, possible now";
-  return { label, json: JSON.stringify(example.value ?? null) };
-}
-
-/** The facts under a change's message, as plain text. */
-export function detailsOf(change: ReportedChange): string[] {
-  const operations = operationsOf(change);
-  const example = exampleOf(change);
-  return [
-    `At ${placeOf(change)}`,
-    ...(operations ? [`In ${operations}`] : []),
-    ...(example ? [`${example.label}: ${example.json}`] : []),
-  ];
+/** Where a change stands in the after document, which is the one that a pull request shows. */
+export function positionAfter(change: ReportedChange, { roots }: FormatOptions) {
+  const { file = roots?.after, line, column } = change.side === "before" ? (change.nearest ?? {}) : change;
+  return { file, line, column };
 }
 
 /** Writes out the characters with which a document could start a line, reorder text, or drive a terminal or a CI log. */
@@ -72,6 +39,6 @@ export function oneLine(text: string): string {
   );
 }
 
-function plural(count: number, noun: string): string {
+export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -4,17 +4,15 @@ import type { Sameness } from "../document/sameness.js";
 import { memo, PairMemo } from "../memo.js";
 import { Patterns } from "../pattern/patterns.js";
 import type { Changes, Entry } from "../report/changes.js";
-import type { Finding } from "../report/finding.js";
-import { type Redirect, redirected, redirectOf } from "../report/redirect.js";
-import { subjectOf } from "../report/wording.js";
+import type { Finding, Message } from "../report/finding.js";
+import type { Redirect } from "../report/redirect.js";
 import type { Change, Direction } from "../result.js";
-import { usualSeverity } from "../rules/index.js";
-import { declarationsOf } from "../schema/properties.js";
+import { classify, harms } from "../rules/classify.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
-import { isNamed, type Shape } from "../schema/shape.js";
 import type { Both } from "../sides.js";
-import { isOfShapes, PairGraph } from "./graph.js";
-import type { Edge, Mismatch, Pair } from "./pair.js";
+import { blamed, redirectAlong, redirectAt } from "./blame.js";
+import { PairGraph } from "./graph.js";
+import type { Mismatch, Pair } from "./pair.js";
 import { attributeOperations, Visit } from "./visits.js";
 
 /** The schemas of one message, or of one part of it, on both sides. */
@@ -36,7 +34,7 @@ export interface ExampleSource {
 
 const SOURCES_KEPT = 3;
 
-/** Compares the schemas at each site, and classifies what it finds by the site's direction. */
+/** Compares the schemas at each site, and reports what it finds for the site's direction. */
 export class SchemaComparer {
   readonly readers: Both<SchemaReader>;
   readonly exampleSources = new Map<Change, ExampleSource[]>();
@@ -75,12 +73,12 @@ export class SchemaComparer {
     attributeOperations(this.#explored);
   }
 
-  /** Classifies each pair that no earlier site has reached. */
+  /** Reports each pair that no earlier site has reached. */
   #explore(site: Site, root: Pair<Schema>, start: Visit): void {
     const pending = [start];
     for (const visit of pending) {
       if (visit.entries) continue;
-      visit.entries = this.#classify(site, root, visit);
+      visit.entries = this.#report(site, root, visit);
       this.#explored.push(visit);
       for (const edge of visit.pair.edges) {
         const next = this.#visit(edge.pair, redirectAlong(visit.pair, edge, visit.redirect));
@@ -95,60 +93,32 @@ export class SchemaComparer {
     return this.#visits.get(pair, redirect?.at, () => new Visit(pair, redirect));
   }
 
-  #classify(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {
+  #report(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {
     const { direction } = site;
     const graph = this.#graphs[direction];
     const add = (finding: Finding) => {
       // Where the engine cannot say what changed, both schemas stand for the change.
       const whole = finding.code === "unverified-change" ? { ...finding, dependsOn: pair.places } : finding;
-      return this.changes.add(redirected(whole, redirect), direction);
+      return this.changes.add(blamed(whole, pair, redirect), direction);
     };
     graph.visit(pair);
     const entries = pair.notes.map(add);
-    // A request is harmed by what narrowed, a response by what widened.
-    const harms = pair.fromBefore === (direction === "request");
+    const effect = pair.fromBefore ? "narrows" : "widens";
     for (const mismatch of pair.mismatches) {
-      if (!harms && mismatch.code === "unverified-change") continue;
-      const severity = harms ? (mismatch.severity ?? usualSeverity(mismatch.code, direction)) : "info";
-      const entry = add({ ...mismatch, severity });
+      if (!harms(effect, direction) && mismatch.code === "unverified-change") continue;
+      const finding: Finding = { ...mismatch, effect };
+      const entry = add(finding);
       entries.push(entry);
+      const severity = classify(finding, direction);
       if (severity === "info" || !mismatch.hint) continue;
       const exampleSources = memo(this.exampleSources, entry.change, () => []);
       if (exampleSources.length < SOURCES_KEPT)
         exampleSources[severity === "breaking" ? "unshift" : "push"]({ site, root, pair, mismatch });
     }
-    if (harms && !pair.assumptions.every((assumption) => graph.fits(assumption, false))) {
-      const message = () => `${subjectOf(pair.place)} depends on a recursive schema that changed`;
+    if (harms(effect, direction) && !pair.assumptions.every((assumption) => graph.fits(assumption, false))) {
+      const message: Message = (nameOf) => `${nameOf(pair.place)} depends on a recursive schema that changed`;
       entries.push(add({ code: "unverified-change", at: pair.place, message }));
     }
     return entries;
   }
-}
-
-/** The redirect that holds for a member's findings. */
-function redirectAlong(parent: Pair, { pair, step }: Edge, outer: Redirect | undefined): Redirect | undefined {
-  if (!step || !isOfShapes(parent)) return outer;
-  const useIn = (shape: Shape) =>
-    "property" in step
-      ? declarationsOf(shape, step.property)[0]
-      : shape.each("item" in step ? "items" : "additionalProperties")[0];
-  const { before, after } = parent.inOrder(useIn(parent.from), useIn(parent.to));
-  return before && after ? redirectAt(pair, { before, after }, outer) : outer;
-}
-
-function redirectAt(pair: Pair, uses: Both<Place>, outer: Redirect | undefined) {
-  const named = pair.inOrder(pair.from.named, pair.to.named);
-  // Inside a component that both sides use, a difference is that component's own again.
-  if (named.before && named.before.key === named.after?.key) return undefined;
-  // A component that was only wrapped, or joined by others, is still in use.
-  const isStillUsed = usesComponent(pair.to, pair.from.named) || usesComponent(pair.from, pair.to.named);
-  return outer ?? (isStillUsed ? undefined : redirectOf(uses, named, () => subjectOf(uses.after)));
-}
-
-function usesComponent(side: Schema | Shape, component: Place | undefined): boolean {
-  const shapes = "parts" in side ? side.nonNullShapes : [side];
-  return (
-    !!component &&
-    shapes.some(({ conjuncts }) => conjuncts.some((conjunct) => isNamed(conjunct) && conjunct.key === component.key))
-  );
 }

@@ -1,5 +1,5 @@
 import type { Place } from "../document/place.js";
-import { subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
 import type { ExampleHint, Pair } from "./pair.js";
 
 interface Constraint {
@@ -22,7 +22,7 @@ export function reportConstraint(pair: Pair, constraint: Constraint): void {
   const { at: keyword, counterpart, demand, change, hint, detail, related = [] } = constraint;
   const at = pair.placeOf(counterpart, keyword);
   const predicate = change ?? `${pair.fromBefore ? "must now" : "no longer has to"} ${demand}`;
-  const message = () => `${subjectOf(at.parent ?? at)} ${predicate}`;
+  const message: Message = (nameOf) => `${nameOf(at.parent ?? at)} ${predicate}`;
   const values = pair.inOrder(counterpart?.value, keyword.value);
   pair.mismatches.push({
     code: pair.rule("constraint-tightened"),

@@ -1,14 +1,16 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
-import { quote, subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
+import { quote } from "../report/wording.js";
 import { otherVariantsOf } from "../schema/accepts.js";
 import { isDisjoint } from "../schema/disjoint.js";
+import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import type { Types } from "../schema/types.js";
+import { OBJECT, type Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import { matchVariants, variantLabel } from "./matching.js";
 import type { Pair, PairContext } from "./pair.js";
-import { sharingTag } from "./tags.js";
+import { sharingTag, tagsOf } from "./tags.js";
 
 /** How the variants of a `oneOf` in `to` relate to those of one in `from`. */
 interface VariantMatching {
@@ -38,14 +40,45 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
     for (const sibling of new Set(suspects)) {
       if (sibling === choice || (matching && sibling !== successor && !matching.changed.has(sibling))) continue;
       const schema = to.reader.read(sibling);
-      if (isDisjoint(from, schema, context.isApi)) continue;
       const partner = matching?.partners.get(sibling);
+      if (isDisjoint(from, schema, context.isApi)) {
+        if (context.isApi && pair.fromBefore && !partner) warnOfUndeclaredOverlap(pair, from, sibling);
+        continue;
+      }
       const wasAvoided = (place: Place) => pair.provesBackwards(schema, from.reader.read(place), context.isApi);
       if (partner && partner !== own && wasAvoided(partner)) continue;
       if (![...otherVariantsOf(from), ...from.each("not")].some(wasAvoided))
         reportOverlap(pair, from, sibling, own, partner);
     }
   }
+}
+
+/**
+ * A new variant that only its required names tell from an open object also matches the senders that already use those
+ * names. That is unlikely only where it requires a constant.
+ */
+function warnOfUndeclaredOverlap(pair: Pair<Shape>, from: Shape, added: Place): void {
+  const schema = pair.to.reader.read(added);
+  const isTagged = (shape: Shape) =>
+    [...shape.fact(tagsOf).keys()].some((name) => propertiesOf(shape).required.has(name));
+  if (!(from.types & OBJECT) || schema.nonNullShapes.every(isTagged) || isDisjoint(from.only(OBJECT), schema)) return;
+  const message: Message = (nameOf) =>
+    `${nameOf(added)} gained ${variantName(schema.nonNullShapes[0])}, which no tag tells from the others: ` +
+    "a value that already has its properties now matches the oneOf twice";
+  const identity = `${added.id}`;
+  pair.notes.push({
+    code: "variant-added",
+    at: added,
+    identity,
+    message,
+    effect: "narrows",
+    circumstance: "mayOverlap",
+  });
+}
+
+function variantName(shape: Shape | undefined): string {
+  const label = shape && variantLabel(shape);
+  return label === undefined ? "a variant" : `the variant ${quote(label)}`;
 }
 
 /** The choice of `from` at the same depth of nested unions. */
@@ -103,26 +136,24 @@ function reportOverlap(
     context.isApi && otherVariantsOf(from).some((place) => !isDisjoint(from, from.reader.read(place), true));
   if (partner) {
     const at = pair.placeOf(own?.parent, union);
-    const message = () =>
-      `the variants of ${subjectOf(at)} overlap, and a change to one may alter which values match twice`;
+    const message: Message = (nameOf) =>
+      `the variants of ${nameOf(at)} overlap, and a change to one may alter which values match twice`;
     pair.mismatches.push({ code: "unverified-change", at, message, hint });
     return;
   }
-  const message = () => {
-    const [shape] = to.reader.read(sibling).nonNullShapes;
-    const label = shape && variantLabel(shape);
-    const name = label === undefined ? "a variant" : `the variant ${quote(label)}`;
+  const message: Message = (nameOf) => {
+    const name = variantName(to.reader.read(sibling).nonNullShapes[0]);
     return fromBefore
-      ? `${subjectOf(sibling)} gained ${name}, with which a valid value can match the oneOf twice`
-      : `${subjectOf(sibling)} lost ${name}, so values that matched the oneOf twice become valid`;
+      ? `${nameOf(sibling)} gained ${name}, with which a valid value can match the oneOf twice`
+      : `${nameOf(sibling)} lost ${name}, so values that matched the oneOf twice become valid`;
   };
-  const severity = fromBefore && !isLoose ? "breaking" : "warning";
+  const circumstance = isLoose ? "mayOverlap" : "overlaps";
   pair.mismatches.push({
     code: pair.rule("variant-added"),
     at: sibling,
     identity: `${sibling.id}`,
     message,
-    severity,
+    circumstance,
     hint,
   });
 }

@@ -1,7 +1,8 @@
 import { memo } from "../memo.js";
+import { itemSchema } from "../schema/items.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import { OBJECT } from "../schema/types.js";
+import { ARRAY, OBJECT } from "../schema/types.js";
 import type { PairContext } from "./pair.js";
 import { tagsOf } from "./tags.js";
 
@@ -103,6 +104,8 @@ function traitsOf(shape: Shape): Traits {
     for (const name of required) features.add(`required ${name}`);
     for (const name of declared) features.add(`declared ${name}`);
   }
+  const item = shape.types === ARRAY ? itemSchema(shape, 0).named : undefined;
+  if (item) features.add(`items ${item.key}`);
   const title = own.map(({ fields }) => fields.title).find((text) => typeof text === "string");
   const outline = [shape.types, ...[...features].sort(), ...[...tags].sort()].join();
   const leaves = shape.choices.filter((choice) => !choice.fields.oneOf && !choice.fields.anyOf);

@@ -1,6 +1,7 @@
 import type { Place } from "../document/place.js";
-import { quote, subjectOf } from "../report/wording.js";
-import type { Severity } from "../result.js";
+import type { Finding, Message } from "../report/finding.js";
+import { retirementNote } from "../report/promises.js";
+import { quote } from "../report/wording.js";
 import {
   declarationsOf,
   type Properties,
@@ -9,7 +10,7 @@ import {
   remainderSchema,
 } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
-import { isNamed, type Shape } from "../schema/shape.js";
+import type { Shape } from "../schema/shape.js";
 import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
 
@@ -73,12 +74,12 @@ function compareOnlyInFrom(pair: Pair<Shape>, at: Place, ours: Schema, theirs: S
   const step = { property: at.key };
   const finding =
     !fromBefore && isOnlyRequiredBy(pair, from, to, at.key)
-      ? { code: "required-property-added" as const, at, message: presence(pair, at, "required property") }
-      : { code: pair.rule("property-removed"), at, message: presence(pair, at) };
+      ? { code: "required-property-added" as const, at, ...presence(pair, at, "required property") }
+      : { code: pair.rule("property-removed"), at, ...presence(pair, at) };
   // An unresolved reference may declare it.
   if (to.unresolved.length <= from.unresolved.length) pair.notes.push(finding);
   if (theirs.isImpossible && !ours.isImpossible) {
-    pair.mismatches.push({ ...finding, severity: fromBefore ? "breaking" : "warning", hint: { member: step } });
+    pair.mismatches.push({ ...finding, circumstance: "closed", hint: { member: step } });
   } else if (!pair.isOpen(theirs)) pair.descend(ours, theirs, step);
 }
 
@@ -92,11 +93,11 @@ function compareOnlyInTo(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Sch
   }
   if (pair.isOpen(theirs) || isOnlyRequiredBy(pair, to, from, at.key)) return;
   const isUndeclared = !propertiesOf(from).required.has(at.key);
-  let severity: Severity = "warning";
-  if (fromBefore && pair.context.isApi && isUndeclared) severity = "info";
-  if (!fromBefore && propertiesOf(to).required.has(at.key)) severity = "breaking";
-  const [code, message] = [pair.rule("property-added"), presence(pair, at)];
-  pair.mismatches.push({ code, at, message, severity, isUndeclared, hint: { member: step } });
+  const wasFree = fromBefore && !(pair.context.isApi && isUndeclared);
+  const wasRequired = !fromBefore && propertiesOf(to).required.has(at.key);
+  const circumstance = wasFree ? "wasFree" : wasRequired ? "required" : undefined;
+  const code = pair.rule("property-added");
+  pair.mismatches.push({ code, at, ...presence(pair, at), circumstance, isUndeclared, hint: { member: step } });
 }
 
 function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
@@ -104,19 +105,28 @@ function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string):
   return requires(shape) && !requires(other);
 }
 
-/** The message for a property that only one side has. */
-function presence(pair: Pair<Shape>, at: Place, kind = "property"): () => string {
-  return () => {
-    const isNew = at.file.document.side === "after";
-    const { before, after } = pair.inOrder(pair.from, pair.to);
-    const property = `the ${kind} ${quote(at.key)}`;
-    const [other, declarer] = [isNew ? before : after, at.parent?.parent ?? at];
-    // A component that joined or left an allOf has not changed itself.
-    const isOwnChange = !isNamed(declarer) || other.conjuncts.some(({ key }) => key === declarer.key);
-    const owner = subjectOf(isOwnChange ? declarer : pair.place);
-    if (!isHidden(pair, other, at.key)) return `${property} was ${isNew ? "added to" : "removed from"} ${owner}`;
-    return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.context.hiddenBy}`;
+/** What to say of a property that only one side has. */
+function presence(pair: Pair<Shape>, at: Place, kind = "property"): Pick<Finding, "message" | "removed"> {
+  const isNew = at.file.document.side === "after";
+  const { before, after } = pair.inOrder(pair.from, pair.to);
+  const removed = isNew ? [] : describing(before, at.key);
+  const message: Message = (nameOf) => {
+    const [property, owner] = [`the ${kind} ${quote(at.key)}`, nameOf(at.parent?.parent ?? at)];
+    if (isHidden(pair, isNew ? before : after, at.key)) {
+      return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.context.hiddenBy}`;
+    }
+    if (isNew) return `${property} was added to ${owner}`;
+    return `${property} was removed from ${owner}${retirementNote(removed)}`;
   };
+  return { message, removed };
+}
+
+/** The schema objects that describe a property whichever variant it takes. */
+function describing(shape: Shape, name: string): Place[] {
+  const declarations = declarationsOf(shape, name);
+  const [first, ...others] = shape.reader.read(...declarations).nonNullShapes;
+  const shared = first?.conjuncts.filter((one) => others.every(({ conjuncts }) => conjuncts.includes(one)));
+  return [...declarations, ...(shared ?? [])];
 }
 
 function compareRequired(pair: Pair<Shape>, name: string): void {
@@ -125,12 +135,12 @@ function compareRequired(pair: Pair<Shape>, name: string): void {
   const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
   const hint = { without: name };
   if (theirPlace && !ourPlace) {
-    const message = presence(pair, theirPlace, pair.fromBefore ? "required property" : "property");
+    const words = presence(pair, theirPlace, pair.fromBefore ? "required property" : "property");
     pair.mismatches.push({
       code: pair.rule("required-property-added"),
       at: theirPlace,
-      message,
-      severity: "breaking",
+      ...words,
+      circumstance: "required",
       hint,
     });
     return;
@@ -138,8 +148,8 @@ function compareRequired(pair: Pair<Shape>, name: string): void {
   // A shared schema may declare the property while only this one requires it.
   const list = to.each("required").find(({ value }) => Array.isArray(value) && value.includes(name)) ?? pair.place;
   const at = theirPlace && theirPlace.parent?.parent === list.parent ? pair.placeOf(ourPlace, theirPlace) : list;
-  const message = () => {
-    const subject = subjectOf(at === list ? list : (at.parent?.parent ?? at));
+  const message: Message = (nameOf) => {
+    const subject = nameOf(at === list ? list : (at.parent?.parent ?? at));
     return `the property ${quote(name)} of ${subject} is now ${pair.fromBefore ? "required" : "optional"}`;
   };
   pair.mismatches.push({ code: pair.rule("became-required"), at, message, detail: name, hint });

@@ -1,6 +1,5 @@
 import type { Place } from "../document/place.js";
 import type { Finding } from "../report/finding.js";
-import type { Severity } from "../result.js";
 import type { RuleCode } from "../rules/index.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
@@ -21,8 +20,6 @@ export type ExampleHint =
 
 /** A finding that is also a reason why a value of `from` may not be a value of `to`. */
 export interface Mismatch extends Finding {
-  /** Its severity in the direction where such a value does harm; the other direction makes it `info`. */
-  severity?: Severity | undefined;
   /** It only concerns a property that `from` never declared. */
   isUndeclared?: boolean;
   hint?: ExampleHint | undefined;
@@ -71,7 +68,7 @@ const OPPOSITES = {
  */
 export class Pair<Subject extends Schema | Shape = Schema | Shape> {
   readonly mismatches: Mismatch[] = [];
-  /** Findings whose severity does not depend on which way the question is asked. */
+  /** Findings that do not keep `from` from fitting `to`. */
   readonly notes: Finding[] = [];
   /** The same question about members and variants. Their findings are this pair's too. */
   readonly edges: Edge[] = [];

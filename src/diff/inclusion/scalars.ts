@@ -1,9 +1,11 @@
 import type { Place } from "../document/place.js";
-import { quote, subjectOf } from "../report/wording.js";
-import { formatsOf, isFormatInside, numberHasFormat, typesOfFormat } from "../schema/formats.js";
+import type { Message } from "../report/finding.js";
+import { quote } from "../report/wording.js";
+import type { Circumstance } from "../rules/rule.js";
+import { formatsOf, isFormatInside, isStandardFormat, numberHasFormat, typesOfFormat } from "../schema/formats.js";
 import { ENDS, type End, isMultiple, reachOf, VALUE } from "../schema/limits.js";
 import type { Shape } from "../schema/shape.js";
-import { FRACTION, INTEGER, type Types } from "../schema/types.js";
+import { FRACTION, INTEGER, STRING, type Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -36,8 +38,16 @@ export function compareFormats(pair: Pair<Shape>, types: Types): void {
     if (!(typesOfFormat(format) & types) || [...ours.keys()].some((own) => isFormatInside(own, format))) continue;
     const isInRange = (end: End) => numberHasFormat(reachOf(pair.from, VALUE, end).value, format);
     if (types === INTEGER && ENDS.every(isInRange)) continue;
-    reportReplacement(pair, "format-changed", [...ours].find(([own]) => !theirs.has(own))?.[1], keyword);
+    const replaced = [...ours].find(([own]) => !theirs.has(own))?.[1];
+    reportReplacement(pair, "format-changed", replaced, keyword, replaced ? undefined : mildnessOf(format, types));
   }
+}
+
+/** How little it means that a value with no format gains this one. */
+function mildnessOf(format: string, types: Types): Circumstance | undefined {
+  if (format === "binary" || format.startsWith("contentMediaType")) return "describesOnly";
+  const isAssumed = format === "int64" ? types === INTEGER : /^(float|double)$/.test(format) && !(types & STRING);
+  return isAssumed || !isStandardFormat(format) ? "rarelyChecked" : undefined;
 }
 
 function reportReplacement(
@@ -45,12 +55,13 @@ function reportReplacement(
   code: "pattern-changed" | "format-changed",
   ours: Place | undefined,
   theirs: Place,
+  circumstance?: Circumstance,
 ) {
   const at = pair.placeOf(ours, theirs);
   const { before, after } = pair.inOrder(ours?.value, theirs.value);
   const name = (value: unknown) => (value === undefined ? "none" : quote(value));
-  const message = () => `the ${at.key} of ${subjectOf(at)} changed from ${name(before)} to ${name(after)}`;
+  const message: Message = (nameOf) => `the ${at.key} of ${nameOf(at)} changed from ${name(before)} to ${name(after)}`;
   // Validators need not check formats, so no value is certain to be refused for one.
   const hint = code === "pattern-changed" ? { breaks: theirs } : undefined;
-  pair.mismatches.push({ code, at, message, before, after, hint });
+  pair.mismatches.push({ code, at, message, before, after, circumstance, hint });
 }

@@ -1,5 +1,5 @@
 import type { Place } from "../document/place.js";
-import { subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
 import { accepts } from "../schema/accepts.js";
 import { isNullable } from "../schema/branches.js";
 import type { Schema } from "../schema/schema.js";
@@ -16,7 +16,8 @@ export function compareSchemas(pair: Pair<Schema>): void {
   }
   if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
   if (pair.context.isApi && contradictsItself(from) && contradictsItself(to)) {
-    const message = () => `${subjectOf(pair.place)} changed, but its keywords contradict each other and allow no value`;
+    const message: Message = (nameOf) =>
+      `${nameOf(pair.place)} changed, but its keywords contradict each other and allow no value`;
     pair.notes.push({ code: "unverified-change", at: pair.place, message });
   }
   compareNull(pair);
@@ -35,7 +36,7 @@ function compareNull(pair: Pair<Schema>): void {
   const isLost = ours === true ? theirs !== true : ours === undefined && theirs === false;
   if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.context.isApi && dropsNullable(from, to))) return;
   const at = nullableIn(pair.inOrder(from, to).after) ?? pair.place;
-  const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be null`;
+  const message: Message = (nameOf) => `${nameOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be null`;
   pair.mismatches.push({ code: pair.rule("nullable-removed"), at, message, hint: { value: null } });
 }
 

@@ -2,7 +2,8 @@ import type { Place } from "../document/place.js";
 import { canonical, isObject, type JsonObject } from "../json.js";
 import { memo } from "../memo.js";
 import { annotationChanges, keywordChange } from "../report/annotations.js";
-import { quote, subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
+import { quote } from "../report/wording.js";
 import { ANNOTATIONS, CONSTRAINTS } from "../schema/keywords.js";
 import type { Shape } from "../schema/shape.js";
 import { ANY, ARRAY, declaredTypes, NUMBER, OBJECT, STRING, type Types } from "../schema/types.js";
@@ -64,12 +65,25 @@ export function compareShapes(pair: Pair<Shape>): void {
 function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {
   const keywords = context.isApi ? ANNOTATIONS : [...ANNOTATIONS, "readOnly", "writeOnly"];
   const used = keywords.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
-  notes.push(...annotationChanges(from.conjuncts, to.conjuncts, used, subjectOf));
+  notes.push(...annotationChanges(from.conjuncts, to.conjuncts, used));
+  if (from.unions.length > 0 && to.unions.length > 0) {
+    const [earlier, current] = [describedValues(from), describedValues(to)];
+    for (const [values, conjuncts] of current) {
+      notes.push(...annotationChanges(earlier.get(values) ?? conjuncts, conjuncts, ANNOTATIONS));
+    }
+  }
   const change = keywordChange(from.conjuncts, to.conjuncts, "default");
   if (!change) return;
   const { at, before, after } = change;
-  const message = () => `the default of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
+  const shown = (value: unknown) => (value === undefined ? "none" : quote(value));
+  const message: Message = (nameOf) => `the default of ${nameOf(at)} changed from ${shown(before)} to ${shown(after)}`;
   notes.push({ code: "default-changed", at, message, before, after });
+}
+
+/** The variants of a shape's unions of values, which have titles and descriptions of their own. */
+function describedValues({ unions }: Shape): Map<string, readonly Place[]> {
+  const members = unions.flatMap((union) => union.members ?? []);
+  return new Map(members.map(({ values, conjuncts }) => [[...values.keys()].join(), conjuncts]));
 }
 
 /** What the engine does not understand is harmless only while it stays the same. */
@@ -105,6 +119,8 @@ function isMalformed(keyword: string, schema: JsonObject): boolean {
   const [value, isUnderstood] = [schema[keyword], CONSTRAINTS.get(keyword)];
   if (!isUnderstood || value === null || value === undefined) return false;
   if (keyword === "type") return declaredTypes(value) === undefined;
+  // An empty union is left out, so filling it is an ordinary new constraint.
+  if ((keyword === "oneOf" || keyword === "anyOf") && Array.isArray(value)) return false;
   // A parameter that is its own schema.
   if (keyword === "required" && typeof schema.in === "string") return false;
   // Draft 4's flags mean nothing without their bound.

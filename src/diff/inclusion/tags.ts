@@ -16,7 +16,7 @@ export function tagsOf(shape: Shape): Map<string, string> {
   const { declared, declaring } = propertiesOf(shape);
   for (const name of shape.types & OBJECT ? declared : []) {
     if (!declaring.some(({ fields }) => mayBeConstant(fields[name]))) continue;
-    const [only, other] = propertySchema(shape, name)?.shapes ?? [];
+    const [only, other] = propertySchema(shape, name)?.shapes?.filter(({ types }) => types) ?? [];
     const constant = only && !other ? constantOf(only) : undefined;
     if (constant !== undefined) tags.set(name, constant);
   }

@@ -1,7 +1,6 @@
-import type { Dangling } from "../document/dangling.js";
 import type { Place } from "../document/place.js";
+import type { Dangling } from "../document/references.js";
 import { unresolvedFinding } from "../report/unresolved.js";
-import { subjectOf } from "../report/wording.js";
 import type { Pair } from "./pair.js";
 
 /** Reports the references that only one side has, and tells whether enough is known of `from` to go on. */
@@ -18,5 +17,5 @@ export function compareUnresolved(pair: Pair, ours: readonly Dangling[], theirs:
 }
 
 export function cannotVerify(pair: Pair, at: Place, predicate: string): void {
-  pair.undecided({ code: "unverified-change", at, message: () => `${subjectOf(at)} ${predicate}` });
+  pair.undecided({ code: "unverified-change", at, message: (nameOf) => `${nameOf(at)} ${predicate}` });
 }

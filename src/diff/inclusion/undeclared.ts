@@ -1,6 +1,7 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
-import { quote, subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
+import { quote } from "../report/wording.js";
 import { propertiesOf, type Remainder, remainderSchema } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
@@ -60,10 +61,10 @@ function compareRemainder(pair: Pair<Shape>, group: Remainder[]): void {
 function reportRestriction(pair: Pair<Shape>, keyword: Place, rule: Schema, pattern?: string): void {
   const counterpart = pair.from.each(keyword.key)[0];
   const at = pair.placeOf(counterpart, keyword);
-  const message = () => {
+  const message: Message = (nameOf) => {
     const which = pattern === undefined ? "undeclared properties" : `properties that match ${quote(pattern)}`;
     const verb = `${pair.fromBefore ? "now" : "no longer"} ${rule.isImpossible ? "refuses" : "constrains"}`;
-    return `${subjectOf(at.parent ?? at)} ${verb} ${which}`;
+    return `${nameOf(at.parent ?? at)} ${verb} ${which}`;
   };
   const code = pair.rule(
     keyword.key === "additionalProperties" ? "additional-properties-restricted" : "constraint-tightened",

@@ -1,11 +1,13 @@
 import type { Place } from "../document/place.js";
 import { equalValues } from "../json.js";
-import { quote, subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
+import { listed, quote } from "../report/wording.js";
 import { shapeAccepts } from "../schema/accepts.js";
 import { formatsOf } from "../schema/formats.js";
 import { reachOf, VALUE } from "../schema/limits.js";
-import type { Shape, Values } from "../schema/shape.js";
+import type { Shape } from "../schema/shape.js";
 import { BOOLEAN, declaredTypes, INTEGER, NOT_NULL, NUMBER, type Types, typeNames, typeOf } from "../schema/types.js";
+import type { Values } from "../schema/value-lists.js";
 import { reportConstraint } from "./constraint.js";
 import type { Pair } from "./pair.js";
 
@@ -27,8 +29,9 @@ export function compareValues(pair: Pair<Shape>): Types {
   if (from.values) return compareLists(pair, from.values, shared);
   const { list } = to;
   if (list && !isExhaustive(pair, shared)) {
-    const demand = to.values?.size === 1 ? `be ${quote(firstOf(to.values))}` : "be one of the listed values";
-    reportConstraint(pair, { at: list, demand });
+    const allowed = [...(to.whole.values?.values() ?? [])].map(quote);
+    const demand = allowed.length > 0 ? `be ${listed(allowed, "or")}` : "be one of an empty list of values";
+    reportConstraint(pair, { at: list, demand, related: to.lists.slice(1).map(({ at }) => at) });
   }
   // The list says it all: whatever else `to` asks can only be tighter still.
   return list ? 0 : shared;
@@ -40,7 +43,7 @@ function reportUnknownType(pair: Pair<Shape>): boolean {
   if (!ours || !theirs || equalValues(ours.value, theirs.value)) return false;
   if (declaredTypes(ours.value) !== undefined && declaredTypes(theirs.value) !== undefined) return false;
   const [at, { before, after }] = [pair.placeOf(ours, theirs), pair.inOrder(ours.value, theirs.value)];
-  const message = () => `the type of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
+  const message: Message = (nameOf) => `the type of ${nameOf(at)} changed from ${quote(before)} to ${quote(after)}`;
   pair.mismatches.push({ code: "type-changed", at, message, before, after });
   return true;
 }
@@ -51,11 +54,12 @@ export function reportLostTypes(pair: Pair, at: Place, ours: Types, theirs: Type
   const values = { before: plain(names.before), after: plain(names.after) };
   const transition = `from ${names.before.join(" or ")} to ${names.after.join(" or ")}`;
   if (theirs & ~ours) {
-    const message = () => `the type of ${subjectOf(at)} changed ${transition}`;
+    const message: Message = (nameOf) => `the type of ${nameOf(at)} changed ${transition}`;
     pair.mismatches.push({ code: "type-changed", at, message, ...values, hint: { types: lost } });
     return;
   }
-  const message = () => `the type of ${subjectOf(at)} ${pair.fromBefore ? "narrowed" : "widened"} ${transition}`;
+  const message: Message = (nameOf) =>
+    `the type of ${nameOf(at)} ${pair.fromBefore ? "narrowed" : "widened"} ${transition}`;
   pair.mismatches.push({ code: pair.rule("type-narrowed"), at, message, ...values, hint: { types: lost } });
 }
 
@@ -76,7 +80,7 @@ function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
   for (const [text, value] of values) {
     if (isMistyped(value) ? !pair.context.isApi || value === null : !(typeOf(value) & shared)) continue;
     if (to.values?.has(text) === false) {
-      if (pair.context.isApi || shapeAccepts(from, value) !== false) reportLostValue(pair, value);
+      if (pair.context.isApi || shapeAccepts(from, value) !== false) reportUnlisted(pair, text, value);
     } else if (hasNewFormat || (shapeAccepts(to, value) !== true && shapeAccepts(from, value) !== false)) {
       undecided |= typeOf(value);
     }
@@ -84,18 +88,35 @@ function compareLists(pair: Pair<Shape>, values: Values, shared: Types): Types {
   return [...values.values()].every(isMistyped) ? shared : undecided;
 }
 
-function reportLostValue(pair: Pair<Shape>, value: unknown): void {
+function reportUnlisted(pair: Pair<Shape>, text: string, value: unknown): void {
   const { from, to } = pair;
-  const at = pair.inOrder(from, to).after.list ?? pair.place;
-  if (from.whole.values?.size === 1 && to.values?.size === 1) {
-    const { before, after } = pair.inOrder(value, firstOf(to.values));
-    const message = () => `the only value of ${subjectOf(at)} changed from ${quote(before)} to ${quote(after)}`;
+  const refusing = to.lists.find(({ values }) => !values.has(text));
+  const own = from.lists.find(({ at }) => at.parent?.key === refusing?.at.parent?.key) ?? from.lists[0];
+  const lists = pair.inOrder(own, refusing);
+  if (own?.values.size === 1 && refusing?.values.size === 1) {
+    const at = lists.after?.at ?? pair.place;
+    const { before, after } = pair.inOrder(value, firstOf(refusing.values));
+    const message: Message = (nameOf) =>
+      `the only value of ${nameOf(at)} changed from ${quote(before)} to ${quote(after)}`;
     pair.mismatches.push({ code: "const-changed", at, message, before, after, hint: { value } });
     return;
   }
-  const message = () => `${subjectOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${quote(value)}`;
-  const values = pair.inOrder(value, undefined);
-  pair.mismatches.push({ code: pair.rule("enum-value-removed"), at, message, ...values, hint: { value } });
+  // In a union of lists, the variant that has the value is the exact place.
+  const member = own?.members?.find(({ values }) => values.has(text));
+  const ownList = member && member.values.size > 1 && member.conjuncts.find(({ fields }) => fields.enum)?.at("enum");
+  reportLostValue(pair, ownList || member?.variant || lists.after?.at || pair.place, value);
+}
+
+/** Reports a value that `from` lists and `to` does not. */
+export function reportLostValue(pair: Pair, at: Place, value: unknown): void {
+  const message: Message = (nameOf) => `${nameOf(at)} may ${pair.fromBefore ? "no longer" : "now"} be ${quote(value)}`;
+  pair.mismatches.push({
+    code: pair.rule("enum-value-removed"),
+    at,
+    message,
+    ...pair.inOrder(value, undefined),
+    hint: { value },
+  });
 }
 
 /** Whether `to` lists all that `from` allows: both booleans, or each whole number of a range. */

@@ -1,6 +1,8 @@
+import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
-import { quote, subjectOf } from "../report/wording.js";
+import type { Message } from "../report/finding.js";
+import { quote } from "../report/wording.js";
 import { accepts, shapeAccepts } from "../schema/accepts.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
@@ -8,7 +10,10 @@ import type { Shape } from "../schema/shape.js";
 import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
 import { haveSameName, matchVariants, variantLabel } from "./matching.js";
 import type { Pair } from "./pair.js";
+import { compareSplitByTag } from "./split-by-tag.js";
 import { reportLostTypes } from "./values.js";
+
+const MAX_NESTED_LISTS = 3;
 
 /**
  * Finds a counterpart in `to` for every variant of `from`. A variant is taken apart by type or by value, because one side may
@@ -28,16 +33,20 @@ export function compareVariants(pair: Pair<Schema>): void {
 
   for (const shape of ours) {
     const partner = partners.get(shape);
+    if (compareSplitByTag(pair, shape, partner)) continue;
     // Generated clients have a class for each named object, so in an API one cannot stand in for another.
     const isClass = context.isApi && shape.named && propertiesOf(shape).declared.size > 0;
     if (isClass && partner && haveSameName(shape, partner)) {
       descend(shape, partner);
       continue;
     }
+    // Nor does a variant that has always taken anything hide a change to one that describes its objects.
+    const isDescribed = context.isApi && partner && describesObjects(shape) && describesObjects(partner);
+    const covers = isDescribed ? theirs.filter((other) => describesObjects(other) || !partners.has(other)) : theirs;
     const groups = new Map<Shape | undefined, Shape[]>();
     for (const piece of piecesOf(shape)) {
       const target = counterpart(piece, partner, theirs, partners);
-      if (!(isClass && !partner && keepsNames) && isCoveredElsewhere(pair, piece, target, theirs)) continue;
+      if (!(isClass && !partner && keepsNames) && isCoveredElsewhere(pair, piece, target, covers)) continue;
       memo(groups, target, () => []).push(piece);
     }
     for (const [target, pieces] of groups) {
@@ -47,6 +56,14 @@ export function compareVariants(pair: Pair<Schema>): void {
       else reportUnmatched(pair, part, theirs);
     }
   }
+}
+
+/** Whether it declares properties, or is a list or map of objects that do. */
+function describesObjects(shape: Shape, depth = 0): boolean {
+  if (shape.types & OBJECT && propertiesOf(shape).declared.size > 0) return true;
+  const members = [...shape.each("items"), ...shape.each("additionalProperties")];
+  const shapes = depth < MAX_NESTED_LISTS ? members.flatMap((at) => shape.reader.read(at).nonNullShapes) : [];
+  return shapes.some((member) => describesObjects(member, depth + 1));
 }
 
 function piecesOf(shape: Shape): Shape[] {
@@ -94,12 +111,15 @@ function declaresAll(shape: Shape, piece: Shape): boolean {
 function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map<Shape, Shape>): void {
   const isKept = (choice: Place) => ours.some((shape) => partners.has(shape) && shape.choices.includes(choice));
   const at = part.choices.find((choice) => !isKept(choice)) ?? part.choices.at(-1) ?? pair.place;
-  const message = () => {
+  const message: Message = (nameOf) => {
     // A variant that holds a union of its own is one change, not one for each of those.
-    const label = at === part.choices.at(-1) ? variantLabel(part) : (at.fields.title ?? at.fields.$ref);
+    const label =
+      at === part.choices.at(-1)
+        ? variantLabel(part)
+        : (at.fields.title ?? (at.fields.$ref ? follow(at).end.key : undefined));
     const name =
       label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
-    return `${subjectOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
+    return `${nameOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
   };
   pair.mismatches.push({
     code: pair.rule("variant-removed"),
@@ -118,7 +138,8 @@ function reportUnmatched(pair: Pair<Schema>, part: Shape, theirs: Shape[]): void
   if (part.types & ~offered)
     reportLostTypes(pair, at, part.types, gainsNull ? typeOf(null) : offered, part.types & ~offered);
   if (!(part.types & offered)) return;
-  const message = () => `${subjectOf(at)} must ${pair.fromBefore ? "now" : "no longer"} match one of several variants`;
+  const message: Message = (nameOf) =>
+    `${nameOf(at)} ${pair.fromBefore ? "must now" : "no longer has to"} match one of several variants`;
   pair.mismatches.push({
     code: pair.rule("constraint-tightened"),
     at,

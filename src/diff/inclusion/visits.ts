@@ -4,7 +4,7 @@ import type { Pair } from "./pair.js";
 
 /** A pair as it is reported, which depends on whether a redirect led to it. */
 export class Visit {
-  /** Undefined until it has been classified. */
+  /** Undefined until it has been reported. */
   entries: Entry[] | undefined;
   readonly next: Visit[] = [];
   readonly previous: Visit[] = [];

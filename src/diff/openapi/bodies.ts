@@ -1,23 +1,26 @@
 import type { Place } from "../document/place.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
-import { isRequired, member, type Scope } from "./scope.js";
+import { isRequired, member, needOf, type Scope } from "./scope.js";
 
 const SUBJECT = "the request body";
 
 export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
   const { before, after } = starts;
   if (before.value && !after.value) {
-    const severity = !scope.isSent && isRequired(before) ? "breaking" : undefined;
-    scope.report({ code: "request-body-removed", at: before, message: () => `${SUBJECT} was removed`, severity });
+    scope.report({
+      code: "request-body-removed",
+      at: before,
+      message: () => `${SUBJECT} was removed`,
+      circumstance: needOf(before),
+    });
     return;
   }
   const bodies = scope.resolve(starts);
   if (!bodies || !after.value) return;
   if (!before.value) {
     const message = () => `${isRequired(after) ? "a required" : "an optional"} request body was added`;
-    const severity = scope.isSent && isRequired(after) ? "breaking" : "info";
-    scope.report({ code: "request-body-added", at: after, message, severity });
+    scope.report({ code: "request-body-added", at: after, message, circumstance: needOf(after) });
     return;
   }
   compareKeptBodies(starts, bodies, scope.inside(starts, SUBJECT));

@@ -8,7 +8,7 @@ import { propertySchema } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import { ANY, ARRAY, NOT_NULL, OBJECT } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
-import { isRequired, member, type Scope } from "./scope.js";
+import { headersIn, isRequired, member, type Scope } from "./scope.js";
 import { compareStyles } from "./serialization.js";
 
 const KEYWORDS = ["encoding", "itemEncoding", "prefixEncoding"];
@@ -55,8 +55,8 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
   const { before, after } = both(lists, (list) => list.join(", "));
   const at = encodings.after.exists ? encodings.after : encodings.before;
   const message = () => `the content type of ${subject} changed from ${quote(before)} to ${quote(after)}`;
-  const severity = (scope.isSent ? keepsOld : addsNone) ? "info" : "breaking";
-  scope.report({ code: "serialization-changed", at, message, severity, before, after });
+  const effect = keepsOld ? "widens" : addsNone ? "narrows" : undefined;
+  scope.report({ code: "serialization-changed", at, message, effect, before, after });
 }
 
 /** What OpenAPI takes a part to be when it has no `contentType`. An array is sent as one part for each item. */
@@ -68,7 +68,7 @@ function usualContentType(schema: Schema | undefined): string {
 }
 
 function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scope): void {
-  const byName = (map: Place) => new Map(map.members().map((header) => [header.key.toLowerCase(), header]));
+  const byName = (map: Place) => new Map(headersIn(map).map((header) => [header.key.toLowerCase(), header]));
   const headers = both(encodings, (encoding) => byName(encoding.at("headers")));
   for (const [name, at] of new Map([...headers.before, ...headers.after])) {
     const { before, after } = both(headers, (side) => side.get(name));
@@ -80,7 +80,7 @@ function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scop
       code: "serialization-changed",
       at,
       message,
-      severity: needed.after === scope.isSent ? "breaking" : "info",
+      effect: needed.after ? "narrows" : "widens",
     });
   }
 }

@@ -2,14 +2,13 @@ import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { isObject, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
-import { CONSTRAINTS } from "../schema/keywords.js";
 import { ENDS, ITEMS, isWithin, limitOf } from "../schema/limits.js";
 import { declarationsOf, propertiesOf } from "../schema/properties.js";
-import type { Shape } from "../schema/shape.js";
 import { ARRAY, OBJECT } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
+import { compareAsText, saysOnly } from "./as-text.js";
 import { match } from "./endpoints.js";
-import { isRequired, type Scope } from "./scope.js";
+import { chainOf, isRequired, type Scope } from "./scope.js";
 import { compareSerialization, styleOf } from "./serialization.js";
 
 /** One name in a query string: a parameter, or a property of an object that is exploded into the query. */
@@ -36,7 +35,12 @@ export function compareRegrouped(parameters: Both<Place[]>, scope: Scope): boole
   if (kept.length === 0) return false;
   const subject = (name: string) => `the query parameter ${quote(name)}`;
   for (const { name, at } of removed) {
-    scope.report({ code: "parameter-removed", at, message: () => `${subject(name)} was removed` });
+    scope.report({
+      code: "parameter-removed",
+      at,
+      message: () => `${subject(name)} was removed`,
+      removed: chainOf(at),
+    });
   }
   for (const { name, at, isNeeded } of added) {
     const message = () => `${subject(name)} was added${isNeeded ? ", and is required" : ""}`;
@@ -47,7 +51,7 @@ export function compareRegrouped(parameters: Both<Place[]>, scope: Scope): boole
     const needed = both(pair, ({ isNeeded }) => isNeeded);
     scope.reportRequired(needed, pair.after.at, subject(pair.after.name));
     compareSerialization(owners, schemas, subject(pair.after.name), scope);
-    scope.compareSchemas(schemas);
+    compareAsText(schemas, subject(pair.after.name), scope);
   }
   return true;
 }
@@ -66,10 +70,6 @@ export function repeatedItem(parameters: Both<Place>, schemas: Both<Place>, scop
 function isExploded(parameter: Place): boolean {
   const { style, explode } = styleOf(parameter, "form");
   return parameter.fields.in === "query" && style === "form" && explode;
-}
-
-function saysOnly({ keywords, unresolved }: Shape, plain: ReadonlySet<string>): boolean {
-  return unresolved.length === 0 && [...keywords].every((keyword) => plain.has(keyword) || !CONSTRAINTS.has(keyword));
 }
 
 function namesOf(at: Place, scope: Scope): QueryName[] {

@@ -1,5 +1,6 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { retirementNote, stabilityChange, stabilityOf } from "../report/promises.js";
 import { quote } from "../report/wording.js";
 import type { Direction } from "../result.js";
 import { type Both, both } from "../sides.js";
@@ -16,9 +17,9 @@ import {
 } from "./endpoints.js";
 import { compareParameters } from "./parameters.js";
 import { compareResponses } from "./responses.js";
-import { type Comparison, member, Scope } from "./scope.js";
+import { type Comparison, chainOf, member, Scope } from "./scope.js";
 import { compareSecurity, schemesOf } from "./security.js";
-import { compareServers } from "./servers.js";
+import { compareServers, fullPathsOf } from "./servers.js";
 
 /** The operation whose callbacks are being compared. */
 interface Caller {
@@ -68,20 +69,48 @@ function compareRoutes(routes: Both<Route[]>, comparison: Comparison, caller?: C
   const unreadable = reportUnreadable(routes, new Scope(comparison, caller?.label));
   const { kept, removed, added } = match(
     both(routes, (side) => side.flatMap(endpointsOf)),
-    ({ method, route }) => `${method} ${route.kind} ${route.address} ${route.item.parent?.key}`,
+    (endpoint) => `${endpoint.method} ${endpoint.route.item.parent?.key} ${fullPathsOf(endpoint).toSorted()}`,
+    (endpoint) => `${endpoint.method} ${fullTemplatesOf(endpoint).toSorted()}`,
     ({ method, route }) => `${method} ${templateOf(route)}`,
+    (endpoint) => `${endpoint.method} ${fullTemplatesOf(endpoint)[0]}`,
   );
-  for (const [code, verb, endpoints] of [
-    ["endpoint-removed", "removed", removed],
-    ["endpoint-added", "added", added],
-  ] as const) {
-    for (const endpoint of endpoints.filter(({ route }) => !unreadable.has(templateOf(route)))) {
-      const { route, operation } = endpoint;
-      const message = () => `${route.kind === "callback" ? "the callback " : ""}${labelOf(endpoint)} was ${verb}`;
-      new Scope(comparison, caller?.label ?? labelOf(endpoint)).report({ code, at: operation, message });
-    }
+  const isReadable = ({ route }: Endpoint) => !unreadable.has(templateOf(route));
+  const nameOf = (endpoint: Endpoint) =>
+    `${endpoint.route.kind === "callback" ? "the callback " : ""}${labelOf(endpoint)}`;
+  for (const endpoint of removed.filter(isReadable)) {
+    const chain = chainOf(endpoint.operation);
+    const message = () => `${nameOf(endpoint)} was removed${retirementNote(chain)}`;
+    scopeOf(endpoint, comparison, caller).report({
+      code: "endpoint-removed",
+      at: endpoint.operation,
+      message,
+      removed: chain,
+    });
+  }
+  for (const endpoint of added.filter(isReadable)) {
+    const message = () => `${nameOf(endpoint)} was added`;
+    scopeOf(endpoint, comparison, caller).report({ code: "endpoint-added", at: endpoint.operation, message });
   }
   for (const endpoints of kept) compareOperations(endpoints, comparison, caller);
+}
+
+/** A callback's changes are its caller's. Stability is only read from the before document. */
+function scopeOf(endpoint: Endpoint, comparison: Comparison, caller: Caller | undefined): Scope {
+  if (caller) return new Scope(comparison, caller.label);
+  const label = labelOf(endpoint);
+  const stability = endpoint.operation.file.document.side === "before" ? stabilityOf(describing(endpoint)) : undefined;
+  if (endpoint.operation.file.document.side === "before" || !comparison.changes.operations.has(label)) {
+    comparison.changes.operations.set(label, { path: label.slice(endpoint.method.length + 1), stability });
+  }
+  return new Scope(comparison, label);
+}
+
+function describing({ operation, route }: Endpoint): Place[] {
+  return [...chainOf(operation), ...route.chain];
+}
+
+function fullTemplatesOf(endpoint: Endpoint): string[] {
+  return fullPathsOf(endpoint).map((address) => templateOf({ ...endpoint.route, address }));
 }
 
 /** Reports path items behind a reference that only one side has. Nothing can be said of their operations. */
@@ -101,7 +130,7 @@ function reportUnreadable(routes: Both<Route[]>, scope: Scope): Set<string> {
 function compareOperations(endpoints: Both<Endpoint>, comparison: Comparison, caller?: Caller): void {
   const { route } = endpoints.after;
   const label = caller?.label ?? labelOf(endpoints.before);
-  const scope = new Scope(comparison, label);
+  const scope = scopeOf(endpoints.before, comparison, caller);
   // The API's users receive the request of a webhook or callback, and send its response.
   const direction = caller?.direction ?? (route.kind === "webhook" ? "response" : "request");
   const starts = both(endpoints, ({ operation }) => operation);
@@ -110,6 +139,7 @@ function compareOperations(endpoints: Both<Endpoint>, comparison: Comparison, ca
 
   const items = both(endpoints, (endpoint) => endpoint.route.item);
   scope.compareAnnotations(items, `the ${route.kind} ${quote(route.address)}`, ["summary", "description"]);
+  for (const finding of stabilityChange(both(endpoints, describing), labelOf(endpoints.after))) scope.report(finding);
   compareSecurity(resolved, scope.toward(direction));
   if (route.kind === "path") compareServers(resolved, scope);
   const operations = scope.resolve(starts);
@@ -131,8 +161,8 @@ function compareOperationIds(operations: Both<Place>, scope: Scope): void {
   if (before === after) return;
   const at = (after === undefined ? operations.before : operations.after).at("operationId");
   const message = () => `the operationId changed from ${quote(before)} to ${quote(after)}`;
-  const severity = before === undefined ? "info" : undefined;
-  scope.report({ code: "operation-id-changed", at, message, before, after, severity });
+  const circumstance = before === undefined ? "first" : undefined;
+  scope.report({ code: "operation-id-changed", at, message, before, after, circumstance });
 }
 
 function compareCallbacks(operations: Both<Place>, scope: Scope, caller: Caller): void {

@@ -1,31 +1,42 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { UpgradedSwagger } from "../document/swagger.js";
 import { textOf } from "../json.js";
+import { retirementNote } from "../report/promises.js";
 import { bare, quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
+import { compareAsText } from "./as-text.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
 import { compareRegrouped, repeatedItem } from "./exploded.js";
-import { isRequired, member, type Scope } from "./scope.js";
+import { chainOf, isRequired, member, needOf, type Scope } from "./scope.js";
 import { compareSerialization } from "./serialization.js";
 
 /** A parameter, under what identifies it on the wire. */
 type Entry = [key: string, parameter: Place];
 
+/** OpenAPI 3 says to ignore these parameters: media types and security describe them. */
+const IGNORED = new Set(["header accept", "header content-type", "header authorization"]);
+
 export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void {
-  const { kept, removed, added } = match(both(endpoints, parametersOf), ([key]) => key);
+  // Swagger 2 has no such rule.
+  const isSwagger = [endpoints.before, endpoints.after].every(
+    (one) => one.operation.file.document instanceof UpgradedSwagger,
+  );
+  const counted = both(endpoints, (one) => parametersOf(one).filter(([key]) => isSwagger || !IGNORED.has(key)));
+  const { kept, removed, added } = match(counted, ([key]) => key);
   const isInQuery = ([key]: Entry) => key.startsWith("query ");
   const loose = both({ before: removed, after: added }, (side) => side.filter(isInQuery).map(([, place]) => place));
   const isRegrouped = scope.isSent && compareRegrouped(loose, scope);
   const isLeft = (entry: Entry) => !(isRegrouped && isInQuery(entry));
   for (const [, parameter] of removed.filter(isLeft)) {
     if (scope.reportUnresolved(parameter)) continue;
-    const severity = !scope.isSent && isRequired(parameter) ? "breaking" : undefined;
     scope.report({
       code: "parameter-removed",
       at: parameter,
-      message: () => `the ${nameOf(parameter)} was removed`,
-      severity,
+      message: () => `the ${nameOf(parameter)} was removed${retirementNote(chainOf(parameter))}`,
+      removed: chainOf(parameter),
+      circumstance: needOf(parameter),
     });
   }
   for (const [key, at] of added.filter(isLeft)) {
@@ -57,7 +68,9 @@ export function compareFields(starts: Both<Place>, subject: string, outer: Scope
   compareSerialization(fields, schemas, subject, scope);
   const item = scope.isSent ? repeatedItem(fields, schemas, scope) : undefined;
   if (item) scope.report({ code: "type-widened", at: schemas.after, message: () => `${subject} may now be repeated` });
-  scope.compareSchemas({ ...schemas, after: item ?? schemas.after });
+  const values = { ...schemas, after: item ?? schemas.after };
+  if (content.before.exists || content.after.exists) scope.compareSchemas(values);
+  else compareAsText(values, subject, scope);
 }
 
 function schemaOf(field: Place): Place {

@@ -1,31 +1,60 @@
 import type { Place } from "../document/place.js";
+import { UpgradedSwagger } from "../document/swagger.js";
+import { PRODUCES } from "../document/swagger-upgrade.js";
 import { bare, quote } from "../report/wording.js";
+import type { Side } from "../result.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { match } from "./endpoints.js";
 import { compareFields } from "./parameters.js";
-import { isRequired, member, type Scope, withoutExtensions } from "./scope.js";
+import { headersIn, member, needOf, type Scope, withoutExtensions } from "./scope.js";
+
+type Statuses = ReadonlyMap<string, Place>;
 
 export function compareResponses(starts: Both<Place>, scope: Scope): void {
   const maps = scope.resolve(starts);
   if (!maps) return;
   const statuses = both(maps, (map) => new Map(withoutExtensions(map).map((one) => [one.key.toUpperCase(), one])));
-  const hasSuccess = [...statuses.before.keys()].some(isSuccess);
   for (const [status, before] of statuses.before) {
-    const after = statuses.after.get(status) ?? statuses.after.get(rangeOf(status));
+    const after = statuses.after.get(status);
+    const wider = after ? undefined : coverFor(status, statuses.after, statuses.before);
     if (after) compareResponse({ before, after }, scope);
+    if (wider)
+      compareCovered({ before, after: wider }, before, `${nameOf(before)} now falls under ${nameOf(wider)}`, scope);
     // A reader that was ready for a whole range is ready for a part of it.
-    if (after || (!scope.isSent && [...statuses.after.keys()].some((other) => rangeOf(other) === status))) continue;
-    const isOutcome = isSuccess(status) || (status === "DEFAULT" && !hasSuccess);
+    if (after || wider || (!scope.isSent && [...statuses.after.keys()].some((other) => rangeOf(other) === status)))
+      continue;
+    const isOutcome = isSuccess(status) || (status === "DEFAULT" && !hasSuccess(statuses.before));
     const message = () => `${nameOf(before)} was removed`;
-    scope.report({ code: "response-removed", at: before, message, severity: isOutcome ? "breaking" : "warning" });
+    scope.report({
+      code: "response-removed",
+      at: before,
+      message,
+      circumstance: isOutcome ? undefined : "errorStatus",
+    });
   }
   for (const [status, after] of statuses.after) {
     if (statuses.before.has(status)) continue;
     scope.report({ code: "response-added", at: after, message: () => `${nameOf(after)} was added` });
-    const before = statuses.before.get(rangeOf(status));
-    if (before) compareResponse({ before, after }, scope);
+    const before = coverFor(status, statuses.before, statuses.after);
+    if (before) compareCovered({ before, after }, after, `${nameOf(after)} was split from ${nameOf(before)}`, scope);
   }
+}
+
+/**
+ * The range or default that describes a status which one side does not list. Where either side has both a default and
+ * a success, the default is its author's word for errors, and covers no success.
+ */
+function coverFor(status: string, own: Statuses, other: Statuses): Place | undefined {
+  const range = own.get(rangeOf(status));
+  if (range || status === "DEFAULT") return range;
+  const isForErrors = [own, other].some((side) => side.has("DEFAULT") && hasSuccess(side));
+  return isSuccess(status) && isForErrors ? undefined : own.get("DEFAULT");
+}
+
+function compareCovered(starts: Both<Place>, at: Place, preface: string, outer: Scope): void {
+  const responses = outer.resolve(starts);
+  if (responses) compareMessages(responses, nameOf(at), outer.across(at, preface));
 }
 
 function compareResponse(starts: Both<Place>, outer: Scope): void {
@@ -34,26 +63,42 @@ function compareResponse(starts: Both<Place>, outer: Scope): void {
   const scope = outer.inside(starts, nameOf(starts.after));
   const subject = nameOf(scope.redirect ? starts.after : responses.after);
   scope.compareAnnotations(starts, subject, ["summary", "description", "links", "example"]);
-  compareContent(member(responses, "content"), subject, scope);
+  compareMessages(responses, subject, scope);
+}
+
+function compareMessages(responses: Both<Place>, subject: string, scope: Scope): void {
+  compareContent(contentOf(responses), subject, scope);
   const headers = scope.resolve(member(responses, "headers"));
   if (headers) compareHeaders(headers, subject, scope);
 }
 
+/**
+ * Swagger 2 does not say whether a response without a schema has a body. What its operation produces counts against a
+ * response of the same sort, or against the content that OpenAPI 3 states.
+ */
+function contentOf(responses: Both<Place>): Both<Place> {
+  const [stated, produced] = [member(responses, "content"), member(responses, PRODUCES)];
+  const isKnown = (side: Side) =>
+    produced[side].exists || (stated[side].exists && !(responses[side].file.document instanceof UpgradedSwagger));
+  if (!isKnown("before") || !isKnown("after")) return stated;
+  return both(responses, (response) => response.at(PRODUCES in response.fields ? PRODUCES : "content"));
+}
+
 function compareHeaders(maps: Both<Place>, response: string, scope: Scope): void {
-  // OpenAPI says to ignore a Content-Type header: `content` describes it.
-  const headersOf = (map: Place) => map.members().filter(({ key }) => key.toLowerCase() !== "content-type");
-  const { kept, removed, added } = match(both(maps, headersOf), ({ key }) => key.toLowerCase());
+  const { kept, removed, added } = match(both(maps, headersIn), ({ key }) => key.toLowerCase());
   for (const at of removed) {
     const message = () => `the header ${quote(at.key)} was removed from ${response}`;
-    const severity = !scope.isSent && isRequired(at) ? "breaking" : "warning";
-    scope.report({ code: "response-header-removed", at, message, severity });
+    scope.report({ code: "response-header-removed", at, message, circumstance: needOf(at) });
   }
   for (const at of added) {
     const message = () => `the header ${quote(at.key)} was added to ${response}`;
-    const severity = scope.isSent && isRequired(at) ? "breaking" : "info";
-    scope.report({ code: "response-header-added", at, message, severity });
+    scope.report({ code: "response-header-added", at, message, circumstance: needOf(at) });
   }
   for (const headers of kept) compareFields(headers, `the header ${quote(headers.after.key)}`, scope);
+}
+
+function hasSuccess(statuses: Statuses): boolean {
+  return [...statuses.keys()].some((status) => /^[12]/.test(status));
 }
 
 function rangeOf(status: string): string {

@@ -43,6 +43,11 @@ export class Scope {
     return new Scope(this.comparison, this.operation, this.direction, redirect);
   }
 
+  /** The scope for two different things that describe the same message, such as a status and the default. */
+  across(at: Place, preface: string): Scope {
+    return new Scope(this.comparison, this.operation, this.direction, { at, trail: "", preface });
+  }
+
   report(finding: Finding): void {
     this.comparison.changes.add(redirected(finding, this.redirect), this.direction, this.operation);
   }
@@ -56,8 +61,13 @@ export class Scope {
     this.comparison.schemas.compare({ ...schemas, operation, direction, redirect });
   }
 
-  compareAnnotations({ before, after }: Both<Place>, subject: string, keywords = ANNOTATIONS): void {
-    const findings = annotationChanges(follow(before).chain, follow(after).chain, keywords, () => subject);
+  compareAnnotations(
+    { before, after }: Both<Place>,
+    subject: string,
+    keywords = ANNOTATIONS,
+    objectsOf = chainOf,
+  ): void {
+    const findings = annotationChanges(objectsOf(before), objectsOf(after), keywords, subject);
     for (const finding of findings) this.report(finding);
   }
 
@@ -87,10 +97,19 @@ export class Scope {
   }
 }
 
+/** A place, and those that its `$ref` leads to. */
+export function chainOf(place: Place): Place[] {
+  return follow(place).chain;
+}
+
 export function isRequired(place: Place): boolean {
   const { required } = follow(place).end.fields;
   // YAML 1.1, which many tools still read, takes these words for true.
   return required === true || (typeof required === "string" && /^(true|yes|on)$/i.test(required));
+}
+
+export function needOf(place: Place): "required" | "optional" {
+  return isRequired(place) ? "required" : "optional";
 }
 
 /** One member of each side. */
@@ -101,4 +120,9 @@ export function member(places: Both<Place>, key: string): Both<Place> {
 /** The members of a map that may also hold extensions. */
 export function withoutExtensions(place: Place): Place[] {
   return place.members().filter(({ key }) => !key.startsWith("x-"));
+}
+
+/** OpenAPI says to ignore a Content-Type among these: the media type describes it. */
+export function headersIn(map: Place): Place[] {
+  return map.members().filter(({ key }) => key.toLowerCase() !== "content-type");
 }

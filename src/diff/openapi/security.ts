@@ -1,7 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { canonical, stringsOf, textOf } from "../json.js";
-import { quote } from "../report/wording.js";
+import { bare, listed, quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
 import type { Endpoint } from "./endpoints.js";
 import { member, type Scope, withoutExtensions } from "./scope.js";
@@ -15,6 +15,9 @@ interface Requirement {
 
 /** Requirements that must all be met. With none, anyone may call. */
 type Alternative = Requirement[];
+
+const SETTINGS = ["type", "scheme", "bearerFormat", "in", "name", "openIdConnectUrl"];
+const FLOW_URLS = ["authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl"];
 
 export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
   const places = both(endpoints, securityOf);
@@ -38,7 +41,9 @@ export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
   const [harmful, harmless] = scope.isSent ? [lost, gained] : [gained, lost];
   for (const alternative of harmful) {
     const message = () =>
-      `calls with ${describe(alternative)} ${scope.isSent ? "are no longer accepted" : "may now arrive"}`;
+      scope.isSent
+        ? `calls with ${describe(alternative)} are no longer accepted: ${lacks(alternative, after)}`
+        : `calls with ${describe(alternative)} may now arrive`;
     scope.report({
       code: "security-tightened",
       at: redefined(alternative, places, schemes, scope) ?? at,
@@ -99,8 +104,7 @@ function waysOf(scheme: Place): string[] {
   const flows = withoutExtensions(end.at("flows"));
   if (flows.length === 0) return [canonical([type, openIdConnectUrl])];
   return flows.flatMap(({ key, fields }) =>
-    ["authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl"]
-      .filter((url) => fields[url] !== undefined)
+    FLOW_URLS.filter((url) => fields[url] !== undefined)
       .map((url) => `${key} ${url} ${textOf(fields[url])}`)
       .concat(key),
   );
@@ -122,8 +126,47 @@ function termsOf(alternative: Alternative): string {
   return canonical(Object.fromEntries(alternative.map(({ name, scopes }) => [name, scopes.toSorted()])));
 }
 
+/** What a caller with these credentials must add or change to meet each alternative. */
+function lacks(held: Alternative, alternatives: Alternative[]): string {
+  const gaps = alternatives.map((alternative) =>
+    alternative
+      .filter((need) => !held.some((own) => satisfies(own, need)))
+      .map((need) =>
+        gap(
+          need,
+          held.find(({ name }) => name === need.name),
+        ),
+      )
+      .join(" and "),
+  );
+  return `they now need ${listed([...new Set(gaps)], "or", 3)}`;
+}
+
+function gap(need: Requirement, own: Requirement | undefined): string {
+  const missing = need.scopes.filter((scope) => !own?.scopes.includes(scope));
+  const scopes = `the ${missing.length === 1 ? "scope" : "scopes"} ${listed(missing.map(quote))}`;
+  if (!own) return missing.length > 0 ? `${quote(need.name)} with ${scopes}` : quote(need.name);
+  if (missing.length > 0) return scopes;
+  const [was, is] = [own, need].map(({ schemes, name }) => settingsOf(follow(schemes.at(name)).end));
+  const changed = [...new Set([...(was?.keys() ?? []), ...(is?.keys() ?? [])])]
+    .filter((setting) => was?.get(setting) !== is?.get(setting))
+    .map((setting) => (is?.has(setting) ? `${setting} ${quote(is.get(setting))}` : `no ${setting}`));
+  return `${quote(need.name)} as it is now defined${changed.length > 0 ? `, with ${listed(changed, "and", 4)}` : ""}`;
+}
+
+/** The settings of a scheme that a caller depends on. */
+function settingsOf(scheme: Place): Map<string, unknown> {
+  const flows = withoutExtensions(scheme.at("flows"));
+  const settings = [
+    ...SETTINGS.map((key) => [key, scheme.fields[key]] as const),
+    ...flows.flatMap(({ key, fields }) => FLOW_URLS.map((url) => [`${bare(key)} ${url}`, fields[url]] as const)),
+  ];
+  return new Map(settings.filter(([, value]) => value !== undefined));
+}
+
 function describe(alternative: Alternative): string {
-  const name = ({ name, scopes }: Requirement) => quote(scopes.length > 0 ? `${name} (${scopes.join(", ")})` : name);
+  const name = ({ name, scopes }: Requirement) =>
+    quote(name) + (scopes.length > 0 ? ` (${listed(scopes.map(quote))})` : "");
   const side = alternative[0]?.schemes.file.document.side === "before" ? "old" : "new";
   return alternative.length === 0
     ? "no credentials"

@@ -1,5 +1,6 @@
 import type { Place } from "../document/place.js";
-import { textOf } from "../json.js";
+import { INNER_FORMATS } from "../document/swagger-upgrade.js";
+import { equalValues, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { ANY, ARRAY, OBJECT, type Types } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
@@ -27,8 +28,9 @@ export function compareStyles(
   const at = fields.after.exists ? fields.after : fields.before;
   const { before, after } = both(fields, (field) => styleOf(field, usual));
   const differs = (type: Types) => sharedTypes() & type && wireForm(before, type) !== wireForm(after, type);
-  if ((before.style !== after.style || before.explode !== after.explode) && [ARRAY, OBJECT, SCALARS].some(differs)) {
-    const name = ({ style, explode }: Style) => `${quote(style)}${explode ? ", exploded" : ""}`;
+  if (!equalValues(before, after) && [ARRAY, OBJECT, SCALARS].some(differs)) {
+    const name = ({ style, explode, inner }: Style) =>
+      `${quote(style)}${explode ? ", exploded" : ""}${inner ? ` with inner lists as ${quote(inner)}` : ""}`;
     const message = () => `the style of ${subject} changed from ${name(before)} to ${name(after)}`;
     scope.report({ code: "serialization-changed", at, message, before, after });
   }
@@ -36,27 +38,31 @@ export function compareStyles(
     const allowed = both(fields, (field) => field.fields[flag] === true);
     if (allowed.before === allowed.after) continue;
     const message = () => `${subject} may ${allowed.after ? "now" : "no longer"} ${leeway}`;
-    const severity = allowed.before === scope.isSent ? "breaking" : "info";
-    scope.report({ code: "serialization-changed", at, message, severity, detail: flag, ...allowed });
+    const effect = allowed.after ? "widens" : "narrows";
+    scope.report({ code: "serialization-changed", at, message, effect, detail: flag, ...allowed });
   }
 }
 
 interface Style {
   style: string;
   explode: boolean;
+  /** How Swagger 2 writes the lists inside a list, where that is not with commas. */
+  inner?: string;
 }
 
 export function styleOf(field: Place, usual: string): Style {
   const [media] = field.at("content").members();
   if (media) return { style: media.key, explode: false };
   const style = textOf(field.fields.style ?? usual);
-  return { style, explode: (field.fields.explode ?? (style === "form" || style === "cookie")) === true };
+  const explode = (field.fields.explode ?? (style === "form" || style === "cookie")) === true;
+  const inner = field.fields[INNER_FORMATS];
+  return typeof inner === "string" ? { style, explode, inner } : { style, explode };
 }
 
 /** Equal for two styles that write values of this type alike. */
-function wireForm({ style, explode }: Style, type: Types): string {
+function wireForm({ style, explode, inner }: Style, type: Types): string {
   const isQuery = QUERY_STYLES.has(style);
   if (type === SCALARS) return isQuery || style === "simple" || style === "text/plain" ? "plain" : style;
-  if (style === "deepObject" || (style === "simple" && type === ARRAY)) return style;
-  return `${isQuery && explode ? "form" : style} ${explode}`;
+  if (style === "deepObject" || (style === "simple" && type === ARRAY)) return `${style} ${inner}`;
+  return `${isQuery && explode ? "form" : style} ${explode} ${inner}`;
 }

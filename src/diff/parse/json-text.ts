@@ -1,6 +1,8 @@
 import { DocumentError } from "../document-error.js";
 import { jsonScanner } from "../libraries.js";
+import { jsonOffsets } from "./json-offsets.js";
 import { checkDepth, MAX_DEPTH, tooDeep } from "./limits.js";
+import { rememberText } from "./positions.js";
 
 export function parseJson(text: string, file?: string): unknown {
   let document: unknown;
@@ -11,6 +13,7 @@ export function parseJson(text: string, file?: string): unknown {
     throw new DocumentError("invalid_document", `Invalid JSON: ${String(error)}`, { file });
   }
   checkDepth(document, file);
+  rememberText(document, text, (paths) => jsonOffsets(text, paths));
   return document;
 }
 

@@ -1,4 +1,4 @@
-import type { Choices, Term } from "./syntax.js";
+import type { Allowance, Choices, Term } from "./syntax.js";
 
 const MAX_STEPS = 200_000;
 
@@ -6,7 +6,7 @@ const MAX_STEPS = 200_000;
  * Whether the text matches, or undefined when that takes too many steps. It advances all positions at once instead of
  * backtracking, so a pattern such as `(a+)+$` cannot stall it as it would a RegExp.
  */
-export function matchPattern(pattern: Choices, text: string): boolean | undefined {
+export function matchPattern(pattern: Choices, text: string, allowance: Allowance): boolean | undefined {
   const characters = Array.from(text, (character) => character.codePointAt(0) ?? 0);
   let steps = 0;
 
@@ -53,5 +53,6 @@ export function matchPattern(pattern: Choices, text: string): boolean | undefine
   }
 
   const matched = choose(pattern, [...characters.keys(), characters.length], false).length > 0;
+  allowance.steps -= Math.min(steps, MAX_STEPS) + characters.length;
   return steps > MAX_STEPS ? undefined : matched;
 }

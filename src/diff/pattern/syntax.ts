@@ -4,6 +4,11 @@ import { automata } from "../libraries.js";
 export type Term = NoParent<Element>;
 export type Choices = NoParent<Concatenation>[];
 
+/** Work that is left, counted in steps so that the same documents always end the same way. */
+export interface Allowance {
+  steps: number;
+}
+
 export const MAX_CHARACTER = 0x10ffff;
 
 /** The syntax tree of a pattern, or undefined where it is no regular expression that can be reasoned about. */

@@ -1,29 +1,30 @@
 import type { Place } from "../document/place.js";
 import { equalValues } from "../json.js";
-import type { Finding } from "./finding.js";
+import type { Finding, Message } from "./finding.js";
+import { sunsetChange } from "./promises.js";
 
 /**
  * The differences in text and deprecation between two things. Each is given as the objects that describe it, the
- * one that wins first.
+ * one that wins first. Schemas need no subject.
  */
 export function annotationChanges(
   before: readonly Place[],
   after: readonly Place[],
   keywords: readonly string[],
-  subject: (at: Place) => string,
+  subject?: string,
 ): Finding[] {
-  const findings: Finding[] = [];
+  const findings = sunsetChange({ before, after }, subject);
   for (const keyword of keywords) {
     const change = keywordChange(before, after, keyword);
     if (!change) continue;
     const { at, verb } = change;
-    const message = () => `the ${keyword} field of ${subject(at)} was ${verb}`;
+    const message: Message = (nameOf) => `the ${keyword} field of ${subject ?? nameOf(at)} was ${verb}`;
     findings.push({ code: "annotation-changed", at, message, detail: [change.before, change.after] });
   }
   const [was, is] = [before.find(isDeprecated), after.find(isDeprecated)];
   const at = was && is ? undefined : (is ?? was)?.at("deprecated");
   if (at) {
-    const message = () => `${subject(at)} is ${is ? "now" : "no longer"} deprecated`;
+    const message: Message = (nameOf) => `${subject ?? nameOf(at)} is ${is ? "now" : "no longer"} deprecated`;
     findings.push({ code: is ? "marked-deprecated" : "annotation-changed", at, message });
   }
   return findings;

@@ -1,10 +1,10 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import { type Change, type DiffResult, type Direction, SEVERITIES, type Severity } from "../result.js";
-import { usualSeverity } from "../rules/index.js";
+import { classify } from "../rules/classify.js";
 import type { Finding } from "./finding.js";
 import { fingerprintOf, shortHash } from "./fingerprint.js";
-import { sentence } from "./wording.js";
+import { sentence, subjectOf } from "./wording.js";
 
 const MAX_VALUE_LENGTH = 200;
 
@@ -16,15 +16,24 @@ export interface Entry {
   finding: Finding;
 }
 
+/** What a policy needs to know of an operation. */
+export interface Operation {
+  /** Its own path, `webhook:name`, or a tool's name. */
+  path: string;
+  stability: string | undefined;
+}
+
 /** Collects findings. The same difference, reached twice or from both sides, is one change at its worst severity. */
 export class Changes {
+  /** By the label that changes use. */
+  readonly operations = new Map<string, Operation>();
   readonly #entries = new Map<string, Entry>();
   readonly #unresolved = new Set<Place>();
 
   add(finding: Finding, direction?: Direction, operation?: string): Entry {
     const { code, at, before, after } = finding;
-    const severity = finding.severity ?? usualSeverity(code, direction);
-    const [message, path, file] = [sentence(finding.message()), at.pointer, at.file.name];
+    const severity = classify(finding, direction);
+    const [message, path, file] = [sentence(finding.message(subjectOf)), at.pointer, at.file.name];
     const key = `${code} ${direction} ${file} ${path} ${finding.identity ?? message}`;
     let entry = this.#entries.get(key);
     if (!entry) {
@@ -49,19 +58,24 @@ export class Changes {
     return this.#unresolved.has(at);
   }
 
-  /** Most severe first, then by place, so that the order does not depend on how a document was laid out. */
-  list(ignoreRules: readonly string[] = []): Change[] {
-    const kept = [...this.#entries.values()].filter(({ change }) => !ignoreRules.includes(change.code));
-    for (const { change, operations } of kept) if (operations.size > 0) change.operations = [...operations].sort();
-    addFingerprints(kept);
-    return kept
-      .map(({ change }) => {
-        const { severity, file = "", path, code, direction, message } = change;
-        return { change, order: [rank(severity), file, path, code, direction, message].join("\0") };
-      })
-      .sort((first, second) => (first.order < second.order ? -1 : 1))
-      .map(({ change }) => change);
+  /** Call it after the last finding. */
+  finish(): Entry[] {
+    const entries = [...this.#entries.values()];
+    for (const { change, operations } of entries) if (operations.size > 0) change.operations = [...operations].sort();
+    addFingerprints(entries);
+    return entries;
   }
+}
+
+/** Most severe first, then by place, so that the order does not depend on how a document was laid out. */
+export function inOrder(entries: readonly Entry[]): Change[] {
+  return entries
+    .map(({ change }) => {
+      const { severity, file = "", path, code, direction, message } = change;
+      return { change, order: [rank(severity), file, path, code, direction, message].join("\0") };
+    })
+    .sort((first, second) => (first.order < second.order ? -1 : 1))
+    .map(({ change }) => change);
 }
 
 /** No two changes of one result share a name: those that would are told apart by their exact place and words. */
@@ -77,14 +91,17 @@ function addFingerprints(entries: readonly Entry[]): void {
   }
 }
 
-export function summarise(changes: readonly Change[]): Pick<DiffResult, "summary" | "recommendedBump"> {
-  const summary = { breaking: 0, warning: 0, info: 0, total: changes.length };
-  for (const { severity } of changes) summary[severity]++;
+export function summarise(entries: readonly Entry[]): Pick<DiffResult, "summary" | "recommendedBump"> {
+  const summary = { breaking: 0, warning: 0, info: 0, total: entries.length };
+  for (const { change } of entries) summary[change.severity]++;
   // A reference that is unresolved on both sides is a remark, not a change.
-  const real = changes.filter(({ code, severity }) => code !== "unresolved-ref" || severity !== "info");
+  const real = entries.filter(
+    ({ finding, change }) => finding.circumstance !== "onBothSides" || change.severity !== "info",
+  );
   if (real.length === 0) return { summary, recommendedBump: "none" };
   if (summary.breaking > 0) return { summary, recommendedBump: "major" };
-  return { summary, recommendedBump: real.every(({ code }) => code === "annotation-changed") ? "patch" : "minor" };
+  const isOnlyText = real.every(({ change }) => change.code === "annotation-changed" && change.severity === "info");
+  return { summary, recommendedBump: isOnlyText ? "patch" : "minor" };
 }
 
 function rank(severity: Severity): number {

@@ -1,17 +1,19 @@
 import type { Place } from "../document/place.js";
-import { pointerKeys } from "../document/reference.js";
 import type { Both } from "../sides.js";
 import type { Finding } from "./finding.js";
-import { quote } from "./wording.js";
+import { nearestIn } from "./stable-path.js";
+import { quote, subjectOf } from "./wording.js";
 
 /**
- * A use that now refers to another component. The components themselves may not have changed at all, so their
- * differences are reported at the use.
+ * A use that now leads to other components. The components themselves may not have changed at all, so their
+ * differences are reported at the use, and in its name.
  */
 export interface Redirect {
   at: Place;
+  /** The way from the use to the value being compared, such as `.owner.tags[]`. */
+  trail: string;
   /** What happened at the use, to open each message. */
-  preface: string;
+  preface?: string;
 }
 
 /** Undefined where a use stays with its component, or follows one that was renamed or extracted. */
@@ -21,22 +23,23 @@ export function redirectOf(
   subject: () => string,
 ): Redirect | undefined {
   if (before?.key === after?.key) return undefined;
-  const livesOn = (component: Place | undefined, other: Place) =>
-    !!component && !component.file.name && other.file.document.root.descend(pointerKeys(component.pointer)).exists;
   if (!livesOn(before, uses.after) && !livesOn(after, uses.before)) return undefined;
   const name = (component: Place | undefined) => (component ? quote(component.key) : "a definition of its own");
   return {
     at: uses.after.exists ? uses.after : uses.before,
+    trail: "",
     preface: `${subject()} uses ${name(after)} in place of ${name(before)}`,
   };
 }
 
+/** Whether the document that holds `other` has this component too. */
+export function livesOn(component: Place | undefined, other: Place): boolean {
+  return !!component && !component.file.name && nearestIn(other.file.document.root, component).isExact;
+}
+
 export function redirected(finding: Finding, redirect: Redirect | undefined): Finding {
   if (!redirect || finding.code === "unresolved-ref") return finding;
-  return {
-    ...finding,
-    at: redirect.at,
-    origin: finding.at,
-    message: () => `${redirect.preface}, so ${finding.message()}`,
-  };
+  const { at, trail, preface } = redirect;
+  const message = () => (preface ? `${preface}, so ` : "") + finding.message(() => subjectOf(at, trail));
+  return { ...finding, at, origin: finding.at, detail: [finding.detail, trail], message };
 }

@@ -1,5 +1,5 @@
-import { type Dangling, danglingReferences } from "../document/dangling.js";
 import type { Document } from "../document/document.js";
+import { type Dangling, surveyReferences } from "../document/references.js";
 import type { Changes } from "./changes.js";
 import type { Finding } from "./finding.js";
 import { quote } from "./wording.js";
@@ -13,15 +13,14 @@ export function unresolvedFinding({ holder, reference, cause }: Dangling): Findi
 }
 
 /** Reports the unresolved references that no comparison met: in what is new, unused, or the same on both sides. */
-export function reportOtherUnresolved(before: Document, after: Document, changes: Changes): void {
-  const current = danglingReferences(after);
+export function reportOtherUnresolved(before: Document, current: Map<string, Dangling>, changes: Changes): void {
   if (current.size === 0) return;
-  const earlier = danglingReferences(before);
+  const earlier = surveyReferences(before).dangling;
   for (const [target, dangling] of current) {
     if (changes.reportsUnresolved(dangling.holder)) continue;
     const { reference, cause, holder } = dangling;
     const message = () => `the reference ${quote(reference)} ${cause} on both sides, and is taken as unchanged`;
-    const remark: Finding = { code: "unresolved-ref", severity: "info", at: holder, message };
+    const remark: Finding = { code: "unresolved-ref", circumstance: "onBothSides", at: holder, message };
     changes.add(earlier.has(target) ? remark : unresolvedFinding(dangling));
   }
 }

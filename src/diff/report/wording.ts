@@ -15,35 +15,45 @@ export function bare(value: unknown): string {
   return quote(value).replaceAll('"', "");
 }
 
+/** The first few of some words, as a list in a sentence. */
+export function listed(words: readonly string[], conjunction = "and", most = 6): string {
+  const shown = words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : [...words];
+  const last = shown.pop() ?? "";
+  return shown.length > 0 ? `${shown.join(", ")} ${conjunction} ${last}` : last;
+}
+
 export function sentence(text: string): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
 /** What an API's users would call the schema at or around a place, such as `"Pet.tags[]"` or `parameter "limit"`. */
-export function subjectOf(place: Place): string {
-  const steps: Place[] = [];
-  for (let step = place; step.parent; step = step.parent) steps.unshift(step);
+export function subjectOf(place: Place, trail = ""): string {
+  const { steps } = place;
   let owner: string | undefined;
+  let tool: string | undefined;
   let path = place.file.name?.replace(/^.*\/|\.\w+$/g, "") ?? "";
   for (let index = 0; index < steps.length; index++) {
     const [step, next] = [steps[index], steps[index + 1]];
     if (!step) break;
     const { key } = step;
-    if (next && SCHEMA_MAPS.has(key)) [owner, path] = [undefined, next.key];
+    if (next && SCHEMA_MAPS.has(key)) [owner, path] = [tool && owner, next.key];
     else if (next && key === "properties") path += path ? `.${next.key}` : next.key;
     else if (next && key === "patternProperties") path += `[/${next.key}/]`;
     else if (next && (key === "prefixItems" || (key === "items" && Array.isArray(step.value)))) path += `[${next.key}]`;
     else if (next && key === "parameters") [owner, path] = [`parameter ${quote(next.fields.name ?? next.key)}`, ""];
     else if (next && key === "headers") [owner, path] = [`header ${quote(next.key)}`, ""];
     else if (next && key === "responses") [owner, path] = [`the ${bare(next.key)} response`, ""];
+    else if (next && key === "tools" && index < 2) tool = quote(next.fields.name);
     else if (!TRANSPARENT.has(key)) {
+      if (tool && (key === "inputSchema" || key === "outputSchema")) owner = `the ${key.slice(0, -6)} of ${tool}`;
       if (key === "requestBody" || key === "requestBodies") [owner, path] = ["the request body", ""];
-      if (next && key === "items") path += "[]";
-      if (next && key === "additionalProperties") path += path ? ".*" : "*";
+      if (key === "items") path += "[]";
+      if (key === "additionalProperties") path += path ? ".*" : "*";
       continue;
     }
     index++;
   }
+  path += path ? trail : trail.replace(/^\./, "");
   if (!path) return owner ?? "the schema";
   if (/^\[\d*\]$/.test(path))
     return `${path === "[]" ? "an item" : `item ${path.slice(1, -1)}`} of ${owner ?? "the schema"}`;

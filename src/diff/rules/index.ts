@@ -1,26 +1,23 @@
-import { type Direction, type DocumentKind, type RuleInfo, SEVERITIES, type Severity } from "../result.js";
+import { type DocumentKind, type RuleInfo, SEVERITIES } from "../result.js";
 import { openapiRules } from "./openapi-rules.js";
 import type { Rule } from "./rule.js";
 import { schemaRules } from "./schema-rules.js";
 
-const catalogue = { ...schemaRules, ...openapiRules };
+export type RuleCode = keyof typeof schemaRules | keyof typeof openapiRules;
 
-export type RuleCode = keyof typeof catalogue;
+export const CATALOGUE: Record<RuleCode, Rule> = { ...schemaRules, ...openapiRules };
 
-export function usualSeverity(code: RuleCode, direction: Direction = "request"): Severity {
-  return catalogue[code].severity[direction === "request" ? 0 : 1];
+/** The rules about operations that also hold for MCP tools. */
+const FOR_TOOLS = new Set(["endpoint-removed", "endpoint-added", "response-removed", "response-added"]);
+
+function kindsOf(code: string): DocumentKind[] {
+  if (code in schemaRules) return ["openapi", "json-schema", "mcp-tools"];
+  return FOR_TOOLS.has(code) ? ["openapi", "mcp-tools"] : ["openapi"];
 }
 
-function publish(table: Record<string, Rule>, appliesTo: DocumentKind[]): RuleInfo[] {
-  return Object.entries(table).map(([code, { severity, ...texts }]) => ({
-    code,
-    defaultSeverity: SEVERITIES.find((level) => severity.includes(level)) ?? "info",
-    ...texts,
-    appliesTo,
-  }));
-}
-
-export const rules: readonly RuleInfo[] = [
-  ...publish(schemaRules, ["openapi", "json-schema"]),
-  ...publish(openapiRules, ["openapi"]),
-];
+export const rules: readonly RuleInfo[] = Object.entries(CATALOGUE).map(([code, { severity, when: _, ...texts }]) => ({
+  code,
+  defaultSeverity: SEVERITIES.find((level) => severity.includes(level)) ?? "info",
+  ...texts,
+  appliesTo: kindsOf(code),
+}));

@@ -147,6 +147,6 @@ test("the catalogue has 45 rules, each with advice of its own", () => {
   expect(new Set(rules.map(({ remediation }) => remediation)).size).toBe(45);
   expect(rules.find(({ code }) => code === "enum-value-added")).toMatchObject({
     defaultSeverity: "warning",
-    appliesTo: ["openapi", "json-schema"],
+    appliesTo: ["openapi", "json-schema", "mcp-tools"],
   });
 });

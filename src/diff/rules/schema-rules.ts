@@ -3,6 +3,7 @@ import type { Rule } from "./rule.js";
 export const schemaRules = {
   "type-changed": {
     severity: ["breaking", "breaking"],
+    when: { sameText: ["warning", "warning"], wasText: ["info", "info"] },
     title: "Type changed",
     description:
       "A value has another type, and neither type contains the other. Senders of the old type are refused, and readers of the old type cannot parse the new one.",
@@ -40,6 +41,7 @@ export const schemaRules = {
   },
   "required-property-added": {
     severity: ["breaking", "info"],
+    when: { closed: ["breaking", "warning"] },
     title: "Required property added",
     description:
       "An object has a new property that must be present. Existing requests lack it and are refused. It is a warning in a response object that was closed.",
@@ -47,6 +49,7 @@ export const schemaRules = {
   },
   "property-added": {
     severity: ["info", "info"],
+    when: { closed: ["info", "warning"], wasFree: ["warning", "info"] },
     title: "Property added",
     description:
       "An object has a new optional property. It is a warning in a response object that was closed, and in a standalone schema that took any value under that name.",
@@ -55,11 +58,12 @@ export const schemaRules = {
   },
   "property-removed": {
     severity: ["warning", "warning"],
+    when: { closed: ["breaking", "warning"], required: ["warning", "breaking"] },
     title: "Property removed",
     description:
       "An object no longer declares a property. It is breaking where a request object now refuses the property, or where a response had to include it.",
     remediation:
-      "Restore the property and mark it deprecated. Keep accepting and returning it until clients have stopped using it.",
+      "Keep accepting and returning the property while clients still use it. One that is deprecated can go once its x-sunset date has passed, if the policy has `sunset`.",
   },
   "became-required": {
     severity: ["breaking", "info"],
@@ -123,9 +127,10 @@ export const schemaRules = {
   },
   "format-changed": {
     severity: ["breaking", "breaking"],
+    when: { describesOnly: ["info", "info"], rarelyChecked: ["warning", "warning"] },
     title: "Format changed",
     description:
-      "A value has another format. It is information in the safe direction: int32 is inside int64, float inside double, and any format inside none.",
+      "A value has another format. It is information in the safe direction: int32 is inside int64, float inside double, and any format inside none. Adding or removing `binary` is information too, and `int64`, `float`, `double` or a format that no standard defines is a warning.",
     remediation:
       "Keep the format, and add a new property for the new representation. A request may move to a wider format and a response to a narrower one.",
   },
@@ -147,24 +152,27 @@ export const schemaRules = {
   },
   "variant-removed": {
     severity: ["breaking", "info"],
+    when: { overlaps: ["breaking", "warning"], mayOverlap: ["breaking", "warning"] },
     title: "Variant removed",
     description:
       "A oneOf or anyOf lost an alternative. Requests of that shape are refused. It is a warning in a response where values that matched a oneOf twice become valid.",
-    remediation: "Keep the variant and mark it deprecated, translating it to its successor on the server.",
+    remediation: "Keep the variant while clients still send it, and translate it to its successor on the server.",
   },
   "variant-added": {
     severity: ["info", "breaking"],
+    when: { overlaps: ["breaking", "breaking"], mayOverlap: ["warning", "breaking"] },
     title: "Variant added",
     description:
-      "A oneOf or anyOf gained an alternative, which clients cannot parse in a response. It is also breaking in a request where a valid value now matches a oneOf twice.",
+      "A oneOf or anyOf gained an alternative, which clients cannot parse in a response. In a request it is breaking where a valid value now matches a oneOf twice, and a warning where one with undeclared properties may.",
     remediation:
       "Return the new variant only to clients that ask for it, by a parameter or a version. In a oneOf, give each variant a required property with a constant of its own.",
   },
   "discriminator-changed": {
     severity: ["warning", "warning"],
+    when: { selectsNothing: ["breaking", "breaking"] },
     title: "Discriminator changed",
     description:
-      "The property that selects a variant, or the schema that one of its values selects, is different. Clients may pick the wrong variant.",
+      "The property that selects a variant, or the schema that one of its values selects, is different. It is breaking where a value that is sent selects no schema for its reader, or one that it does not fit.",
     remediation:
       "Keep the property name and every existing mapping. Add new values to the mapping instead of renaming or reusing old ones.",
   },
@@ -178,15 +186,19 @@ export const schemaRules = {
   },
   "marked-deprecated": {
     severity: ["info", "info"],
+    when: { brokenPromise: ["breaking", "breaking"] },
     title: "Marked deprecated",
-    description: "A schema, property, parameter, header or operation is now deprecated. It still works.",
-    remediation: "Name the replacement and the date of removal in the description, and keep it working until then.",
+    description:
+      "A schema, property, parameter, header or operation is now deprecated. It still works. Under a policy it is breaking where a sunset gives too little notice or is moved earlier, or x-stability-level is lowered.",
+    remediation:
+      "Name the replacement in the description and the date of removal in x-sunset, at least the policy's minimumDays ahead, and keep it working until then. Never take back a date or a stability level.",
   },
   "annotation-changed": {
     severity: ["info", "info"],
+    when: { lessSafe: ["warning", "warning"] },
     title: "Annotation changed",
     description:
-      "A title, summary, description, example or tag changed, or a deprecation was withdrawn. No message is affected.",
+      "A title, summary, description, example or tag changed, or a deprecation was withdrawn. No message is affected. It is a warning where an MCP tool is no longer read-only or idempotent, or is now destructive.",
     remediation:
       "Nothing, unless the new text describes new behaviour: then state that in the schema, where it can be checked.",
   },
@@ -199,6 +211,7 @@ export const schemaRules = {
   },
   "unresolved-ref": {
     severity: ["warning", "warning"],
+    when: { onBothSides: ["info", "info"] },
     title: "Unresolved reference",
     description:
       "A $ref is remote, missing, empty, circular or outside the workspace, so its target was not compared. It is information when both sides have the same one.",

@@ -37,7 +37,7 @@ export function shapeAccepts(shape: Shape, value: unknown): Validity {
 
 /** Whether one keyword of a shape refuses a value, whatever the others say. */
 export function isRefusedBy(keyword: Place, shape: Shape, value: unknown): boolean {
-  if (keyword.key === "enum" || keyword.key === "const") return shape.values?.has(canonical(value)) === false;
+  if (shape.lists.some(({ at }) => at === keyword)) return shape.values?.has(canonical(value)) === false;
   return [...checks(shape, value)].some(([validity, at]) => validity === false && at === keyword);
 }
 

@@ -1,11 +1,12 @@
 import type { Budget } from "../budget.js";
-import type { Dangling } from "../document/dangling.js";
 import { follow, targetOf } from "../document/document.js";
 import { Place } from "../document/place.js";
 import { REFERENCE_KEYWORDS } from "../document/referenced-files.js";
+import type { Dangling } from "../document/references.js";
 import { textOf } from "../json.js";
 import { isUnion } from "./keywords.js";
 import { ANY, declaredTypes, NULL, type Types } from "./types.js";
+import { joinListedVariants, type ValueList } from "./value-lists.js";
 
 /** One way to satisfy a schema, with every `$ref` and `allOf` flattened and every `oneOf` and `anyOf` decided. */
 export interface Branch {
@@ -14,6 +15,8 @@ export interface Branch {
   /** The variant taken from each union. */
   choices: readonly Place[];
   unresolved: readonly Dangling[];
+  /** The unions that only list values, from which no variant is taken. */
+  unions: readonly ValueList[];
   types: Types;
 }
 
@@ -22,7 +25,7 @@ type Branches = readonly Branch[] | undefined;
 
 const MAX_PRODUCT = 512;
 const MAX_VARIANTS = 20_000;
-const EMPTY: Branch = { conjuncts: [], choices: [], unresolved: [], types: ANY };
+const EMPTY: Branch = { conjuncts: [], choices: [], unresolved: [], unions: [], types: ANY };
 
 /** Brings schemas to a union of branches, so that different spellings of one meaning look alike. */
 export class BranchExpander {
@@ -103,7 +106,7 @@ export class BranchExpander {
       this.budget.spend(inner.length);
       for (const branch of inner) branches.push({ ...branch, choices: [variant, ...branch.choices] });
     }
-    return branches;
+    return joinListedVariants(owner.at(keyword), branches);
   }
 
   #multiply(left: Branches, right: Branches): Branches {
@@ -118,7 +121,13 @@ export class BranchExpander {
         if (types === 0 || contradict(first, second)) continue;
         if (product.length === limit) return undefined;
         const [conjuncts, choices] = [joined(first.conjuncts, second.conjuncts), joined(first.choices, second.choices)];
-        product.push({ conjuncts, choices, unresolved: joined(first.unresolved, second.unresolved), types });
+        product.push({
+          conjuncts,
+          choices,
+          unresolved: joined(first.unresolved, second.unresolved),
+          unions: joined(first.unions, second.unions),
+          types,
+        });
       }
     }
     return product;

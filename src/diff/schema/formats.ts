@@ -24,6 +24,9 @@ const CONTENT = new Map([
   ["contentMediaType application/octet-stream", "binary"],
 ]);
 
+const STANDARD =
+  /^((iso-)?(date|time|date-time)|duration|(idn-)?(email|hostname)|ipv[46]|[ui]ri(-.*)?|url|uuid|regex|.*json-pointer.*|byte|base64url|contentEncoding .*|u?int\d+|float|double)$/;
+
 export function formatsOf(shape: Shape): Map<string, Place> {
   const formats = new Map(shape.each("format").map((at) => [String(at.value), at]));
   for (const at of [...shape.each("contentEncoding"), ...shape.each("contentMediaType")]) {
@@ -34,6 +37,11 @@ export function formatsOf(shape: Shape): Map<string, Place> {
   formats.delete("password");
   formats.delete("");
   return formats;
+}
+
+/** Whether JSON Schema or OpenAPI defines it, or validators commonly check it. */
+export function isStandardFormat(format: string): boolean {
+  return STANDARD.test(format);
 }
 
 export function isFormatInside(inner: string, outer: string): boolean {

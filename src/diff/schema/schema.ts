@@ -1,6 +1,6 @@
 import type { Budget } from "../budget.js";
-import type { Dangling } from "../document/dangling.js";
 import type { Place } from "../document/place.js";
+import type { Dangling } from "../document/references.js";
 import { memo } from "../memo.js";
 import type { Patterns } from "../pattern/patterns.js";
 import { BranchExpander, withoutHops } from "./branches.js";

@@ -1,14 +1,11 @@
-import type { Dangling } from "../document/dangling.js";
 import type { Place } from "../document/place.js";
-import { canonical } from "../json.js";
+import type { Dangling } from "../document/references.js";
 import { memo } from "../memo.js";
 import type { Branch } from "./branches.js";
 import { CONSTRAINTS, numberOf, SCHEMA_MAPS } from "./keywords.js";
 import type { SchemaReader } from "./schema.js";
-import { ANY, FRACTION, NULL, type Types, typeOf } from "./types.js";
-
-/** Allowed values, by their canonical text. */
-export type Values = ReadonlyMap<string, unknown>;
+import { ANY, FRACTION, NULL, type Types } from "./types.js";
+import { listsOf, sharedValues, typesOfValues, type ValueList, type Values } from "./value-lists.js";
 
 const NONE: readonly Place[] = [];
 
@@ -17,6 +14,10 @@ export class Shape {
   readonly conjuncts: readonly Place[];
   readonly choices: readonly Place[];
   readonly unresolved: readonly Dangling[];
+  readonly unions: readonly ValueList[];
+  readonly lists: readonly ValueList[];
+  /** The values that all of its lists allow; undefined where it has no list. */
+  readonly values: Values | undefined;
   /** The keywords that any of the conjuncts has. Most questions about a shape end here. */
   readonly keywords: ReadonlySet<string>;
   /** What `type` allows. */
@@ -33,18 +34,22 @@ export class Shape {
   constructor(
     readonly reader: SchemaReader,
     branch: Branch,
-    readonly values: Values | undefined = listedValues(branch.conjuncts),
+    someValues?: Values,
     whole?: Shape,
   ) {
     this.conjuncts = branch.conjuncts;
     this.choices = branch.choices;
     this.unresolved = branch.unresolved;
+    this.unions = branch.unions;
+    this.lists = whole?.lists ?? listsOf(branch);
+    const values = someValues ?? sharedValues(this.lists);
+    this.values = values;
     this.whole = whole ?? this;
     this.keywords = whole?.keywords ?? new Set(branch.conjuncts.flatMap(({ fields }) => Object.keys(fields)));
     const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
     const possible = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
     this.declaredTypes = branch.types;
-    const listed = values ? [...values.values()].reduce((types: Types, value) => types | typeOf(value), 0) : ANY;
+    const listed = values ? typesOfValues(values) : ANY;
     // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
     this.isMistyped = !(possible & listed) && !!values?.size && branch.types !== NULL;
     this.types = this.isMistyped ? possible : possible & listed;
@@ -58,6 +63,7 @@ export class Shape {
       conjuncts: this.conjuncts,
       choices: this.choices,
       unresolved: this.unresolved,
+      unions: this.unions,
       types: this.declaredTypes & types,
     };
     const kept = values ?? this.values;
@@ -84,9 +90,9 @@ export class Shape {
     return uses;
   }
 
-  /** The `const` or `enum` that lists its values. */
+  /** The first `const`, `enum` or union that lists its values. */
   get list(): Place | undefined {
-    return this.each("const")[0] ?? this.each("enum")[0];
+    return this.lists[0]?.at;
   }
 
   /** The conjuncts of its innermost variant, without those that it shares with the other variants. */
@@ -104,17 +110,4 @@ export class Shape {
 /** Whether a schema is a component, a definition, or a file of its own. */
 export function isNamed({ parent, file }: Place): boolean {
   return parent ? SCHEMA_MAPS.has(parent.key) : file.name !== undefined;
-}
-
-function listedValues(conjuncts: readonly Place[]): Values | undefined {
-  let values: Values | undefined;
-  for (const { fields } of conjuncts) {
-    for (const list of [fields.enum, fields.const === undefined ? undefined : [fields.const]]) {
-      if (!Array.isArray(list)) continue;
-      const entries = list.map((value): [string, unknown] => [canonical(value), value]);
-      const earlier = values;
-      values = new Map(earlier ? entries.filter(([key]) => earlier.has(key)) : entries);
-    }
-  }
-  return values;
 }

@@ -5,13 +5,19 @@ import { defineTool } from "../core/define-tool.js";
 
 const MOST_CHANGES = 10_000;
 const count = z.int().min(0);
+const names = z.array(z.string()).optional();
 
 const change = z.looseObject({
   code: z.string(),
   severity: z.enum(SEVERITIES),
   message: z.string(),
   path: z.string(),
+  fingerprint: z.string().optional(),
+  side: z.enum(["before", "after"]).optional(),
   file: z.string().optional(),
+  line: count.optional(),
+  column: count.optional(),
+  excusedBy: z.string().optional(),
   operations: z.array(z.string()).optional(),
   operationCount: count.optional(),
   example: z
@@ -25,6 +31,9 @@ const result = z.looseObject({
   // Counted first, so that a flood of bad items is refused without a complaint about each.
   changes: z.array(z.unknown()).max(MOST_CHANGES).pipe(z.array(change)),
   nextOffset: count.optional(),
+  unreachedSchemas: names,
+  unmatchedAccepts: names,
+  expiredAccepts: names,
 });
 
 export const specdiffFormat = defineTool({
@@ -38,7 +47,7 @@ export const specdiffFormat = defineTool({
       advertised: { type: "object" },
       description: "As specdiff_compare returned it",
     }),
-    format: z.enum(["text", "markdown"]).default("text"),
+    format: z.enum(["text", "markdown", "changelog"]).default("text"),
   }),
   run: (args) => formatResult(args.result, args.format),
 });

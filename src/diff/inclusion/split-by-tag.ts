@@ -1,0 +1,69 @@
+import { Place } from "../document/place.js";
+import { memo } from "../memo.js";
+import { accepts } from "../schema/accepts.js";
+import { declarationsOf, propertiesOf, propertySchema } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
+import { Shape } from "../schema/shape.js";
+import { BOOLEAN, OBJECT } from "../schema/types.js";
+import type { Pair } from "./pair.js";
+import { reportLostValue } from "./values.js";
+
+/**
+ * Compares an object whose tag has several values with a union that spreads those values over its variants: for each
+ * value, the objects that have it with the variant that takes it. Tells whether the shape was such an object.
+ */
+export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Shape | undefined): boolean {
+  const variants = pair.to.nonNullShapes.filter(({ types }) => types & OBJECT);
+  if (variants.length < 2 || !(shape.types & OBJECT) || shape.values) return false;
+  for (const name of propertiesOf(shape).required) {
+    const values = tagValues(shape, name);
+    if (values.length < 2 || (partner && values.every((value) => takes(partner, name, value)))) continue;
+    const tagged = variants.filter((variant) => tagValues(variant, name).length > 0);
+    const targets = values.map((value) => {
+      const piece = withTag(shape, name, value);
+      const pairs = tagged
+        .filter((variant) => takes(variant, name, value))
+        .map((variant) => pair.context.pairOfShapes(piece, variant, pair.fromBefore));
+      return (pairs.length > 1 && pairs.find((one) => pair.context.fits(one, pair.context.isApi))) || pairs[0];
+    });
+    if (new Set(targets.flatMap((target) => target?.to ?? [])).size < 2) continue;
+    // A schema that forgets its type also allows values that are no objects, except in an API.
+    if (shape.types !== OBJECT && !pair.context.isApi) return false;
+    for (const [index, target] of targets.entries()) {
+      if (target) pair.edges.push({ pair: target });
+      else reportLostValue(pair, declarationsOf(shape, name)[0] ?? pair.place, values[index]);
+    }
+    return true;
+  }
+  return false;
+}
+
+function takes(shape: Shape, name: string, value: unknown): boolean {
+  return accepts(propertySchema(shape, name), value) !== false;
+}
+
+/** All the values that a property can have; none where they are not listed. */
+function tagValues(shape: Shape, name: string): unknown[] {
+  const [only, other] = propertySchema(shape, name)?.shapes?.filter(({ types }) => types) ?? [];
+  if (!only || other) return [];
+  return only.values ? [...only.values.values()] : only.types === BOOLEAN ? [true, false] : [];
+}
+
+const pieces = () => new Map<string, Shape>();
+
+/** The objects of a shape that have this value for a property. */
+function withTag(shape: Shape, name: string, value: unknown): Shape {
+  return memo(shape.fact(pieces), JSON.stringify([name, value]), () => {
+    const { reader, conjuncts, choices, unresolved, unions } = shape;
+    const owner = declarationsOf(shape, name)[0]?.parent?.parent ?? conjuncts[0];
+    // It stands in no document, and takes its owner's address.
+    const tag = owner && new Place({ properties: { [name]: { const: value } } }, owner.file, owner.parent, owner.key);
+    return new Shape(reader, {
+      conjuncts: [...conjuncts, ...(tag ? [tag] : [])],
+      choices,
+      unresolved,
+      unions,
+      types: OBJECT,
+    });
+  });
+}
