@@ -53,7 +53,7 @@ function fingerprinter(after: Parsed): (change: Change) => string {
     hashes.set(value, hash);
     return hash;
   }
-  return ({ example: _, fingerprint: _name, side: _side, ...change }) => {
+  return ({ example: _, fingerprint: _name, side: _side, line, column, nearest, ...change }) => {
     const document = change.file === undefined ? after.document : after.files?.read(change.file);
     const { value, missing } = followPointer(document, change.code === "unverified-change" ? "" : change.path);
     const isShown = missing !== undefined || (change.after !== undefined && change.code !== "unverified-change");
