@@ -35,7 +35,8 @@ export function diffCommand(): Command {
     .option("--until <date>", "with --accept: the last day on which it holds")
     .addHelpText("after", HELP)
     .action(async (before: string, after: string, flags: DiffFlags) => {
-      const { runDiff } = await import("./diff/run.js");
+      // diff/run.ts with all that it imports, in one file: loading a hundred modules takes longer than most comparisons.
+      const { runDiff } = await import("#diff-command");
       const { report, passed } = runDiff(before, after, flags);
       process.stdout.write(report);
       if (!passed) process.exitCode = 1;

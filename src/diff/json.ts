@@ -18,7 +18,13 @@ export function canonical(value: unknown): string {
 }
 
 export function equalValues(left: unknown, right: unknown): boolean {
-  return left === right || (typeof left === "object" && canonical(left) === canonical(right));
+  if (left === right || Object.is(left, right)) return true;
+  if (typeof left !== "object" || typeof right !== "object" || !left || !right) return false;
+  if (Array.isArray(left) !== Array.isArray(right)) return false;
+  const keys = Object.keys(left);
+  const isEqualAt = (key: string) =>
+    Object.hasOwn(right, key) && equalValues((left as JsonObject)[key], (right as JsonObject)[key]);
+  return keys.length === Object.keys(right).length && keys.every(isEqualAt);
 }
 
 /** A field that should be text, as text. Unlike `String`, it cannot be upset by an object with a `toString` key. */

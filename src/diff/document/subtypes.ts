@@ -4,10 +4,15 @@ import { type Document, targetOf, type Unresolved } from "./document.js";
 import { Place } from "./place.js";
 import { discriminatorTargets } from "./referenced-files.js";
 
+const subtypesByOwner = new WeakMap<Place, ReadonlyMap<string, Place | Unresolved>>();
 const childrenByDocument = new WeakMap<Document, Map<Place, Place[]>>();
 
 /** The schema that each value of `owner`'s discriminator selects: by its mapping, or by the name of a schema that extends it. */
-export function subtypesOf(owner: Place): Map<string, Place | Unresolved> {
+export function subtypesOf(owner: Place): ReadonlyMap<string, Place | Unresolved> {
+  return memo(subtypesByOwner, owner, () => findSubtypes(owner));
+}
+
+function findSubtypes(owner: Place): Map<string, Place | Unresolved> {
   const { document } = owner.file;
   const { discriminator } = owner.fields;
   const subtypes = new Map<string, Place | Unresolved>();

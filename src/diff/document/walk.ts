@@ -9,7 +9,7 @@ export const NAME_MAPS: ReadonlySet<string> = new Set([
   ...["properties", "patternProperties", "dependentSchemas", "dependentRequired", "dependencies"],
   ...["$defs", "definitions", "schemas"],
   ...["responses", "parameters", "requestBodies", "headers", "securitySchemes", "encoding", "mediaTypes"],
-  ...["callbacks", "webhooks", "pathItems"],
+  ...["callbacks", "webhooks", "x-webhooks", "pathItems"],
 ]);
 
 /** Calls `visit` with each object of a file that is structure rather than data. `keys` is reused between calls. */
@@ -32,7 +32,8 @@ export function walkStructure(root: unknown, visit: (object: JsonObject, keys: r
       const member = members[key];
       if (typeof member !== "object" || member === null) continue;
       if (holdsNames) enter(member, key, false);
-      else if (!DATA_KEYWORDS.has(key) && !key.startsWith("x-")) enter(member, key, NAME_MAPS.has(key));
+      else if (NAME_MAPS.has(key)) enter(member, key, true);
+      else if (!DATA_KEYWORDS.has(key) && !key.startsWith("x-")) enter(member, key, false);
     }
   }
 

@@ -1,3 +1,4 @@
+import { equalValues } from "../json.js";
 import { memo } from "../memo.js";
 import { itemSchema } from "../schema/items.js";
 import { propertiesOf } from "../schema/properties.js";
@@ -42,6 +43,12 @@ export function matchVariants(
     }
   }
 
+  // Most unions differ only in what their references reach.
+  if (before.length === after.length && before.every((old, index) => isWrittenAs(old, after[index]))) {
+    for (const [index, old] of before.entries()) join(old, after[index] ?? old);
+    return partners;
+  }
+
   const areEquivalent = (old: Shape, current: Shape) =>
     context
       .decidingFirst(context.pairOfShapes(old, current, true), context.pairOfShapes(current, old, false))
@@ -67,9 +74,21 @@ export function matchVariants(
   return partners;
 }
 
+function isWrittenAs(old: Shape, current: Shape | undefined): boolean {
+  if (current?.choices.length !== old.choices.length || current.declaredTypes !== old.declaredTypes) return false;
+  return equalValues(
+    (old.choices.at(-1) ?? old.conjuncts[0])?.value,
+    (current.choices.at(-1) ?? current.conjuncts[0])?.value,
+  );
+}
+
 export function haveSameName(first: Shape, second: Shape): boolean {
-  const { name } = first.fact(traitsOf);
-  return name !== undefined && name === second.fact(traitsOf).name;
+  const name = first.fact(nameOf);
+  return name !== undefined && name === second.fact(nameOf);
+}
+
+function nameOf({ named }: Shape): string | undefined {
+  return named && (named.key || named.file.name);
 }
 
 export function variantLabel(shape: Shape): string | undefined {
@@ -111,5 +130,5 @@ function traitsOf(shape: Shape): Traits {
   const leaves = shape.choices.filter((choice) => !choice.fields.oneOf && !choice.fields.anyOf);
   const text = `${outline} ${JSON.stringify([...leaves, ...own.slice(1, 2)].map(({ value }) => value))}`;
   shape.reader.budget.spend(text.length >> 8);
-  return { name: shape.named && (shape.named.key || shape.named.file.name), title, tags, features, outline, text };
+  return { name: shape.fact(nameOf), title, tags, features, outline, text };
 }

@@ -40,8 +40,9 @@ function visible(pair: Pair, shape: Shape, name: string): Place | undefined {
 }
 
 function isHidden({ context: { hiddenBy } }: Pair, shape: Shape, name: string): boolean {
-  const places = hiddenBy ? declarationsOf(shape, name) : [];
-  return !!hiddenBy && places.length > 0 && shape.reader.read(...places).has(hiddenBy);
+  if (!hiddenBy) return false;
+  const places = declarationsOf(shape, name);
+  return places.length > 0 && shape.reader.read(...places).has(hiddenBy);
 }
 
 function compareProperty(pair: Pair<Shape>, name: string): void {
@@ -100,7 +101,7 @@ function compareOnlyInTo(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Sch
   pair.mismatches.push({ code, at, ...presence(pair, at), circumstance, isUndeclared, hint: { member: step } });
 }
 
-function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
+export function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
   const requires = (side: Shape) => propertiesOf(side).required.has(name) && !isHidden(pair, side, name);
   return requires(shape) && !requires(other);
 }

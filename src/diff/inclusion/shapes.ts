@@ -47,8 +47,15 @@ for (const [run, types, keywords] of COMPARERS) {
   for (const keyword of keywords.split(" ")) memo(BY_KEYWORD, keyword, () => []).push(comparer);
 }
 
+const NONE = [] as const;
+const DEPEND_ON_OTHER_VARIANTS = ["discriminator", "unevaluatedProperties", "unevaluatedItems"];
+
 export function compareShapes(pair: Pair<Shape>): void {
   const { from, to } = pair;
+  if (isUntouchedVariant(pair)) {
+    if (from.types) compareExclusiveness(pair, from.types);
+    return;
+  }
   if (!compareUnresolved(pair, from.unresolved, to.unresolved)) return;
   if (pair.fromBefore && to.unresolved.length === from.unresolved.length) compareDescriptions(pair);
   if (from.keywords.has("discriminator") || to.keywords.has("discriminator")) compareDiscriminators(pair);
@@ -58,8 +65,22 @@ export function compareShapes(pair: Pair<Shape>): void {
   compareMalformed(pair);
   if (shared & ARRAY) compareArrays(pair);
   if (shared & OBJECT) compareObjects(pair);
-  const due = new Set([...to.keywords].flatMap((keyword) => BY_KEYWORD.get(keyword) ?? []));
+  const due = new Set<{ run: Comparer; types: Types }>();
+  for (const keyword of to.keywords) for (const comparer of BY_KEYWORD.get(keyword) ?? NONE) due.add(comparer);
   for (const { run, types } of due) if (shared & types) run(pair, shared & types);
+}
+
+/** Whether only the other variants of its unions changed. That matters only for the values that they now share. */
+function isUntouchedVariant({ from, to, context }: Pair<Shape>): boolean {
+  const isWhole = from.values === from.whole.values && from.declaredTypes === to.declaredTypes;
+  if (!isWhole || from.choices.length === 0 || from.conjuncts.length !== to.conjuncts.length) return false;
+  if (from.unions.length + to.unions.length > 0) return false;
+  if (DEPEND_ON_OTHER_VARIANTS.some((keyword) => from.keywords.has(keyword))) return false;
+  return from.conjuncts.every((own, index) => {
+    const other = to.conjuncts[index];
+    if (!other || !(own.fields.oneOf || own.fields.anyOf)) return other && context.same(own, other);
+    return [...context.changedKeys(own, other)].every((key) => key === "oneOf" || key === "anyOf");
+  });
 }
 
 function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {

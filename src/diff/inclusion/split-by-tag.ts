@@ -19,19 +19,16 @@ export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Sha
     const values = tagValues(shape, name);
     if (values.length < 2 || (partner && values.every((value) => takes(partner, name, value)))) continue;
     const tagged = variants.filter((variant) => tagValues(variant, name).length > 0);
-    const targets = values.map((value) => {
-      const piece = withTag(shape, name, value);
-      const pairs = tagged
-        .filter((variant) => takes(variant, name, value))
-        .map((variant) => pair.context.pairOfShapes(piece, variant, pair.fromBefore));
-      return (pairs.length > 1 && pairs.find((one) => pair.context.fits(one, pair.context.isApi))) || pairs[0];
-    });
-    if (new Set(targets.flatMap((target) => target?.to ?? [])).size < 2) continue;
+    const takers = values.map((value) => tagged.filter((variant) => takes(variant, name, value)));
+    // It is a tag only if each of its values selects one variant at most.
+    if (takers.some((some) => some.length > 1) || new Set(takers.flat()).size < 2) continue;
     // A schema that forgets its type also allows values that are no objects, except in an API.
     if (shape.types !== OBJECT && !pair.context.isApi) return false;
-    for (const [index, target] of targets.entries()) {
-      if (target) pair.edges.push({ pair: target });
-      else reportLostValue(pair, declarationsOf(shape, name)[0] ?? pair.place, values[index]);
+    for (const [index, value] of values.entries()) {
+      const [target] = takers[index] ?? [];
+      if (target)
+        pair.edges.push({ pair: pair.context.pairOfShapes(withTag(shape, name, value), target, pair.fromBefore) });
+      else reportLostValue(pair, declarationsOf(shape, name)[0] ?? pair.place, value);
     }
     return true;
   }

@@ -9,6 +9,7 @@ import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
 import { haveSameName, matchVariants, variantLabel } from "./matching.js";
+import { isOnlyRequiredBy } from "./objects.js";
 import type { Pair } from "./pair.js";
 import { compareSplitByTag } from "./split-by-tag.js";
 import { reportLostTypes } from "./values.js";
@@ -95,12 +96,19 @@ function isCoveredElsewhere(pair: Pair<Schema>, piece: Shape, target: Shape | un
   const [value] = piece.values?.size === 1 ? piece.values.values() : [];
   if (value !== undefined && target && shapeAccepts(target, value)) return false;
   const mayTake = (shape: Shape) => shape.types & piece.types && (value === undefined || shapeAccepts(shape, value));
-  const isOther = (shape: Shape) => shape !== target && mayTake(shape);
+  const isOther = (shape: Shape) => shape !== target && mayTake(shape) && !needsMore(pair, shape, piece);
   const pairWith = (shape: Shape) => context.pairOfShapes(piece, shape, fromBefore);
   if (!theirs.some(isOther) || (target && context.fits(pairWith(target), context.isApi))) return false;
   return theirs.some(
     (shape) => isOther(shape) && pair.relyOn(pairWith(shape), context.isApi && declaresAll(shape, piece)),
   );
+}
+
+/** A quick way to see that a piece's objects cannot all fit a shape. */
+function needsMore(pair: Pair, shape: Shape, piece: Shape): boolean {
+  if (piece.types !== OBJECT || piece.values) return false;
+  for (const name of propertiesOf(shape).required) if (isOnlyRequiredBy(pair, shape, piece, name)) return true;
+  return false;
 }
 
 function declaresAll(shape: Shape, piece: Shape): boolean {

@@ -10,7 +10,9 @@ export function parseDocument(input: string | Uint8Array, fileName?: string): un
   if (Buffer.byteLength(input) > MAX_BYTES) throw tooLarge(fileName);
   if (typeof input !== "string" && !isUtf8(input)) throw refuse("It is not UTF-8 text. Save it as UTF-8.");
 
-  const text = typeof input === "string" ? input.replace(/^\uFEFF/, "") : new TextDecoder().decode(input);
+  const text = (
+    typeof input === "string" ? input : Buffer.from(input.buffer, input.byteOffset, input.length).toString()
+  ).replace(/^\uFEFF/, "");
   const opening = text.trimStart().slice(0, 200);
   if (opening.includes("\0")) throw refuse("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.");
   if (/^<[!?a-z]/i.test(opening)) throw refuse("It is an HTML or XML page, not JSON or YAML. Save the raw document.");

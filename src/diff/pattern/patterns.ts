@@ -12,6 +12,10 @@ const BUILDING_STEPS = 3_000_000;
 /** For parsing. A Unicode class costs as much as 200 characters. */
 const STEPS_PER_CHARACTER = 50;
 
+// These two settle the commonest questions from a pattern's text, which saves loading the library.
+const FIXED_TEXT = /^\^[\w -]*\$$/;
+const MAY_MATCH_EMPTY = /[*?{]|(^|[(|^])[$]*([|)]|$)/;
+
 /** What one comparison knows about regular expressions. A document's patterns never reach a RegExp. */
 export class Patterns {
   readonly #trees = new Map<string, Choices | undefined>();
@@ -26,6 +30,7 @@ export class Patterns {
 
   /** Undefined where it cannot be told. */
   matches(pattern: string, text: string): boolean | undefined {
+    if (FIXED_TEXT.test(pattern)) return text === pattern.slice(1, -1);
     return this.#matches.get(pattern, text, () => {
       const tree = this.#matching.steps > 0 ? this.#tree(pattern) : undefined;
       this.budget.spend();
@@ -38,14 +43,14 @@ export class Patterns {
     if (inner === outer) return true;
     return this.#inside.get(inner, outer, () => {
       // Nearly every pattern refuses the empty text, which settles it without an automaton.
-      if (inner === "" && this.matches(outer, "") === false) return false;
+      if (inner === "" && (!MAY_MATCH_EMPTY.test(outer) || this.matches(outer, "") === false)) return false;
       return this.#select([inner], outer)?.isEmpty === true;
     });
   }
 
   /** Whether provably no string matches both. */
   areApart(first: string, second: string): boolean {
-    return this.#apart.get(first, second, () => this.#select([first, second])?.isEmpty === true);
+    return first !== second && this.#apart.get(first, second, () => this.#select([first, second])?.isEmpty === true);
   }
 
   /** A string that matches all of `patterns` and not `avoided`, where one is found. */

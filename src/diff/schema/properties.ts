@@ -23,6 +23,8 @@ export interface Properties {
   /** Lists of names, and schemas, that apply when the property of their key is present. */
   dependentNames: Place[];
   dependentSchemas: Place[];
+  /** What `propertySchema` has worked out so far. */
+  schemas: Map<string, Schema | undefined>;
 }
 
 export function propertiesOf(shape: Shape): Properties {
@@ -37,6 +39,12 @@ export function declarationsOf(shape: Shape, name: string): Place[] {
 
 /** All that applies to one property; undefined where a pattern cannot be tested against its name. */
 export function propertySchema(shape: Shape, name: string): Schema | undefined {
+  const { schemas } = propertiesOf(shape);
+  if (!schemas.has(name)) schemas.set(name, readProperty(shape, name));
+  return schemas.get(name);
+}
+
+function readProperty(shape: Shape, name: string): Schema | undefined {
   const { patterns, remainders } = propertiesOf(shape);
   const parts = declarationsOf(shape, name);
   const matched: string[] = [];
@@ -59,21 +67,31 @@ export function remainderSchema(shape: Shape): Schema {
 }
 
 function readProperties(shape: Shape): Properties {
-  const members = (...keywords: string[]) =>
-    keywords.flatMap((keyword) => shape.each(keyword)).flatMap((place) => place.members());
-  const dependents = members("dependentRequired", "dependentSchemas", "dependencies");
   const declaring = shape.each("properties");
-  const declared = new Set(declaring.flatMap(({ fields }) => Object.keys(fields)));
+  const [declared, required] = [new Set<string>(), new Set<string>()];
+  for (const { fields } of declaring) for (const name in fields) declared.add(name);
+  for (const { value } of shape.each("required"))
+    if (Array.isArray(value)) for (const name of value) required.add(textOf(name));
   shape.reader.budget.spend(declared.size);
+  const dependents = membersOf(shape, ["dependentRequired", "dependentSchemas", "dependencies"]);
+  const remainders = shape.each("additionalProperties").map(additional);
+  if (shape.keywords.has("unevaluatedProperties")) remainders.push(...unevaluated(shape));
   return {
     declared,
     declaring,
-    required: new Set(shape.each("required").flatMap(({ value }) => (Array.isArray(value) ? value.map(textOf) : []))),
-    patterns: byKey(members("patternProperties")),
-    remainders: [...shape.each("additionalProperties").map(additional), ...unevaluated(shape)],
+    required,
+    patterns: byKey(membersOf(shape, ["patternProperties"])),
+    remainders,
     dependentNames: dependents.filter(({ value }) => stringsOf(value).length > 0),
     dependentSchemas: dependents.filter(({ value }) => !Array.isArray(value)),
+    schemas: new Map(),
   };
+}
+
+function membersOf(shape: Shape, keywords: string[]): Place[] {
+  let members: Place[] = [];
+  for (const keyword of keywords) for (const map of shape.each(keyword)) members = members.concat(map.members());
+  return members;
 }
 
 function additional(at: Place): Remainder {

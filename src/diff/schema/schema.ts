@@ -22,9 +22,14 @@ export class SchemaReader {
   /** The schema of the values that satisfy all of these places. */
   read(...places: Place[]): Schema {
     this.budget.spend(places.length);
+    const [only] = places;
+    const known = only && places.length === 1 && this.#schemas.get(only);
+    if (known) return known;
     const parts = places.length > 1 ? [...new Set(places.map(withoutHops))] : places.map(withoutHops);
     const key = parts.length === 1 && parts[0] ? parts[0] : String(parts.map(({ id }) => id).sort());
-    return memo(this.#schemas, key, () => new Schema(this, parts));
+    const schema = memo(this.#schemas, key, () => new Schema(this, parts));
+    if (only && places.length === 1) this.#schemas.set(only, schema);
+    return schema;
   }
 }
 

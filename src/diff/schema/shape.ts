@@ -45,7 +45,7 @@ export class Shape {
     const values = someValues ?? sharedValues(this.lists);
     this.values = values;
     this.whole = whole ?? this;
-    this.keywords = whole?.keywords ?? new Set(branch.conjuncts.flatMap(({ fields }) => Object.keys(fields)));
+    this.keywords = whole?.keywords ?? keywordsOf(branch.conjuncts);
     const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
     const possible = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
     this.declaredTypes = branch.types;
@@ -76,7 +76,7 @@ export class Shape {
   fact<Fact>(derive: (shape: Shape) => Fact): Fact {
     const { whole } = this;
     whole.#facts ??= new Map();
-    return memo(whole.#facts, derive, () => derive(whole)) as Fact;
+    return (whole.#facts.get(derive) ?? memo(whole.#facts, derive, () => derive(whole))) as Fact;
   }
 
   /** Each well-formed use of a keyword. */
@@ -110,4 +110,10 @@ export class Shape {
 /** Whether a schema is a component, a definition, or a file of its own. */
 export function isNamed({ parent, file }: Place): boolean {
   return parent ? SCHEMA_MAPS.has(parent.key) : file.name !== undefined;
+}
+
+function keywordsOf(conjuncts: readonly Place[]): Set<string> {
+  const keywords = new Set<string>();
+  for (const { fields } of conjuncts) for (const keyword in fields) keywords.add(keyword);
+  return keywords;
 }
