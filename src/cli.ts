@@ -1,32 +1,22 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { VERSION } from "./base/version.js";
-import { callCommand } from "./cli/call.js";
-import { connectCommand } from "./cli/connect.js";
-import { diffCommand } from "./cli/diff.js";
-import { importCommand } from "./cli/import.js";
 import { complain, EXIT_ERROR } from "./cli/output.js";
-import { projectCommand } from "./cli/project.js";
-import { pushCommand } from "./cli/push.js";
-import { serveCommand } from "./cli/serve.js";
-import { statusCommand } from "./cli/status.js";
-import { tokenCommand } from "./cli/token.js";
-import { exportCommand, restoreCommand } from "./cli/transfer.js";
 
-// Each command loads its work when it runs, so that `specyard diff` pays for none of the server.
-const COMMANDS = [
-  serveCommand,
-  projectCommand,
-  tokenCommand,
-  connectCommand,
-  statusCommand,
-  callCommand,
-  pushCommand,
-  diffCommand,
-  importCommand,
-  exportCommand,
-  restoreCommand,
-];
+// Only the command that is asked for is loaded, so that `specyard diff` pays for no other.
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  serve: async () => (await import("./cli/serve.js")).serveCommand(),
+  project: async () => (await import("./cli/project.js")).projectCommand(),
+  token: async () => (await import("./cli/token.js")).tokenCommand(),
+  connect: async () => (await import("./cli/connect.js")).connectCommand(),
+  status: async () => (await import("./cli/status.js")).statusCommand(),
+  call: async () => (await import("./cli/call.js")).callCommand(),
+  push: async () => (await import("./cli/push.js")).pushCommand(),
+  diff: async () => (await import("./cli/diff.js")).diffCommand(),
+  import: async () => (await import("./cli/import.js")).importCommand(),
+  export: async () => (await import("./cli/transfer.js")).exportCommand(),
+  restore: async () => (await import("./cli/transfer.js")).restoreCommand(),
+};
 
 const HELP = `
 Commands talk to the server at SPECYARD_URL with the token in SPECYARD_TOKEN.
@@ -44,7 +34,8 @@ const program = new Command("specyard")
   .description("One backlog for a team's coding agents, and a gate against breaking API changes.")
   .version(VERSION)
   .addHelpText("after", HELP);
-for (const command of COMMANDS) program.addCommand(command());
+const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) program.addCommand(await load());
 throwInsteadOfExiting(program);
 
 try {

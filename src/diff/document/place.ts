@@ -13,6 +13,7 @@ export class Place {
   /** The nearest place at or above this one that has an `$id`, else the file's root: references start from it. */
   readonly base: Place;
   readonly #depth: number;
+  #pointer: string | undefined;
   #children: Map<string, Place> | undefined;
 
   constructor(
@@ -33,7 +34,8 @@ export class Place {
   }
 
   get pointer(): string {
-    return this.parent ? `${this.parent.pointer}/${escapeKey(this.key)}` : "";
+    this.#pointer ??= this.parent ? `${this.parent.pointer}/${escapeKey(this.key)}` : "";
+    return this.#pointer;
   }
 
   /** The places on the way from the file's root to this one, without that root. */

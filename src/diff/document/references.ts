@@ -75,7 +75,9 @@ export function surveyReferences(document: Document): Survey {
   return { dangling, unused: schemas.filter((schema) => !reached.has(schema)) };
 }
 
-function componentAt(root: Place, [first, second, third]: readonly string[]): Place {
+function componentAt(root: Place, keys: readonly string[]): Place {
+  if (keys[0] === "paths") return root;
+  const [first, second, third] = keys;
   if (first === "components" && second && third) return root.at(first).at(second).at(third);
   const isSwaggerMap = first === "definitions" || first === "parameters" || first === "responses";
   return isSwaggerMap && second ? root.at(first).at(second) : root;

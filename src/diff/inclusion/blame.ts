@@ -30,6 +30,8 @@ export function blamed(finding: Finding, pair: Pair, redirect: Redirect | undefi
 
 /** The redirect that holds for the findings of a member or variant. */
 export function redirectAlong(parent: Pair, { pair, step }: Edge, inherited: Redirect | undefined) {
+  // Most members refer to the same component on both sides, and most variants stay in their union.
+  if (!inherited && startsAlike(pair)) return undefined;
   const outer = inherited && step ? { ...inherited, trail: inherited.trail + trailOf(step) } : inherited;
   const uses = step && isOfShapes(parent) ? both(parent.inOrder(parent.from, parent.to), useOf(step)) : undefined;
   const { before, after } = uses ?? {};
@@ -50,6 +52,14 @@ export function redirectAt(pair: Pair, uses: Both<Place>, outer: Redirect | unde
   // A component that was only wrapped, or joined by others, is still in use.
   const isStillUsed = usesComponent(pair.to, pair.from.named) || usesComponent(pair.from, pair.to.named);
   return isStillUsed ? undefined : redirectOf(uses, named, () => subjectOf(uses.after));
+}
+
+function startsAlike({ from, to }: Pair): boolean {
+  if ("parts" in from && "parts" in to) {
+    const [ours, theirs] = [from.parts[0], to.parts[0]];
+    return !!ours && isNamed(ours) && ours.key === theirs?.key;
+  }
+  return "conjuncts" in from && "conjuncts" in to && from.conjuncts[0]?.pointer === to.conjuncts[0]?.pointer;
 }
 
 function useOf(step: Step): (shape: Shape) => Place | undefined {

@@ -16,6 +16,7 @@ export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Sha
   const variants = pair.to.nonNullShapes.filter(({ types }) => types & OBJECT);
   if (variants.length < 2 || !(shape.types & OBJECT) || shape.values) return false;
   for (const name of propertiesOf(shape).required) {
+    if (partner && isUnchanged(pair, name, shape, partner)) continue;
     const values = tagValues(shape, name);
     if (values.length < 2 || (partner && values.every((value) => takes(partner, name, value)))) continue;
     const tagged = variants.filter((variant) => tagValues(variant, name).length > 0);
@@ -33,6 +34,13 @@ export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Sha
     return true;
   }
   return false;
+}
+
+function isUnchanged({ context }: Pair, name: string, shape: Shape, partner: Shape): boolean {
+  const [ours, theirs] = [propertiesOf(shape).declaring, propertiesOf(partner).declaring];
+  return (
+    ours.length === theirs.length && ours.every((map, at) => !context.changedKeys(map, theirs[at] ?? map).has(name))
+  );
 }
 
 function takes(shape: Shape, name: string, value: unknown): boolean {

@@ -35,6 +35,11 @@ export function compareVariants(pair: Pair<Schema>): void {
   for (const shape of ours) {
     const partner = partners.get(shape);
     if (compareSplitByTag(pair, shape, partner)) continue;
+    // Where each variant has types of its own, no other can take its values.
+    if (partner?.types === shape.types && hasOwnTypes(shape, partner, theirs)) {
+      descend(shape, partner);
+      continue;
+    }
     // Generated clients have a class for each named object, so in an API one cannot stand in for another.
     const isClass = context.isApi && shape.named && propertiesOf(shape).declared.size > 0;
     if (isClass && partner && haveSameName(shape, partner)) {
@@ -57,6 +62,10 @@ export function compareVariants(pair: Pair<Schema>): void {
       else reportUnmatched(pair, part, theirs);
     }
   }
+}
+
+function hasOwnTypes(shape: Shape, partner: Shape, theirs: Shape[]): boolean {
+  return theirs.every((other) => other === partner || !(other.types & shape.types));
 }
 
 /** Whether it declares properties, or is a list or map of objects that do. */

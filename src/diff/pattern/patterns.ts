@@ -3,6 +3,7 @@ import type { Budget } from "../budget.js";
 import { memo, PairMemo } from "../memo.js";
 import { complement, intersection, languageOf, wordOf } from "./language.js";
 import { matchPattern } from "./match.js";
+import { matchWords, needsText } from "./shortcuts.js";
 import { type Allowance, type Choices, parsePattern } from "./syntax.js";
 
 // All the patterns of a comparison share these, which come to a second or two each. Past them, nothing is proved.
@@ -11,10 +12,6 @@ const BUILDING_STEPS = 3_000_000;
 
 /** For parsing. A Unicode class costs as much as 200 characters. */
 const STEPS_PER_CHARACTER = 50;
-
-// These two settle the commonest questions from a pattern's text, which saves loading the library.
-const FIXED_TEXT = /^\^[\w -]*\$$/;
-const MAY_MATCH_EMPTY = /[*?{]|(^|[(|^])[$]*([|)]|$)/;
 
 /** What one comparison knows about regular expressions. A document's patterns never reach a RegExp. */
 export class Patterns {
@@ -30,10 +27,12 @@ export class Patterns {
 
   /** Undefined where it cannot be told. */
   matches(pattern: string, text: string): boolean | undefined {
-    if (FIXED_TEXT.test(pattern)) return text === pattern.slice(1, -1);
     return this.#matches.get(pattern, text, () => {
-      const tree = this.#matching.steps > 0 ? this.#tree(pattern) : undefined;
       this.budget.spend();
+      if (this.#matching.steps <= 0) return undefined;
+      const byWords = matchWords(pattern, text, this.#matching);
+      if (byWords !== undefined) return byWords;
+      const tree = this.#tree(pattern);
       return tree && matchPattern(tree, text, this.#matching);
     });
   }
@@ -43,7 +42,7 @@ export class Patterns {
     if (inner === outer) return true;
     return this.#inside.get(inner, outer, () => {
       // Nearly every pattern refuses the empty text, which settles it without an automaton.
-      if (inner === "" && (!MAY_MATCH_EMPTY.test(outer) || this.matches(outer, "") === false)) return false;
+      if (inner === "" && (needsText(outer) || this.matches(outer, "") === false)) return false;
       return this.#select([inner], outer)?.isEmpty === true;
     });
   }

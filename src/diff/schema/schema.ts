@@ -22,7 +22,7 @@ export class SchemaReader {
   /** The schema of the values that satisfy all of these places. */
   read(...places: Place[]): Schema {
     this.budget.spend(places.length);
-    const [only] = places;
+    const only = places[0];
     const known = only && places.length === 1 && this.#schemas.get(only);
     if (known) return known;
     const parts = places.length > 1 ? [...new Set(places.map(withoutHops))] : places.map(withoutHops);
@@ -56,8 +56,7 @@ export class Schema {
 
   /** The reusable schema that this one is, or wraps. */
   get named(): Place | undefined {
-    const [only, other] = this.nonNullShapes;
-    return this.parts.find(isNamed) ?? (other ? undefined : only?.named);
+    return this.parts.find(isNamed) ?? (this.nonNullShapes.length > 1 ? undefined : this.nonNullShapes[0]?.named);
   }
 
   /** The shapes without null. Null has too many spellings to compare by shape, so it is tested as a value. */
