@@ -15,9 +15,12 @@ const problems = [...new Set([...files.keys(), ...toolFiles])]
   .filter((path) => onDisk(path) !== files.get(path))
   .map((path) => `${path} is stale. Run npm run generate.`);
 
-// HEAD for a change that is not committed yet, and the commit before for one that is.
+/** The commit of each release. A shallow clone has none of them, and fails here rather than check less. */
+const RELEASES = ["a611f38"];
+
+// Also HEAD for a change that is not committed yet, and the commit before for one that is.
 const asked = process.argv.slice(2);
-for (const ref of asked.length > 0 ? asked : ["HEAD", "HEAD~1"].filter(isCommit)) {
+for (const ref of asked.length > 0 ? asked : [...RELEASES, ...["HEAD", "HEAD~1"].filter(isCommit)]) {
   const paths = git("ls-tree", "-r", "--name-only", ref, "--", "api").split("\n").filter(Boolean);
   for (const path of paths) {
     const breaks = breaksIn(path, git("show", `${ref}:./${path}`), files.get(path));

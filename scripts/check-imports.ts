@@ -23,6 +23,16 @@ const MAY_IMPORT: Record<string, string[]> = {
   [BASE]: [],
 };
 
+/** The folders of `domain`, lowest first. Each may import only those before it. */
+const DOMAIN = [
+  ...["core", "events", "projects", "specifications", "tickets", "workspace", "graph", "lifecycle", "contracts"],
+  ...["planning", "work", "documents", "backlog", "review", "feedback", "reports", "transfer"],
+];
+
+/** A write to a ticket, a dependency or a session, by the query builder or in SQL. */
+const CHANGES_A_TICKET =
+  /\.(insert|update|delete)\((tickets|dependencies|workSessions)\)|\bupdate (tickets|work_sessions)\b/;
+
 const IMPORT = /(?:^(?:import|export)( type)?\b[^;"]*?from |\bimport\(|^import )"([^"]+)"/gm;
 const OUTSIDE_WORLD = /^(node:)?(fs|net|https?|child_process|timers|perf_hooks)\b/;
 
@@ -30,9 +40,32 @@ function layerOf(file: string): string {
   return Object.keys(MAY_IMPORT).find((layer) => file.startsWith(`${layer}/`) || file === `${layer}.ts`) ?? BASE;
 }
 
+function domainProblemsIn(file: string, source: string): string[] {
+  const folderOf = (path: string): string | undefined => /^domain\/([^/]+)/.exec(path)?.[1];
+  const folder = folderOf(file);
+  const problems =
+    folder !== "lifecycle" && CHANGES_A_TICKET.test(source) ? ["only domain/lifecycle changes a ticket"] : [];
+  if (folder === undefined) return problems;
+  if (!DOMAIN.includes(folder)) return [`give domain/${folder} its place in scripts/check-imports.ts`];
+  for (const [, , target = ""] of source.matchAll(IMPORT)) {
+    const imported = folderOf(posix.join(posix.dirname(file), target)) ?? "";
+    if (DOMAIN.indexOf(imported) > DOMAIN.indexOf(folder))
+      problems.push(`${folder} stands below ${imported} (${target})`);
+  }
+  return problems;
+}
+
 function problemsIn(file: string): string[] {
+  const source = readFileSync(`src/${file}`, "utf8");
+  return [
+    ...layerProblemsIn(file, source),
+    ...domainProblemsIn(file, source).map((problem) => `src/${file}: ${problem}`),
+  ];
+}
+
+function layerProblemsIn(file: string, source: string): string[] {
   const layer = layerOf(file);
-  return [...readFileSync(`src/${file}`, "utf8").matchAll(IMPORT)].flatMap(([, onlyTypes, target = ""]) => {
+  return [...source.matchAll(IMPORT)].flatMap(([, onlyTypes, target = ""]) => {
     if (layer === "diff" && OUTSIDE_WORLD.test(target)) return `src/${file}: the engine is pure, and imports ${target}`;
     if (!target.startsWith(".") || (layer === "board" && onlyTypes)) return [];
     const imported = layerOf(posix.join(posix.dirname(file), target));

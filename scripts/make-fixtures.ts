@@ -10,6 +10,7 @@ import { VERSION } from "../src/base/version.js";
 import { Server } from "../src/cli/remote/server.js";
 import { createProject } from "../src/domain/projects/operator.js";
 import { startServer } from "../src/http/server.js";
+import { fillBacklog } from "./fixtures/sample-backlog.js";
 import { fillProject } from "./fixtures/sample-project.js";
 
 const clusterUrl = process.env.TEST_DATABASE_URL;
@@ -25,6 +26,7 @@ async function saveExport(): Promise<void> {
     const { tokens } = await createProject(server.database, "Sample");
     // A lease that has run out reads the same in any later year.
     await fillProject(server.url, tokens, 1);
+    await fillBacklog(server.url, tokens);
     const admin = new Server(server.url, { token: tokens.admin, source: "the admin token" });
     await writeFile(`${stem}.ndjson`, await admin.send("GET", "/api/v1/export"));
     // So that a test can show that stored tokens still work, they become sample-admin and sample-write.

@@ -120,7 +120,7 @@ describe("a write token cannot get a breaking change in", () => {
     }
     const workers = new Interrupted();
     const { id: tokenId } = (await asAdmin("GET", "/api/v1/tokens")).body.items.find(({ role }) => role === "write");
-    const caller = { projectId, tokenId, name: "agents", role: "write" };
+    const caller = { projectId, principal: { id: tokenId, kind: "machine", name: "agents" }, role: "write" };
     const call = { caller, name: "complete_work_session", arguments: { ticketId, ...EVIDENCE } };
     const completion = callTool({ database: service.database, workers }, call).finally(() => workers.close());
     await expect(completion).rejects.toMatchObject({ code: "breaking_change" });

@@ -166,7 +166,7 @@ describe("the contract gate", () => {
     await propose(breaking());
     await approve();
     await service.database.write(id, ({ db }) =>
-      db.execute(sql`update proposals set approval = jsonb_set(approval, '{fingerprints}', '["older"]')`).execute(),
+      db.execute(sql`update approvals set fingerprints = '{older}'`).execute(),
     );
     expect((await complete()).result.ticket.status).toBe("done");
   });

@@ -1,14 +1,16 @@
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { EVIDENCE, readyPlan, statusOf, ticket } from "./harness/plans.js";
+import { claimedChange } from "./harness/contracts.js";
+import { compatible } from "./harness/documents.js";
+import { EVIDENCE, readyPlan, statusOf, ticket, touching } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 
 const service = useService();
 
 describe("a lapsed lease", () => {
-  async function lapsed() {
+  async function lapsed(tickets = [ticket("a")]) {
     const project = await service.newProject({ leaseSeconds: 1 });
-    const plan = await readyPlan(project.agent, [ticket("a")]);
+    const plan = await readyPlan(project.agent, tickets);
     const { sessionId } = await project.agent.call("start_work_session", { agent: "slow" });
     await project.configure({ leaseSeconds: 3600 });
     await setTimeout(1100);
@@ -37,6 +39,41 @@ describe("a lapsed lease", () => {
     expect((await agent.refusal("complete_work_session", { ticketId, sessionId, ...EVIDENCE })).code).toBe(
       "session_superseded",
     );
+  });
+
+  it.concurrent("is superseded once a ticket that changes the same file has been handed out", async () => {
+    const { agent, ticketId, sessionId, ids } = await lapsed([
+      ticket("a", touching("x.ts")),
+      ticket("b", { ...touching("x.ts"), complexity: "large" }),
+      ticket("c", { ...touching("y.ts"), complexity: "large" }),
+    ]);
+    await agent.call("start_work_session", { ticketId: ids.c });
+    expect((await agent.call("get", { type: "ticket", id: ticketId })).status).toBe("ready");
+    await agent.call("start_work_session", { ticketId: ids.b });
+    expect(await agent.refusal("action_work_session", { ticketId, sessionId, notes: "Back" })).toMatchObject({
+      code: "session_superseded",
+      message: expect.stringMatching(/same files/),
+    });
+  });
+
+  it.concurrent("leaves one event and a notice, and needs a person until the ticket is claimed again", async () => {
+    const { agent, ticketId } = await lapsed();
+    const report = async (type) => (await agent.call("get_report", { type })).items;
+    const lapses = async () => (await report("activity")).filter(({ type }) => type === "ticket.lapsed");
+    await expect.poll(lapses, { timeout: 20_000 }).toMatchObject([{ actor: "Specyard", data: { agent: "slow" } }]);
+    expect(await report("attention")).toMatchObject([
+      { kind: "abandoned", ticketId, summary: expect.stringMatching(/slow/) },
+    ]);
+    expect((await agent.call("start_work_session")).thread).toMatchObject([{ kind: "notice" }]);
+    expect([await report("attention"), (await lapses()).length]).toEqual([[], 1]);
+  });
+
+  it.concurrent("needs nobody once its holder is back", async () => {
+    const { agent, ticketId } = await lapsed();
+    const needs = async () => (await agent.call("get_report", { type: "attention" })).total;
+    expect(await needs()).toBe(1);
+    await agent.call("action_work_session", { ticketId, notes: "Back" });
+    expect(await needs()).toBe(0);
   });
 
   it.concurrent("is superseded by an edit", async () => {
@@ -84,6 +121,15 @@ describe("the completion gate", () => {
     const done = await agent.call("complete_work_session", completion);
     expect(done.ticket.status).toBe("done");
     expect((await agent.call("complete_work_session", completion)).ticket).toEqual(done.ticket);
+  });
+
+  it("names the evidence and the proposal in one refusal, with a call that then goes through", async () => {
+    const { agent, ticketId, propose } = await claimedChange(service);
+    const { message, missing } = await agent.refusal("complete_work_session", { ticketId, summary: "Done" });
+    expect(missing).toMatchObject({ acceptanceCriteria: [{ id: "ac-0" }], tests: [{}], contracts: ["openapi.json"] });
+    await propose(compatible());
+    const call = JSON.parse(/complete_work_session\((\{.*?\})\)\./.exec(message)[1]);
+    expect((await agent.call("complete_work_session", call)).ticket.status).toBe("done");
   });
 
   it("names a step or criterion that does not exist", async () => {

@@ -25,6 +25,10 @@ async function filledProject(mark) {
   const { specificationId, epicId, ids, operate } = await readyPlan(agent, tickets);
   const { sessionId } = await agent.call("start_work_session", { agent: mark });
   await agent.call("workspace", { operation: "put", path, content: breaking(), ticketId: ids.a });
+  await project.admin.call("workspace", { operation: "approve", ticketId: ids.a, reason: mark });
+  await project.admin.call("workspace", { operation: "put", path, content: petsApi({ type: "object" }) });
+  const { ticket: extra } = await agent.call("ticket", { operation: "create", title: "Extra", description: mark });
+  await agent.call("ticket", { operation: "cancel", ticketId: extra.id, reason: mark });
   await agent.call("reopen_specification", { specificationId, reason: mark });
   const { id: blueprintId } = await operate("create_blueprint", { title: mark, content: mark });
   await operate("justify", { entityId: ids.b, check: "missing-tests", reason: mark });
@@ -52,7 +56,12 @@ const TARGETS = {
   scopeId: ["projectId", "specificationId", "epicId"],
   entityId: ["ticketId", "epicId", "blueprintId"],
   ticketId: ["ticketId", "heldId"],
-  ...Object.fromEntries(["ticketIds", "dependsOn", "afterTicketId"].map((name) => [name, ["heldId"]])),
+  ...Object.fromEntries(
+    ["ticketIds", "dependsOn", "afterTicketId", "discoveredFrom", "addDependsOn", "removeDependsOn"].map((name) => [
+      name,
+      ["heldId"],
+    ]),
+  ),
   ...Object.fromEntries(
     ["projectId", "specificationId", "epicId", "blueprintId", "sessionId"].map((name) => [name, [name]]),
   ),
@@ -164,7 +173,7 @@ describe("the database", () => {
     expect([
       (await service.database.read(id, search)).rows.length,
       (await service.database.read(victim.id, search)).rows.length,
-    ]).toEqual([0, 2]);
+    ]).toEqual([0, 3]);
   });
 
   it("refuses a write into another project, and a row that points into one", async () => {

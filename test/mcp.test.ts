@@ -24,7 +24,7 @@ describe("the transport", () => {
     );
     expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
     expect(client.getInstructions()).toMatch(/start_work_session/);
-    expect((await client.listTools()).tools).toHaveLength(24);
+    expect((await client.listTools()).tools).toHaveLength(25);
     expect(
       JSON.parse((await client.callTool({ name: "get", arguments: { type: "project" } })).content[0].text).id,
     ).toBe(id);
@@ -38,7 +38,7 @@ describe("the transport", () => {
   it("takes the token in the path, and lists one half by toolset", async () => {
     const { tokens } = await service.newProject();
     expect(await namesOf(await connect(service.url, undefined, `/mcp/${tokens.write}?toolsets=backlog`))).toHaveLength(
-      19,
+      20,
     );
     expect(await namesOf(await connect(service.url, tokens.write, "/mcp?toolsets=diff"))).toHaveLength(5);
     expect((await service.http(tokens.write, "POST", "/mcp?toolsets=nope", {})).status).toBe(400);
@@ -87,8 +87,8 @@ describe("the tool list", () => {
   it("is small and portable, and the instructions fit", async () => {
     const { admin } = await service.newProject();
     const list = await admin.mcp.listTools();
-    expect(list.tools).toHaveLength(24);
-    expect(bytes(list)).toBeLessThanOrEqual(24_000);
+    expect(list.tools).toHaveLength(25);
+    expect(bytes(list)).toBeLessThanOrEqual(27_000);
     expect(admin.mcp.getInstructions().length).toBeLessThanOrEqual(2048);
     for (const { name, description, inputSchema, annotations } of list.tools) {
       expect(description.length, name).toBeGreaterThan(40);

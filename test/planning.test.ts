@@ -191,7 +191,7 @@ describe("editing a plan", () => {
     expect(edited).not.toHaveProperty("estimatedMinutes");
   });
 
-  it("refuses a cycle with its path, and a dependency on another specification", async () => {
+  it("refuses a cycle with its path, and a change to a ticket of another specification", async () => {
     const { agent } = await service.newProject();
     const other = await draftPlan(agent, [ticket("far")]);
     const { ids, refuse } = await draftPlan(agent, [
@@ -207,7 +207,7 @@ describe("editing a plan", () => {
       message: expect.stringContaining("#2 -> #4 -> #3 -> #2"),
     });
     expect((await depend(ids.a, ids.a)).code).toBe("cycle");
-    expect(await depend(ids.a, other.ids.far)).toMatchObject({ code: "not_found", item: "dependencies[0]" });
+    expect(await depend(other.ids.far, ids.a)).toMatchObject({ code: "not_found", item: "dependencies[0]" });
     const tickets = [ticket("x", { dependsOn: ["y"] }), ticket("y", { dependsOn: ["x"] })];
     expect((await refuse("import_plan", { epics: [{ title: "Loop", tickets }] })).path).toEqual(["x", "y", "x"]);
   });
@@ -231,6 +231,7 @@ describe("editing a plan", () => {
     const added = await operate("import_plan", {
       epics: [{ epicId, tickets: [ticket("__proto__", { dependsOn: [ids.a] })] }],
     });
+    expect([Object.values(added.ticketNumbers), added.numbers]).toEqual([[2], { first: 2, last: 2 }]);
     expect(await agent.call("get", { type: "ticket", id: Object.values(added.ticketIds)[0] })).toMatchObject({
       epicId,
       ticketNumber: 2,

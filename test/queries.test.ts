@@ -42,6 +42,31 @@ describe("search", () => {
     expect([await found("middleware"), await found("rename")]).toEqual([[], ["title"]]);
   });
 
+  it("finds a ticket by its number and by the start of a word, and a tag in any case", async () => {
+    const { agent } = await service.newProject();
+    await draftPlan(agent, [
+      ticket("mention", { title: "Retry 2 times, because of the proxy" }),
+      ticket("login", { title: "Authentication for running jobs", tags: ["Security"] }),
+      ticket("exact", { title: "Auth" }),
+    ]);
+    const found = async (filter) => keysOf(await agent.call("search", filter));
+    for (const query of ["2", "#2"]) expect(await found({ query }), query).toEqual(["login", "mention"]);
+    for (const query of ["#2 jobs", "authentica", "authenticatio", "runn"])
+      expect(await found({ query }), query).toEqual(["login"]);
+    expect(await found({ query: "auth" })).toEqual(["exact", "login"]);
+    expect(await found({ query: "retry because" })).toEqual(["mention"]);
+    expect(await found({ tags: ["SECURITY"] })).toEqual(["login"]);
+  });
+
+  it("reads a glob of many folders as one, and refuses one with too many wildcards", async () => {
+    const { agent } = await service.newProject();
+    await draftPlan(agent, [ticket("a", touching("src/deep/x.ts"))]);
+    expect(keysOf(await agent.call("search", { files: Array(20).fill(`${"**/".repeat(160)}x.ts`) }))).toEqual(["a"]);
+    for (const glob of ["**/a/".repeat(90), "*a".repeat(200), "{a,}".repeat(100)]) {
+      expect((await agent.refusal("search", { files: [glob] })).code, glob).toBe("limit_exceeded");
+    }
+  });
+
   it("joins filters with AND and a filter's values with OR, over planned and recorded files", async () => {
     const { agent } = await service.newProject();
     const { ids } = await readyPlan(agent, [
@@ -81,7 +106,7 @@ describe("get and list", () => {
     expect(JSON.parse(content[1].text).nextOffset).toBe(2);
     expect((await agent.raw("get_next_actionable_tickets", { limit: 2 })).content).toHaveLength(1);
     expect((await agent.refusal("list", { type: "tickets", status: ["draft"] })).message).toMatch(
-      /pending, ready, active, done/,
+      /pending, ready, active, merging, done, cancelled/,
     );
   });
 
@@ -170,7 +195,7 @@ describe("reports", () => {
       { id: ids.c, waiting: 1 },
       { id: ids.e, waiting: 0, reason: "No key" },
     ]);
-    expect(await report("sessions", { scope: "project", scopeId: projectId })).toMatchObject({
+    expect(await agent.call("get_report", { type: "sessions" })).toMatchObject({
       planningSessions: [{ specificationId: planning.specificationId }],
       workSessions: [{ id: sessionId, agent: "one", leaseExpiresAt }],
     });

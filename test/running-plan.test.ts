@@ -3,10 +3,9 @@ import { EVIDENCE, finish, readyPlan, statusOf, ticket, touching } from "./harne
 import { useService } from "./harness/service.js";
 
 const service = useService();
-const _checksOf = ({ findings }) => findings.map(({ check }) => check);
 
 describe("a running plan", () => {
-  it("takes a priority change and a complete ticket, and sends the rest to reopen_specification", async () => {
+  it("takes a priority change and a complete ticket, and refuses a ticket that raises a gate error", async () => {
     const { agent } = await service.newProject();
     const { epicId, ids, operate, refuse } = await readyPlan(agent, [
       ticket("a", touching("x.ts", "create")),
@@ -28,7 +27,62 @@ describe("a running plan", () => {
         findings: [{ check }],
       });
     }
-    expect((await refuse("delete_ticket", { ticketId: ids.b })).message).toMatch(/is ready.*reopen_specification/);
+  });
+
+  it("takes every planning operation that raises no gate error, and stops no claim", async () => {
+    const { agent } = await service.newProject();
+    const { ids, operate, refuse } = await readyPlan(agent, [
+      ticket("a", touching("x.ts", "create")),
+      ticket("b", { dependsOn: ["a"] }),
+      ticket("c", { ...touching("x.ts"), dependsOn: ["b"] }),
+    ]);
+    await operate("ticket_step_actions", { ticketId: ids.a, add: ["More"] });
+    await operate("create_blueprint", { title: "Flow", content: "…", ticketIds: [ids.a] });
+    await operate("create_epic", { title: "Later", description: "To be filled" });
+    await operate("import_plan", { epics: [{ title: "More", description: "More", tickets: [ticket("d")] }] });
+    for (const [type, fields, check] of [
+      ["ticket_criteria_actions", { ticketId: ids.a, remove: ["ac-0"] }, "missing-acceptance-criteria"],
+      ["update_spec", { clear: ["description"] }, "missing-description"],
+      ["create_epic", { title: "Bare" }, "missing-description"],
+      ["link_step_file", { ticketId: "#4", stepIndex: 0, path: "x.ts", action: "modify" }, "file-used-before-created"],
+      ["delete_dependencies", { dependencies: [{ ticketId: ids.b, dependsOn: [ids.a] }] }, "file-used-before-created"],
+      ["delete_ticket", { ticketId: ids.b }, "file-used-before-created"],
+    ]) {
+      expect(await refuse(type, fields), type).toMatchObject({ code: "gate_failed", findings: [{ check }] });
+    }
+    expect((await agent.call("start_work_session")).ticket.id).toBe(ids.a);
+  });
+
+  it("does not hold an error that was there before against an edit", async () => {
+    const { agent, configure } = await service.newProject({ planningGate: false });
+    const { ids, operate, refuse } = await readyPlan(agent, [ticket("a", { steps: undefined })]);
+    await configure({ planningGate: true });
+    expect((await operate("ticket_general_actions", { ticketId: ids.a, title: "Renamed" })).title).toBe("Renamed");
+    expect((await refuse("ticket_criteria_actions", { ticketId: ids.a, remove: ["ac-0"] })).findings).toHaveLength(1);
+  });
+
+  it("says which tickets a deletion lets go", async () => {
+    const { agent } = await service.newProject();
+    const chain = [ticket("a"), ticket("b", { dependsOn: ["a"] }), ticket("c", { dependsOn: ["b"] })];
+    const { ids, operate } = await readyPlan(agent, chain);
+    expect(await operate("delete_ticket", { ticketId: ids.b })).toMatchObject({
+      message: expect.stringMatching(/#3 no longer waits/),
+      noLongerWaiting: [{ id: ids.c, status: "ready" }],
+    });
+  });
+
+  it("goes back to work for a ticket that is added during its review, or after it", async () => {
+    const { agent, admin } = await service.newProject();
+    const { specificationId, epicId, ids, operate } = await readyPlan(agent, [ticket("a")]);
+    let ticketId = ids.a;
+    for (const actions of [[], ["start"], ["start", "approve", "complete"]]) {
+      await finish(agent, ticketId);
+      for (const action of actions) await admin.call("review_specification", { specificationId, action });
+      const added = await operate("create_ticket", { epicId, ...ticket("more") });
+      const { status } = await agent.call("get", { type: "specification", id: specificationId });
+      expect([added.status, status]).toEqual(["ready", "in_progress"]);
+      ticketId = added.id;
+    }
   });
 
   it("lets live sessions carry on while it is reopened, and derives its state afterwards", async () => {

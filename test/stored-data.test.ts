@@ -79,6 +79,25 @@ describe.each(releases)("the data of release %s", (release) => {
     const deleted = await agent.call("workspace", { operation: "get", path: "old.yaml", revision: 3 });
     expect(deleted.content).toBe("\uFEFFtype: string\r\n");
 
+    const threadOf = async (ticketId) => (await agent.call("list", { type: "comments", ticketId })).items;
+    const [question] = await threadOf("#4");
+    expect([question, ...(await threadOf("#2")), ...(await threadOf("#6"))]).toMatchObject([
+      { kind: "question", author: "agent-1", text: "Waiting for a translator" },
+      { kind: "notice", text: expect.stringMatching(/breaking change to GET \/pets/) },
+      { kind: "comment", author: "agents", text: "Tidier" },
+    ]);
+    expect((await agent.call("get_report", { type: "attention" })).items).toMatchObject([
+      { kind: "question", questionId: question.id },
+      { kind: "abandoned", ticketNumber: 3 },
+    ]);
+    expect((await agent.call("search", { query: "#6" })).items).toMatchObject([{ title: "Tidy up" }]);
+    const { items: history } = await agent.call("workspace", { operation: "history", path: "old.yaml" });
+    expect(history.map(({ deleted }) => deleted)).toEqual([["old.yaml"], []]);
+
+    // The approval still holds for the same break in files that its admin never saw.
+    const proposed = await agent.call("workspace", { operation: "get", path: "api/pet.json", ticketId: "#3" });
+    const content = JSON.stringify({ ...JSON.parse(proposed.content), title: "Pet" });
+    await agent.call("workspace", { operation: "put", path: "api/pet.json", content, ticketId: "#3" });
     const removal = await agent.refusal("workspace", { operation: "delete", path: "api/pet.json" });
     expect(removal.code).toBe("breaking_change");
     const { contracts } = await agent.call("complete_work_session", { ticketId: "#3", ...EVIDENCE });

@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { getTableName, is } from "drizzle-orm";
 import { PgTable } from "drizzle-orm/pg-core";
 import { beforeAll, describe, expect, it } from "vitest";
+import { fillBacklog } from "../scripts/fixtures/sample-backlog.js";
 import { fillProject } from "../scripts/fixtures/sample-project.js";
 import * as schema from "../src/db/schema/index.js";
 import { EXPORTED, LEFT_OUT } from "../src/domain/transfer/tables.js";
@@ -25,6 +26,7 @@ let file;
 beforeAll(async () => {
   original = await service.newProject();
   await fillProject(service.url, original.tokens, 3600);
+  await fillBacklog(service.url, original.tokens);
   file = await exportOf(original.tokens.admin);
 });
 
@@ -52,7 +54,8 @@ describe("an export", () => {
         .filter((column) => !records.some(({ table, row }) => table === name && isFilled(row[column])))
         .map((column) => `${name}.${column}`),
     );
-    expect(empty).toEqual([]);
+    // Only an approval of release 1.0 has the second, until it is first used.
+    expect(empty).toEqual(["tickets.submittedAt", "approvals.givenAtRevision"]);
   });
 
   it("holds no token and nothing of another project, and is an admin's to take", async () => {
@@ -81,11 +84,11 @@ describe("a restored project", () => {
     expect(project.name).toBe("Copy");
     const agent = await connect(service.url, tokens.write);
     const { latest } = (await original.asAdmin("GET", "/api/v1/events")).body;
-    const [session] = (await agent.call("list", { type: "work_sessions", status: ["active"] })).items;
+    const [session] = (await agent.call("list", { type: "work_sessions", ticketId: "#3" })).items;
     const done = await agent.call("complete_work_session", { ticketId: "#3", sessionId: session.id, ...EVIDENCE });
-    expect(done.contracts).toMatchObject([{ landedIn: 6 }]);
+    expect(done.contracts).toMatchObject([{ landedIn: 10 }]);
     const { ids } = await draftPlan(agent, [ticket("new")]);
-    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(8);
+    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(14);
     const { items } = (await service.http(tokens.write, "GET", `/api/v1/events?after=${latest}`)).body;
     expect(items[0].id).toBe(latest + 1);
     expect(rowLinesOf(await exportOf(original.tokens.admin))).toEqual(rowLinesOf(file));
@@ -109,11 +112,11 @@ describe("a bad file", () => {
     ["has a broken line", () => withLines((lines) => lines.with(5, "{oops")), /Line 6 .* not JSON/],
     ["was edited", () => file.replace("Too slow", "Too fast"), /checksum/],
     ["was joined to another", () => file + file, /goes on after its end/],
-    ["is from a later release", () => file.replace('"version":1', '"version":2'), /version 2.*Upgrade/],
+    ["is from a later release", () => file.replace('"version":2', '"version":3'), /version 3.*Upgrade/],
     ["has an unknown table", () => resealed((all) => all.push({ table: "tokens", row: {} })), /unknown table "tokens"/],
     ["has a wrong word", () => resealed((_, first) => Object.assign(first("tickets"), { priority: "x" })), /priority/],
     ["has a wrong shape", () => resealed((_, first) => Object.assign(first("tickets"), { steps: [1] })), /steps\[0\]/],
-    ["has a NUL", () => resealed((_, first) => Object.assign(first("feedback"), { summary: "\0" })), /refuses line/],
+    ["has a NUL", () => resealed((_, first) => Object.assign(first("blueprints"), { title: "\0" })), /refuses line/],
     ["has an orphan", () => resealed((_, first) => Object.assign(first("proposals"), { ticketId: "x" })), /refuses/],
     ["repeats its last row", () => resealed((all) => all.push(all.at(-1))), /refuses .*duplicate/],
   ])("that %s is refused with the cause, and makes no project", async (_, make, cause) => {

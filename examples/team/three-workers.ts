@@ -1,7 +1,8 @@
 // Plans a 20-ticket feature, lets three workers finish it side by side, then compares two versions of an API.
 import { setTimeout } from "node:timers/promises";
 import { parse } from "yaml";
-import type { Claimed, NothingToClaim } from "../../src/domain/work/claim-ticket.js";
+import type { Claimed } from "../../src/domain/work/claim-ticket.js";
+import type { NothingToClaim } from "../../src/domain/work/nothing-to-claim.js";
 import { type CallTool, connect, withServer } from "./connect.js";
 import { completionOf, plan, read } from "./shared-steps.js";
 

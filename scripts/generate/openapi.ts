@@ -3,6 +3,7 @@ import { readServerConfig } from "../../src/base/config.js";
 import { DiffWorkers } from "../../src/comparison/diff-workers.js";
 import { Database } from "../../src/db/database.js";
 import { openPostgres } from "../../src/db/postgres/driver.js";
+import { Waiters } from "../../src/domain/core/waiters.js";
 import { Authenticator } from "../../src/domain/projects/authenticator.js";
 import { buildApp } from "../../src/http/app.js";
 import { createMetrics } from "../../src/http/metrics.js";
@@ -13,10 +14,12 @@ import { StopSignals } from "../../src/http/stop-signals.js";
 /** What the app serves at /api/v1/openapi.json. A pool connects at its first query, and this makes none. */
 export async function describeRoutes(): Promise<object> {
   const log = pino({ level: "silent" });
+  const database = new Database(openPostgres("postgres://", log));
   const services = {
-    database: new Database(openPostgres("postgres://", log)),
+    database,
     workers: new DiffWorkers(),
     readers: new Readers(),
+    waiters: new Waiters(database.changes),
   };
   const app = await buildApp(
     {

@@ -31,8 +31,12 @@ export class Refusal extends Error {
   }
 
   /** The same refusal, naming the item of a batch that caused it. */
-  at(place: string): Refusal {
-    return new Refusal(this.code, `${place}: ${this.message}`, { item: place, ...this.details });
+  at(place: string | undefined): Refusal {
+    if (place === undefined) return this;
+    const { item } = this.details;
+    const isNested = typeof item === "string";
+    const message = isNested ? `${place}.${this.message}` : `${place}: ${this.message}`;
+    return new Refusal(this.code, message, { ...this.details, item: isNested ? `${place}.${item}` : place });
   }
 }
 
@@ -47,4 +51,13 @@ export function tooBusy(message: string, retryAfterSeconds = 1): Refusal {
 export function present<T>(value: T | null | undefined): T {
   if (value === undefined || value === null) throw new Error("A value that must exist is missing");
   return value;
+}
+
+/** Runs `work` for one item of a batch, so that a refusal names that item. */
+export function forItem<T>(place: string | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof Refusal ? error.at(place) : error;
+  }
 }

@@ -29,3 +29,6 @@ export const MAX_PAGE = 200;
 export function paging(defaultLimit = DEFAULT_PAGE) {
   return { limit: z.int().min(1).max(MAX_PAGE).default(defaultLimit), offset: wholeNumber.default(0) };
 }
+
+const error = "must be a day or a time, as 2026-03-01 or 2026-03-01T09:00:00Z";
+export const moment = z.union([z.iso.date({ error }), z.iso.datetime({ offset: true, error })]);

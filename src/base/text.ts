@@ -5,7 +5,7 @@ export function storable(text: string): string {
 
 /** A caller's own text, as a message repeats it: quoted, and never long. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80).toWellFormed()}…` : text);
+  return JSON.stringify(shortened(text, 80));
 }
 
 /** The first few of a list, for a message. */
@@ -16,4 +16,9 @@ export function someOf(items: readonly string[], most = 10): string {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The start of a text that may be long. */
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 }

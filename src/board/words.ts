@@ -4,7 +4,9 @@ export const TICKET_STATUSES: Record<TicketStatus, string> = {
   pending: "Pending",
   ready: "Ready",
   active: "Active",
+  merging: "Merging",
   done: "Done",
+  cancelled: "Cancelled",
 };
 
 export const PRIORITIES: Record<Priority, string> = {

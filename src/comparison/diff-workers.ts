@@ -55,7 +55,7 @@ export class DiffWorkers {
   }
 
   /** As `run`, remembering the result. `identity` must hold the hash of every file read, and the options. */
-  async cached<Name extends "compare" | "judge">(
+  async cached<Name extends "compare" | "compareRevisions" | "judge">(
     projectId: string,
     name: Name,
     identity: unknown,

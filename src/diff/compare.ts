@@ -40,7 +40,7 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
   if (examples) addExamples(examples === true ? list : examples(list), schemas.exampleSources, budget);
   return {
     kind,
-    ...summarise(entries),
+    ...summarise(list),
     ...(unreached.length > 0 && { unreachedSchemas: unreached }),
     ...stage.idleAccepts(all.map(({ change }) => change)),
     changes: list,

@@ -14,6 +14,7 @@ import type { App, Context } from "./context.js";
 import { sendError } from "./errors.js";
 import { mcpRoutes } from "./mcp/route.js";
 import { originGuard } from "./origin.js";
+import { eventStreamRoute } from "./routes/event-stream.js";
 import { healthRoutes } from "./routes/health.js";
 import { openapiRoute } from "./routes/openapi.js";
 import { operatorRoutes } from "./routes/operator.js";
@@ -25,7 +26,16 @@ import { workspaceRoutes } from "./routes/workspace.js";
 import { securityHeaders } from "./security-headers.js";
 import { createThrottle } from "./throttle.js";
 
-const ROUTES = [toolRoutes, workspaceRoutes, projectRoutes, signInRoutes, operatorRoutes, transferRoutes, healthRoutes];
+const ROUTES = [
+  toolRoutes,
+  workspaceRoutes,
+  projectRoutes,
+  eventStreamRoute,
+  signInRoutes,
+  operatorRoutes,
+  transferRoutes,
+  healthRoutes,
+];
 
 /** The whole app, not yet listening. */
 export async function buildApp(context: Context, log: FastifyBaseLogger): Promise<App> {

@@ -3,7 +3,7 @@ import type { FastifyRequest } from "fastify";
 import { Refusal } from "../base/errors.js";
 import { sha256 } from "../base/ids.js";
 import { roleAllows } from "../base/vocabulary.js";
-import type { Caller } from "../domain/core/tenant.js";
+import type { Caller } from "../domain/core/caller.js";
 import type { Context } from "./context.js";
 import type { Throttle } from "./throttle.js";
 

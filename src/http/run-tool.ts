@@ -1,6 +1,7 @@
 import type { FastifyReply } from "fastify";
 import { callTool } from "../tools/call-tool.js";
 import type { Reply } from "../tools/core/run-action.js";
+import type { Toolset } from "../tools/registry.js";
 import { TOOLS_BY_NAME } from "../tools/registry.js";
 import { type Context, callerOf } from "./context.js";
 import { refusalFor } from "./errors.js";
@@ -11,6 +12,7 @@ export async function runTool(
   { request, raw }: FastifyReply,
   name: string,
   args: unknown,
+  toolset?: Toolset,
 ): Promise<Reply> {
   const stop = context.metrics.toolCalls.startTimer({ tool: TOOLS_BY_NAME.has(name) ? name : "unknown" });
   try {
@@ -18,6 +20,7 @@ export async function runTool(
       caller: callerOf(request),
       name,
       arguments: args,
+      brief: toolset === "work",
       publicUrl: context.publicUrl(),
       signal: context.stopSignals.for(raw),
     });

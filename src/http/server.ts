@@ -6,6 +6,7 @@ import type { WorkerLimits } from "../base/workers/worker-process.js";
 import { DiffWorkers } from "../comparison/diff-workers.js";
 import type { Database } from "../db/database.js";
 import { openDatabase } from "../db/open.js";
+import { Waiters } from "../domain/core/waiters.js";
 import { Authenticator } from "../domain/projects/authenticator.js";
 import { type CreatedProject, createProject, listProjects } from "../domain/projects/operator.js";
 import { newSecret } from "../domain/projects/tokens.js";
@@ -39,7 +40,12 @@ export async function startServer(
     import("./app.js"),
     import("./metrics.js"),
   ]);
-  const services = { database, workers: new DiffWorkers(workerLimits), readers: new Readers() };
+  const services = {
+    database,
+    workers: new DiffWorkers(workerLimits),
+    readers: new Readers(),
+    waiters: new Waiters(database.changes),
+  };
   const operatorToken = config.operatorToken ?? embeddedOperatorToken(config.dataDir);
   const publicUrl = (): string => config.publicUrl ?? url;
   const stopSignals = new StopSignals();
@@ -57,7 +63,7 @@ export async function startServer(
     },
     log,
   );
-  const stopUpkeep = startUpkeep(database, log);
+  const stopUpkeep = startUpkeep(services, log);
 
   async function close(): Promise<void> {
     stopSignals.close();

@@ -1,22 +1,26 @@
 // Housekeeping that no call waits for. Replicas may all run it.
+
 import { lt, type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import type { Logger } from "pino";
-import type { Database } from "../db/database.js";
 import { withoutParameters } from "../db/faults.js";
 import { idempotencyKeys, NOW, signIns } from "../db/schema/index.js";
 import { analyseGrownTables } from "../db/statistics.js";
 import { KEY_HAS_EXPIRED } from "../domain/core/idempotency.js";
+import type { Services } from "../domain/core/tenant.js";
+import { lapseRecorder } from "./record-lapses.js";
 
 const SWEEP_EVERY_MS = 5 * 60_000;
 const CHECKPOINT_EVERY_MS = 30_000;
 const ANALYSE_EVERY_MS = 1000;
+const LAPSES_EVERY_MS = 1000;
 /** Postgres may take ten seconds to count a write. */
 const COUNTED_WITHIN_MS = 15_000;
 const ROWS_AT_ONCE = 1000;
 
 /** Returns the function that stops it. */
-export function startUpkeep(database: Database, log: Logger): () => Promise<void> {
+export function startUpkeep(services: Services, log: Logger): () => Promise<void> {
+  const { database } = services;
   const stopping = new AbortController();
   const running = new Set<Promise<void>>();
   function repeat(everyMs: number, chore: () => Promise<void>, firstInMs = everyMs): void {
@@ -43,6 +47,8 @@ export function startUpkeep(database: Database, log: Logger): () => Promise<void
   // Also at the start, since a server on a laptop may never run for five minutes.
   repeat(SWEEP_EVERY_MS, () => sweep(idempotencyKeys, KEY_HAS_EXPIRED), 0);
   repeat(SWEEP_EVERY_MS, () => sweep(signIns, lt(signIns.expiresAt, NOW)), 0);
+
+  repeat(LAPSES_EVERY_MS, lapseRecorder(services));
 
   /** So that an idle server leaves its database idle. */
   const wroteWithin = (ms: number): boolean => performance.now() - database.lastWriteAt < ms;

@@ -1,7 +1,8 @@
 import { Refusal } from "../base/errors.js";
 import { quoted } from "../base/text.js";
+import type { Caller } from "../domain/core/caller.js";
 import { idempotencyOf } from "../domain/core/idempotency.js";
-import { type Caller, type Services, Tenant } from "../domain/core/tenant.js";
+import { type Services, Tenant } from "../domain/core/tenant.js";
 import { workspaceComparer } from "../domain/documents/compare-documents.js";
 import { readArguments } from "./core/read-arguments.js";
 import { type Reply, runAction } from "./core/run-action.js";
@@ -14,11 +15,12 @@ export interface ToolCall {
   arguments: unknown;
   publicUrl: string;
   signal: AbortSignal;
+  brief?: boolean;
 }
 
 /** The one way in, for every door. Expected failures are thrown as a `Refusal`. */
 export async function callTool(services: Services, call: ToolCall): Promise<Reply> {
-  const { caller, name, publicUrl, signal } = call;
+  const { caller, name, publicUrl, signal, brief } = call;
   const tool = TOOLS_BY_NAME.get(name);
   if (!tool) {
     throw new Refusal(
@@ -29,5 +31,5 @@ export async function callTool(services: Services, call: ToolCall): Promise<Repl
   const sent = call.arguments;
   const intake = sent instanceof ReadAhead ? sent.intakeFor(tool) : readArguments(tool, sent, caller.role);
   const tenant = new Tenant(services, caller, intake.idempotency && idempotencyOf(caller, name, intake.idempotency));
-  return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl, signal });
+  return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl, signal, brief });
 }

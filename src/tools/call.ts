@@ -6,6 +6,8 @@ export interface Call {
   tenant: Tenant;
   comparer: Comparer;
   publicUrl: string;
+  /** A write answers with what changed, and not with the whole ticket. */
+  brief?: boolean;
   /** Fires when the caller has gone or the server is closing. A call that waits then answers at once. */
   signal: AbortSignal;
 }

@@ -1,25 +1,33 @@
 import type { Toolset } from "./registry.js";
 
-const BACKLOG = `Specyard is this team's shared backlog. Other agents use it at the same time.
+const INTRODUCTION = "Specyard is this team's shared backlog. Other agents use it at the same time.";
 
-To plan a feature:
-1. create_specification (title, description), then start_planning_session. If it touches an API, first store today's document with workspace (put), and name it in the tickets' contracts.
-2. action_planning_session with operation {type: "import_plan", epics: [{title, description, tickets: [{key, title, description, acceptanceCriteria, steps: [{title, files: [{path, action}]}], testCommands, dependsOn: [keys]}]}]}.
-3. complete_planning_session. If passed is false, mend the errors and call it again.
+const ONE_TASK = `One task: ticket {operation: "create", title, claim: true}, do it, complete_work_session.`;
 
-To work:
-1. start_work_session without ticketId claims the next ready ticket for you alone. Keep its sessionId. Read reviewNotes, previousAttempts and relatedDiscoveries. If ticket is null, reason says whether to wait or stop.
-2. Do the work. action_work_session records progress and renews your lease. If you cannot go on, send blockReason or release.
-3. If the ticket changes a contract, upload the new document as howToPropose shows. A breaking change is refused until you fix it or an admin approves.
-4. complete_work_session with a summary, each acceptance criterion validated, and each test command's result. Then go to 1.
+const WORK = `To work:
+1. start_work_session {agent: <your name>, resume: true, orderBy: "priority", waitSeconds: 25} gives the ticket that you hold, or claims the next for you alone. Keep its sessionId. Read thread and previousAttempts. If ticket is null, next says wait or stop.
+2. Do it. action_work_session saves progress, renews your lease and brings newComments. Need a decision? Send blockReason, and take another ticket. Tried and failed? Send failure.
+3. If it changes a contract, upload the document as howToPropose shows.
+4. complete_work_session with a summary, each criterion validated and each test's result. Go to 1.
 
-When all tickets are done, review_specification. To change a running plan, reopen_specification. Look around with list, get, search and get_report; "#42" works as a ticket id.`;
+When the plan is wrong, one call of ticket mends it: create, edit, split, cancel, reopen, comment or answer. The review shows whatever you remove.`;
 
-const DIFF = `To check an API change, specdiff_compare compares two OpenAPI or JSON Schema documents, inline or stored with workspace. The server cannot read your files.`;
+const PLAN = `To plan a feature: create_specification, start_planning_session, action_planning_session {operation: {type: "import_plan", epics: [{title, description, tickets: [{key, title, description, acceptanceCriteria, steps, testCommands, dependsOn}]}]}}, then complete_planning_session until it passes. When its tickets are done, review_specification.
 
-const GENERAL = `An error changes nothing and says what to call next. To retry a write safely, give it an idempotencyKey (16+ characters). A cut result has nextOffset, or truncated with a readOn to pass back.`;
+get_report {type: "attention"} says what needs a person. Look around with list, get and search.`;
+
+const DIFF = `specdiff_compare finds breaking changes between API documents, inline or stored with workspace. The server cannot read your files.`;
+
+const GENERAL = `"#42" works as a ticket id. An error changes nothing and says what to call next. To retry a write safely, give it an idempotencyKey (16+ characters).`;
+
+const PARTS: Record<Toolset | "all", string[]> = {
+  all: [INTRODUCTION, ONE_TASK, WORK, PLAN, DIFF, GENERAL],
+  backlog: [INTRODUCTION, ONE_TASK, WORK, PLAN, GENERAL],
+  work: [INTRODUCTION, ONE_TASK, WORK, GENERAL],
+  diff: [DIFF, GENERAL],
+};
 
 /** Claude Code shows a model only this and the tools' names at first, and cuts it at 2,048 characters. */
 export function instructionsFor(toolset?: Toolset): string {
-  return [toolset !== "diff" && BACKLOG, toolset !== "backlog" && DIFF, GENERAL].filter(Boolean).join("\n\n");
+  return PARTS[toolset ?? "all"].join("\n\n");
 }

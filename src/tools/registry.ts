@@ -1,3 +1,5 @@
+import { Refusal } from "../base/errors.js";
+import { unique } from "../base/lists.js";
 import type { Role } from "../base/vocabulary.js";
 import type { Call } from "./call.js";
 import { type Advertised, advertise } from "./core/advertise.js";
@@ -18,13 +20,14 @@ import { getReport } from "./queries/get-report.js";
 import { list } from "./queries/list.js";
 import { search } from "./queries/search.js";
 import { reviewSpecification } from "./review/review-specification.js";
+import { ticket, ticketForWorkers } from "./ticket/ticket.js";
 import { actionWorkSession } from "./work/action-work-session.js";
 import { completeWorkSession } from "./work/complete-work-session.js";
 import { linkPullRequest } from "./work/link-pull-request.js";
 import { startWorkSession } from "./work/start-work-session.js";
-import { workspace } from "./workspace/workspace.js";
+import { workspace, workspaceForWorkers } from "./workspace/workspace.js";
 
-export const TOOLSETS = {
+const HALVES = {
   backlog: [
     get,
     list,
@@ -38,6 +41,7 @@ export const TOOLSETS = {
     startPlanningSession,
     actionPlanningSession,
     completePlanningSession,
+    ticket,
     startWorkSession,
     actionWorkSession,
     completeWorkSession,
@@ -49,9 +53,22 @@ export const TOOLSETS = {
   diff: [workspace, ...DIFF_TOOLS],
 } satisfies Record<string, Tool<Call>[]>;
 
+/** What a worker needs, with only the operations and fields that it needs. */
+const WORK = [startWorkSession, actionWorkSession, completeWorkSession, ticketForWorkers, workspaceForWorkers, get];
+
+export const TOOLSETS = { ...HALVES, work: WORK };
+
 export type Toolset = keyof typeof TOOLSETS;
 
-export const TOOLS: readonly Tool<Call>[] = Object.values(TOOLSETS).flat();
+/** The toolset in a URL's `toolsets`. Unset means every tool, and so does a list that no one toolset covers. */
+export function toolsetFrom(list: string): Toolset | undefined {
+  const names = unique(list.split(",")).filter(Boolean);
+  const known = names.filter((name): name is Toolset => Object.hasOwn(TOOLSETS, name));
+  if (known.length === names.length) return known.length === 1 ? known[0] : undefined;
+  throw new Refusal("invalid_arguments", "In the URL, toolsets is backlog, diff or work. Leave it out for every tool.");
+}
+
+export const TOOLS: readonly Tool<Call>[] = Object.values(HALVES).flat();
 export const TOOLS_BY_NAME: ReadonlyMap<string, Tool<Call>> = new Map(TOOLS.map((tool) => [tool.name, tool]));
 
 const lists = new Map<string, Advertised[]>();

@@ -1,7 +1,9 @@
 // Arguments that several backlog tools take.
+
 import { z } from "zod";
 import { id, listOf, title } from "../base/fields.js";
-import { ORDERS } from "../domain/tickets/ready-tickets.js";
+import { CLAIM_ORDERS } from "../base/vocabulary.js";
+import { repository } from "../domain/tickets/input.js";
 
 export const ticketId = id.describe('An id, or "#42"');
 export const sessionId = id.optional().describe("From start_work_session; always send it");
@@ -9,7 +11,8 @@ export const fields = listOf(title, 50).optional().describe("Return only these f
 
 export const readyFilter = {
   specificationId: id.optional(),
-  orderBy: z.enum(ORDERS).optional(),
+  orderBy: z.enum(CLAIM_ORDERS).optional(),
+  repository: repository.optional(),
   tags: listOf(title).optional(),
 };
 

@@ -11,7 +11,10 @@ export async function readEverything(url, token) {
   const { id: projectId } = (await http(url, token, "GET", "/api/v1/project")).body;
   // A live claim's minutes grow with the clock.
   const masked = (text) =>
-    text.replaceAll(projectId, "prj_own").replace(/"actualMinutes":[\d.]+/g, '"actualMinutes":0');
+    text
+      .replaceAll(projectId, "prj_own")
+      .replaceAll(url, "")
+      .replace(/"actualMinutes":[\d.]+/g, '"actualMinutes":0');
   async function read(name, args = {}) {
     const { status, text, body } = await http(url, token, "POST", `/api/v1/tools/${name}`, args);
     if (status !== 200) throw new Error(`${name} answered ${text}`);
@@ -20,9 +23,12 @@ export async function readEverything(url, token) {
     return body;
   }
 
+  // First, since it brings the stored verdicts up to date.
+  await read("workspace", { operation: "proposals" });
   for (const type of ["project", "specification", "epic", "ticket", "blueprint", "work_session"]) {
     for (const { id } of (await read("list", { type: `${type}s`, limit: 200 })).items) {
       await read("get", { type, id });
+      if (type === "ticket") await read("list", { type: "comments", ticketId: id });
       if (type !== "specification") continue;
       await read("get_critical_path", { specificationId: id });
       await read("get_dependency_tree", { specificationId: id });
@@ -30,7 +36,7 @@ export async function readEverything(url, token) {
       await read("action_planning_session", { specificationId: id, operation: { type: "get_planning_status" } });
     }
   }
-  for (const type of ["implementation", "time", "blockers", "sessions", "activity"]) {
+  for (const type of ["implementation", "time", "blockers", "sessions", "activity", "attention"]) {
     await read("get_report", { type, scope: "project", scopeId: projectId, limit: 200 });
   }
   for (const query of ["pets", "PetService", "宠物", "care"]) await read("search", { query });
@@ -38,7 +44,6 @@ export async function readEverything(url, token) {
   await read("get_next_actionable_tickets", { orderBy: "critical_path" });
   await read("get_blocked_tickets");
   for (const { id } of await read("feedback", { operation: "list" })) await read("feedback", { operation: "get", id });
-  await read("workspace", { operation: "proposals" });
   for (const { revision } of (await read("workspace", { operation: "history" })).items) {
     for (const { path } of (await read("workspace", { operation: "list", revision })).items) {
       await read("workspace", { operation: "get", path, revision });

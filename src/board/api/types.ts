@@ -13,8 +13,7 @@ export type {
 export type { ComparisonPage, ShownChange } from "../../comparison/types.js";
 export type { Criterion, Discovery, PullRequest, Settings } from "../../db/schema/shapes.js";
 export type { Severity, Summary } from "../../diff/result.js";
-export type { WaitingProposal } from "../../domain/contracts/approve.js";
-export type { ContractReport } from "../../domain/contracts/report.js";
+export type { WaitingProposal } from "../../domain/contracts/approvals.js";
 export type { FileInfo } from "../../domain/documents/list-files.js";
 export type { Event, EventFeed } from "../../domain/events/read-events.js";
 export type { Feedback } from "../../domain/feedback/feedback.js";
@@ -29,8 +28,9 @@ export type { Blueprint } from "../../domain/specifications/blueprint.js";
 export type { Epic } from "../../domain/specifications/epic.js";
 export type { Specification } from "../../domain/specifications/specification.js";
 export type { BlockedTicket } from "../../domain/tickets/blocked-tickets.js";
+export type { ContractReport } from "../../domain/tickets/contract-report.js";
+export type { WorkSession } from "../../domain/tickets/session.js";
 export type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
-export type { WorkSession } from "../../domain/work/session.js";
 export type { Committed, Revision } from "../../domain/workspace/revisions.js";
 export type { SignedIn } from "../../http/routes/sign-in.js";
 

@@ -13,6 +13,7 @@ const TONES: Record<SessionStatus, Tone> = {
   completed: "success",
   released: "neutral",
   blocked: "danger",
+  failed: "danger",
   expired: "neutral",
 };
 

@@ -16,7 +16,7 @@ export function Discoveries({ ticketId, discoveries }: { ticketId: string; disco
             <Prose text={summary} />
             <small className="row wrap">
               <code>{[...files, ...operations].join(", ")}</code>
-              {source !== ticketId && <Link href={ticketPath(source)}>The ticket that caused it</Link>}
+              {source && source !== ticketId && <Link href={ticketPath(source)}>The ticket that caused it</Link>}
               {followUpId && <Link href={ticketPath(followUpId)}>Follow-up ticket</Link>}
             </small>
           </div>

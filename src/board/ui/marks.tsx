@@ -35,6 +35,7 @@ export function StatusIcon({ status, blocked }: { status: TicketStatus; blocked?
       <circle cx="7" cy="7" r="5.75" />
       {look === "active" && <path d="M7 3.5a3.5 3.5 0 0 1 0 7z" />}
       {look === "done" && <path d="m4.4 7.2 1.8 1.8 3.4-3.7" />}
+      {look === "cancelled" && <path d="m5 5 4 4m0-4-4 4" />}
       {look === "blocked" && <path d="M4.5 7h5" />}
     </svg>
   );

@@ -1,8 +1,8 @@
 import { LIMITS, MIB } from "../../base/limits.js";
 import { counted, someOf } from "../../base/text.js";
 import { formatResult } from "../../diff/format/index.js";
-import type { ContractReport } from "../../domain/contracts/report.js";
 import type { Proposed } from "../../domain/documents/propose.js";
+import type { ContractReport } from "../../domain/tickets/contract-report.js";
 import type { Committed } from "../../domain/workspace/revisions.js";
 import type { Outcome } from "../output.js";
 import { sizeOf, withProgress } from "../progress.js";

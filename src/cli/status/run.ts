@@ -1,7 +1,7 @@
 import type { Page } from "../../base/page.js";
 import { counted } from "../../base/text.js";
 import { SPECIFICATION_STATUSES } from "../../base/vocabulary.js";
-import type { WaitingProposal } from "../../domain/contracts/approve.js";
+import type { WaitingProposal } from "../../domain/contracts/approvals.js";
 import type { Project } from "../../domain/projects/project.js";
 import type { Blocker } from "../../domain/reports/blockers.js";
 import type { ImplementationReport } from "../../domain/reports/implementation.js";

@@ -1,77 +1,159 @@
-import { sha256 } from "../../base/ids.js";
-import { followPointer } from "../../base/json-pointer.js";
+// The comparisons behind the contract gate. What it makes of them is in `domain/contracts`.
+
+import { latestBy } from "../../base/lists.js";
 import { DocumentError } from "../../diff/document-error.js";
+import { summarise } from "../../diff/report/changes.js";
 import type { Change, DiffResult } from "../../diff/result.js";
-import { compareSides, type Parsed, parseSide, showChange, type Unparsed } from "../compare-page.js";
+import { showChange } from "../compare-page.js";
+import type { FileIndex } from "../file-index.js";
+import { reachedFrom } from "../file-index.js";
 import type { ShownChange } from "../types.js";
+import type { Difference } from "./compare-documents.js";
+import { changeToFiles, compareDocument, hashOfComparison } from "./compare-documents.js";
+import { kindOfFile } from "./file-kind.js";
+import type { Contents } from "./snapshot.js";
+import { Snapshot } from "./snapshot.js";
 
 const CHANGES_SHOWN = 50;
+/** Further documents show one change each, so that a file shared by thousands makes no huge answer. */
+const DOCUMENTS_SHOWN_IN_FULL = 20;
+const MESSAGES_PER_OPERATION = 3;
 
-type Outcome = Omit<DiffResult, "kind"> & Partial<Pick<DiffResult, "kind">>;
+/** Which changes need an admin's approval: the breaking ones, and the warnings with these codes. */
+export interface GateRule {
+  warnings: readonly string[];
+}
 
-/** A comparison as the contract gate needs it. */
-export interface Judgement extends Outcome {
+/**
+ * For a document that lacks a file which the change supplies: the latest state in which it lacked none, or that there
+ * was none, or that history does not reach back far enough to tell.
+ */
+export type LastWhole = { index: FileIndex } | "never" | "unknown";
+
+export interface JudgeJob {
+  before: FileIndex;
+  after: FileIndex;
+  contents: Contents;
+  changed: string[];
+  /** A document that is not `required` is left out if it cannot be compared. */
+  documents: { path: string; required: boolean; lastWhole?: LastWhole }[];
+  rule: GateRule;
+}
+
+export interface Verdict extends Omit<DiffResult, "kind">, Pick<Difference, "kind"> {
+  path: string;
   /** The first few, those that need approval first. */
   changes: ShownChange[];
   /** One for each change that needs approval. */
   fingerprints: string[];
-  /** What those changes reach; "all" where one of them names no operation. */
-  broken: string[] | "all";
+  /** The hash of every file on both sides. */
+  comparison: string;
+  /** The first messages of those changes for each operation that they reach. "" stands for all operations. */
+  broken: [operation: string, messages: string[]][];
 }
 
-/** A reference that was unresolved before too is only `info`. */
-function needsApproval({ severity, code }: Change): boolean {
-  if (severity === "warning") return code === "unresolved-ref" || code === "unverified-change";
-  return severity === "breaking";
+const doubt = (comparison: string, message: string, file?: string): Change =>
+  changeToFiles(comparison, { code: "unverified-change", severity: "warning", message, file });
+
+export function judge(job: JudgeJob): Verdict[] {
+  const { contents, changed, rule } = job;
+  const [before, after] = [new Snapshot(job.before, contents, "before"), new Snapshot(job.after, contents, "after")];
+  const earlier = new Map<FileIndex, Snapshot>();
+  const isGated = ({ severity, code }: Change): boolean =>
+    severity === "breaking" || (severity === "warning" && rule.warnings.includes(code));
+
+  function judgeDocument({ path, lastWhole }: JudgeJob["documents"][number], most: number): Verdict {
+    const comparison = hashOfComparison(before, after, path);
+    const shown = (changes: readonly Change[]): Change[] =>
+      changes.toSorted((a, b) => Number(isGated(b)) - Number(isGated(a))).slice(0, most);
+    const compare = (from: Snapshot, to: Snapshot): Difference => compareOrDoubt(from, to, path, shown);
+    const [was, is] = [reachedFrom(job.before, [path]), reachedFrom(job.after, [path])];
+    const differs = (file: string): boolean => job.before.get(file)?.hash !== job.after.get(file)?.hash;
+    const edited = changed.filter((file) => was.has(file) && before.has(file) && differs(file));
+    const supplied = changed.filter((file) => was.has(file) && !before.has(file) && after.has(file));
+
+    const difference = edited.length + supplied.length === 0 ? { changes: [] } : compare(before, after);
+    let { changes } = difference;
+    let gated = changes.filter(isGated);
+    if (lastWhole !== undefined) {
+      // Against a file that was missing or no API, any content looks like a break. What counts is what clients had.
+      const isOnlyRepair = edited.every((file) => job.before.get(file)?.kind === "other");
+      let sinceWhole: Change[] = [];
+      if (lastWhole === "unknown") {
+        sinceWhole = [
+          doubt(comparison, "It supplies a missing file, and the last version of that is no longer known."),
+        ];
+      } else if (lastWhole !== "never") {
+        const whole = earlier.get(lastWhole.index) ?? new Snapshot(lastWhole.index, contents, "before");
+        earlier.set(lastWhole.index, whole);
+        const since = job.before.get(path)?.kind === "other" ? [] : compare(whole, before).changes;
+        const landed = new Set(since.map(({ fingerprint }) => fingerprint));
+        sinceWhole = compare(whole, after).changes.filter(({ fingerprint }) => !landed.has(fingerprint));
+      }
+      if (isOnlyRepair && lastWhole !== "never") changes = sinceWhole;
+      else changes = latestBy([...changes, ...sinceWhole], ({ fingerprint }) => fingerprint);
+      gated = (isOnlyRepair ? sinceWhole : changes).filter(isGated);
+    }
+    const doubts = edited
+      .filter(
+        (file) =>
+          is.has(file) &&
+          after.has(file) &&
+          isNoLongerApi(before.read(file), after.read(file), file !== path && edited.length === 1),
+      )
+      .map((file) =>
+        doubt(comparison, `${file} was part of this API, and its new content is not. Is it the right file?`, file),
+      );
+    [changes, gated] = [changes.concat(doubts), gated.concat(doubts)];
+    return {
+      ...{ path, kind: difference.kind, comparison },
+      ...summarise(changes),
+      changes: shown(changes).map(showChange),
+      fingerprints: gated.map(({ fingerprint }) => fingerprint),
+      broken: messagesByOperation(gated),
+    };
+  }
+
+  return job.documents.flatMap((document, index) => {
+    try {
+      return judgeDocument(document, index < DOCUMENTS_SHOWN_IN_FULL ? CHANGES_SHOWN : 1);
+    } catch (error) {
+      if (document.required || !(error instanceof DocumentError)) throw error;
+      return [];
+    }
+  });
+}
+
+/** A referenced schema may become something else, such as a map of schemas, only along with its references. */
+function isNoLongerApi(before: unknown, after: unknown, keepsItsReferences: boolean): boolean {
+  const [was, is] = [kindOfFile(before), kindOfFile(after)];
+  return was !== is && (is === "other" || (was === "json-schema" && keepsItsReferences));
 }
 
 /** A stored document that cannot be compared must not hold its ticket for ever, so an admin may vouch for the change. */
-function compareOrDoubt(before: Parsed, after: Parsed, examples: (changes: readonly Change[]) => Change[]): Outcome {
+function compareOrDoubt(
+  before: Snapshot,
+  after: Snapshot,
+  root: string,
+  examples: (changes: readonly Change[]) => Change[],
+): Difference {
   try {
-    return compareSides(before, after, { examples });
+    return compareDocument(before, after, root, { examples });
   } catch (error) {
     if (!(error instanceof DocumentError) || error.code !== "invalid_document") throw error;
-    const isPlaceholder = JSON.stringify(before.document) === "{}";
-    if (error.side !== "before" && !isPlaceholder) throw error;
+    if (error.side !== "before" && JSON.stringify(before.read(root)) !== "{}") throw error;
     const message = `The stored version cannot be compared with this one. ${error.reason}`;
-    return {
-      summary: { breaking: 0, warning: 1, info: 0, total: 1 },
-      recommendedBump: "minor",
-      changes: [{ code: "unverified-change", severity: "warning", message, fingerprint: "", side: "after", path: "" }],
-    };
+    return { changes: [doubt(hashOfComparison(before, after, root), message)] };
   }
 }
 
-/**
- * Names a change so that no other passes as approved. A change shows only small values, so a large one is taken from
- * the document; and where the engine could not tell what changed, the whole file stands for it.
- */
-function fingerprinter(after: Parsed): (change: Change) => string {
-  const hashes = new Map<unknown, string>();
-  function hashOf(value: unknown): string {
-    const hash = hashes.get(value) ?? sha256(JSON.stringify([value]));
-    hashes.set(value, hash);
-    return hash;
+function messagesByOperation(changes: readonly Change[]): Verdict["broken"] {
+  const found = new Map<string, string[]>();
+  for (const { operations, message } of changes) {
+    for (const operation of operations?.length ? operations : [""]) {
+      const messages = found.get(operation) ?? [];
+      if (messages.length < MESSAGES_PER_OPERATION) found.set(operation, [...messages, message]);
+    }
   }
-  return ({ example: _, fingerprint: _name, side: _side, line, column, nearest, ...change }) => {
-    const document = change.file === undefined ? after.document : after.files?.read(change.file);
-    const { value, missing } = followPointer(document, change.code === "unverified-change" ? "" : change.path);
-    const isShown = missing !== undefined || (change.after !== undefined && change.code !== "unverified-change");
-    return sha256(JSON.stringify([change, isShown || hashOf(value)]));
-  };
-}
-
-export function judge(beforeSource: Unparsed, afterSource: Unparsed): Judgement {
-  const [before, after] = [parseSide("before", beforeSource), parseSide("after", afterSource)];
-  const shown = (changes: readonly Change[]): Change[] =>
-    changes.toSorted((a, b) => Number(needsApproval(b)) - Number(needsApproval(a))).slice(0, CHANGES_SHOWN);
-  const { changes, ...result } = compareOrDoubt(before, after, shown);
-  const refused = changes.filter(needsApproval);
-  const reachesAll = refused.some(({ operations }) => !operations?.length);
-  return {
-    ...result,
-    changes: shown(changes).map(showChange),
-    fingerprints: refused.map(fingerprinter(after)),
-    broken: reachesAll ? "all" : [...new Set(refused.flatMap(({ operations }) => operations ?? []))],
-  };
+  return [...found];
 }

@@ -1,50 +1,60 @@
 // What runs in a diff worker: everything whose cost grows with a document.
-import { gunzipSync, gzipSync } from "node:zlib";
+
+import { gzipSync } from "node:zlib";
 import { sha256 } from "../../base/ids.js";
 import { LIMITS } from "../../base/limits.js";
 import { storable } from "../../base/text.js";
 import { parseDocument, referencedFiles } from "../../diff/index.js";
 import { comparePage, type Unparsed } from "../compare-page.js";
+import type { FileEntry, FileIndex } from "../file-index.js";
 import type { ComparisonPage, PageOptions } from "../types.js";
-import { type Judgement, judge } from "./judge.js";
-import { type Extracted, extracted, readPointer } from "./pointer.js";
+import { compareRevisions } from "./compare-documents.js";
+import { kindOfFile } from "./file-kind.js";
+import { judge } from "./judge.js";
+import type { Extracted } from "./pointer.js";
+import { extracted, readPointer } from "./pointer.js";
+import type { Contents } from "./snapshot.js";
+import { unzipped } from "./snapshot.js";
 
 export interface Upload {
   path: string;
   content: string | Uint8Array;
 }
 
-export interface InspectedFile {
-  path: string;
+export interface InspectedFile extends FileEntry {
   hash: string;
   size: number;
   gzip: Uint8Array;
-  refs: string[];
 }
 
-/** One side of a comparison as it travels to a worker: inline text, or gzipped files by path. */
-export type PackedSide = { text: string } | { root: string; files: Map<string, Uint8Array> };
+/** One side of a comparison as it travels to a worker: inline text, or a document among its files. */
+type PackedSide = { text: string } | { root: string; index: FileIndex };
 
-interface Pair {
+interface CompareJob {
   before: PackedSide;
   after: PackedSide;
+  contents: Contents;
+  options: PageOptions;
 }
 
-function unpack(side: PackedSide): Unparsed {
+function unpack(side: PackedSide, contents: Contents): Unparsed {
   if ("text" in side) return side;
+  const { root, index } = side;
   function bytesOf(path: string): Uint8Array | undefined {
-    const gzip = "files" in side ? side.files.get(path) : undefined;
-    return gzip && gunzipSync(gzip, { chunkSize: 1 << 20 });
+    const gzip = contents.get(index.get(path)?.hash ?? "");
+    return gzip && unzipped(gzip);
   }
-  return { root: side.root, bytesOf };
+  return { root, bytesOf };
 }
 
 function inspectOne({ path, content }: Upload): InspectedFile {
-  const refs = referencedFiles(parseDocument(content, path), path);
+  const parsed = parseDocument(content, path);
+  const refs = referencedFiles(parsed, path);
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
   return {
     path,
     hash: sha256(bytes),
+    kind: kindOfFile(parsed),
     size: bytes.length,
     gzip: gzipSync(bytes, { level: 3 }),
     // No file can have any other name.
@@ -54,11 +64,12 @@ function inspectOne({ path, content }: Upload): InspectedFile {
 
 export const TASKS = {
   inspect: (uploads: Upload[]): InspectedFile[] => uploads.map(inspectOne),
-  compare: ({ before, after, options }: Pair & { options: PageOptions }): ComparisonPage =>
-    comparePage(unpack(before), unpack(after), options),
-  judge: ({ before, after }: Pair): Judgement => judge(unpack(before), unpack(after)),
+  compare: ({ before, after, contents, options }: CompareJob): ComparisonPage =>
+    comparePage(unpack(before, contents), unpack(after, contents), options),
+  compareRevisions,
+  judge,
   extract: ({ path, gzip, pointer }: { path: string; gzip: Uint8Array; pointer: string }): Extracted =>
-    extracted(readPointer(parseDocument(gunzipSync(gzip), path), pointer)),
+    extracted(readPointer(parseDocument(unzipped(gzip), path), pointer)),
 };
 
 export type Tasks = typeof TASKS;

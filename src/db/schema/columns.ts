@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { type AnyPgColumn, customType, foreignKey, type PgPolicy, pgPolicy, text } from "drizzle-orm/pg-core";
+import { type AnyPgColumn, customType, foreignKey, integer, type PgPolicy, pgPolicy, text } from "drizzle-orm/pg-core";
 
 /** Not `now()`: a transaction may have waited for its project's lock since it began. */
 export const NOW: SQL<string> = sql<string>`statement_timestamp()`;
@@ -27,6 +27,17 @@ export const texts = () => text().array().notNull().default(sql`'{}'`);
 export const createdAt = () => instant().notNull().default(NOW);
 
 export const timestamps = () => ({ createdAt: createdAt(), updatedAt: createdAt().$onUpdate(() => NOW) });
+
+/**
+ * How many bytes of text a row holds, kept by the database. Reading it tells a page where to end before any large row
+ * is loaded.
+ */
+export function weightOf(...columns: string[]) {
+  const sizes = columns.map((column) => `text_bytes(${column})`);
+  return integer()
+    .notNull()
+    .generatedAlwaysAs(sql.raw(sizes.join(" + ")));
+}
 
 /** The policy on every table: a tenant transaction sees and writes only its own project's rows. */
 export function tenantPolicy(column = "project_id"): PgPolicy {

@@ -1,4 +1,6 @@
 export { NOW } from "./columns.js";
+export * from "./contracts.js";
+export * from "./history.js";
 export * from "./projects.js";
 export type * from "./shapes.js";
 export * from "./specifications.js";

@@ -58,6 +58,9 @@ export const events = pgTable(
     id: bigint({ mode: "number" }).notNull(),
     type: text().notNull(),
     actor: text().notNull(),
+    /** This and `data` are null in the events of release 1.0. */
+    actorId: text(),
+    data: jsonb().$type<Record<string, unknown>>(),
     summary: text().notNull(),
     entityId: text(),
     specificationId: text(),
@@ -67,6 +70,7 @@ export const events = pgTable(
   (t) => [
     primaryKey({ columns: [t.projectId, t.id] }),
     index("events_by_specification").on(t.projectId, t.specificationId, t.id),
+    index("events_by_entity").on(t.entityId, t.projectId, t.id),
     tenantPolicy(),
   ],
 );
@@ -75,7 +79,7 @@ export const idempotencyKeys = pgTable(
   "idempotency_keys",
   {
     projectId: ownedByProject(),
-    /** A hash of the token's id, the tool and the caller's key. */
+    /** A hash of the principal's id, the tool and the caller's key. */
     key: text().notNull(),
     argumentsHash: text().notNull(),
     // Not jsonb, which would reorder the keys and refuse a document's \u0000.

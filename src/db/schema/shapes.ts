@@ -1,5 +1,5 @@
 // What the JSON columns hold. These shapes are stored data: a change needs a migration.
-import type { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../base/vocabulary.js";
+import type { ClaimOrder, CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../base/vocabulary.js";
 
 export interface Settings {
   planningGate: boolean;
@@ -8,6 +8,8 @@ export interface Settings {
   reviewGate: boolean;
   reviewApprover: "admin" | "write";
   leaseSeconds: number;
+  maxAttempts: number;
+  claimOrder: ClaimOrder;
 }
 
 export interface Criterion {
@@ -60,17 +62,8 @@ export interface TestRun {
 export interface Discovery {
   summary: string;
   files: string[];
-  /** The ticket whose work led to it. */
-  ticketId: string;
+  /** The ticket whose work led to it. A direct upload has none. */
+  ticketId?: string;
   followUpId?: string;
   operations?: string[];
-}
-
-export interface Approval {
-  by: string;
-  reason: string;
-  /** One for each change that the admin saw. */
-  fingerprints: string[];
-  /** One for each pair of documents in which the admin saw them. A later engine may word the same changes otherwise. */
-  comparisons: string[];
 }

@@ -1,12 +1,19 @@
-import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { FEEDBACK_CATEGORIES, FEEDBACK_STATUSES, SPECIFICATION_STATUSES } from "../../base/vocabulary.js";
-import { belongsTo, createdAt, instant, tenantPolicy, texts, timestamps } from "./columns.js";
+import { sql } from "drizzle-orm";
+import { index, integer, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import {
+  FEEDBACK_CATEGORIES,
+  FEEDBACK_STATUSES,
+  SPECIFICATION_KINDS,
+  SPECIFICATION_STATUSES,
+} from "../../base/vocabulary.js";
+import { belongsTo, createdAt, instant, tenantPolicy, texts, timestamps, weightOf } from "./columns.js";
 import { ownedByProject } from "./projects.js";
 
-/** Kept beside the row, so that progress costs the same at any size. */
+/** Kept beside the row, so that progress costs the same at any size. `ticketCount` leaves out the cancelled. */
 const ticketCounts = () => ({
   ticketCount: integer().notNull().default(0),
   completedTicketCount: integer().notNull().default(0),
+  cancelledTicketCount: integer().notNull().default(0),
 });
 
 export const specifications = pgTable(
@@ -14,8 +21,10 @@ export const specifications = pgTable(
   {
     projectId: ownedByProject(),
     id: text().notNull(),
+    kind: text({ enum: SPECIFICATION_KINDS }).notNull().default("feature"),
     title: text().notNull(),
     description: text(),
+    repository: text(),
     status: text({ enum: SPECIFICATION_STATUSES }).notNull().default("draft"),
     goals: texts(),
     requirements: texts(),
@@ -25,9 +34,16 @@ export const specifications = pgTable(
     // The planning session is open exactly while the status is `planning`; these describe the latest one.
     planningStartedBy: text(),
     planningStartedAt: instant(),
+    /** When it last became `ready_for_review`. */
+    reviewAskedAt: instant(),
+    bytes: weightOf("description", "goals", "requirements", "guardrails", "tags"),
     ...timestamps(),
   },
-  (t) => [primaryKey({ columns: [t.projectId, t.id] }), tenantPolicy()],
+  (t) => [
+    primaryKey({ columns: [t.projectId, t.id] }),
+    uniqueIndex("specifications_one_inbox").on(t.projectId).where(sql`kind = 'inbox'`),
+    tenantPolicy(),
+  ],
 );
 
 export const epics = pgTable(
@@ -97,6 +113,9 @@ export const feedback = pgTable(
     details: text(),
     status: text({ enum: FEEDBACK_STATUSES }).notNull().default("open"),
     submittedBy: text().notNull(),
+    answer: text(),
+    /** The ticket that it became. */
+    ticketId: text(),
     ...timestamps(),
   },
   (t) => [primaryKey({ columns: [t.projectId, t.id] }), tenantPolicy()],

@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
-import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES } from "../../base/vocabulary.js";
-import { belongsTo, instant, ranked, tenantPolicy, texts, timestamps, tsvector } from "./columns.js";
+import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES, STAGES } from "../../base/vocabulary.js";
+import { belongsTo, instant, NOW, ranked, tenantPolicy, texts, timestamps, tsvector, weightOf } from "./columns.js";
 import type { Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
 import { epics, specifications } from "./specifications.js";
 
@@ -10,9 +10,18 @@ import { epics, specifications } from "./specifications.js";
 // with the project. And a table's one index that starts with the project is its primary key, which is made first,
 // since among indexes that look alike on a small table Postgres takes the newest.
 
-/** Everything that `ready` asks for, but for the absence of a live session, which depends on the clock. */
-export const IS_WORKABLE: SQL = sql`tickets.completed_at is null and tickets.plan_is_running
+/** Everything that `ready` asks for, but for what depends on the clock: no live session, and no later `notBefore`. */
+export const IS_WORKABLE: SQL = sql`tickets.stage = 'open' and tickets.plan_is_running
   and tickets.unfinished_dependencies = 0 and tickets.block_reason is null`;
+
+/** Of a row of `work_sessions`. */
+export const IS_LIVE: SQL = sql`work_sessions.status = 'active' and work_sessions.lease_expires_at > ${NOW}`;
+
+/** Of a row of `work_sessions`: it may lapse, or has lapsed, and no event says so yet. */
+export const LAPSE_IS_UNRECORDED: SQL = sql`work_sessions.status = 'active' and not work_sessions.lapse_recorded`;
+
+const STAGE = sql`case when cancelled_at is not null then 'cancelled' when completed_at is not null then 'done'
+  when submitted_at is not null then 'merging' else 'open' end`;
 
 const list = <Item>() => jsonb().$type<Item[]>().notNull().default([]);
 
@@ -45,7 +54,28 @@ export const tickets = pgTable(
     reviewNotes: texts(),
     blockReason: text(),
     blockedAt: instant(),
+    /** The thread's open question. A ticket that is blocked without one has failed too often. */
+    questionId: text(),
+    /** Failed attempts since it was last unblocked or reopened. */
+    failures: integer().notNull().default(0),
+    /** When a lease on it lapsed, until it is claimed again. */
+    abandonedAt: instant(),
+    notBefore: instant(),
+    assignee: text(),
+    /** Its specification's, unless `hasOwnRepository`. */
+    repository: text(),
+    hasOwnRepository: boolean().notNull().default(false),
+    discoveredFrom: text(),
+    /** The tickets that it was split from, nearest first. Their history is its own. */
+    ancestors: texts(),
+    submittedAt: instant(),
     completedAt: instant(),
+    cancelledAt: instant(),
+    stage: text({ enum: STAGES }).notNull().generatedAlwaysAs(STAGE),
+    bytes: weightOf(
+      ...["description", "tags", "acceptance_criteria", "steps", "test_commands", "test_results"],
+      ...["contracts", "pull_requests", "discoveries", "review_notes"],
+    ),
     // Copies of facts that stand elsewhere, so that finding the next ticket is one index scan.
     planIsRunning: boolean().notNull().default(false),
     unfinishedDependencies: integer().notNull().default(0),
@@ -55,9 +85,9 @@ export const tickets = pgTable(
   },
   (t) => {
     const orders = {
-      complexity: () => [t.complexity, t.priority, t.ticketNumber],
-      priority: () => [t.priority, t.complexity, t.ticketNumber],
-      chain: () => [sql`chain_minutes desc`, t.priority, t.ticketNumber],
+      complexity: () => [t.complexity, t.priority, t.failures, t.ticketNumber],
+      priority: () => [t.priority, t.failures, t.complexity, t.ticketNumber],
+      chain: () => [sql`chain_minutes desc`, t.priority, t.failures, t.ticketNumber],
     };
     return [
       primaryKey({ name: "tickets_by_number", columns: [t.projectId, t.ticketNumber] }),
@@ -74,6 +104,11 @@ export const tickets = pgTable(
           .on(t.specificationId, t.projectId, ...order())
           .where(IS_WORKABLE),
       ]),
+      index("tickets_deferred").on(t.projectId, t.notBefore).where(sql`not_before is not null and stage = 'open'`),
+      index("tickets_merging").on(t.projectId, t.submittedAt).where(sql`stage = 'merging'`),
+      index("tickets_needing_a_person")
+        .on(t.projectId)
+        .where(sql`block_reason is not null or abandoned_at is not null`),
       tenantPolicy(),
     ];
   },
@@ -85,6 +120,7 @@ export const dependencies = pgTable(
     projectId: text().notNull(),
     ticketId: text().notNull(),
     dependsOnId: text().notNull(),
+    /** That of the ticket that waits. The other may be in any. */
     specificationId: text().notNull(),
   },
   (t) => [
@@ -133,11 +169,16 @@ export const workSessions = pgTable(
     id: text().notNull(),
     ticketId: text().notNull(),
     agent: text().notNull(),
-    tokenId: text().notNull(),
+    principalId: text("token_id").notNull(),
     /** Stays `active` after the lease lapses, for as long as the holder may still come back. */
     status: text({ enum: SESSION_STATUSES }).notNull().default("active"),
     endedByHolder: boolean().notNull().default(false),
+    /** Who took the ticket away from its holder. */
+    endedBy: text(),
     leaseExpiresAt: instant().notNull(),
+    lapseRecorded: boolean().notNull().default(false),
+    /** The position of the last thread entry that its holder was shown. */
+    threadSeen: integer().notNull().default(0),
     baseRevision: integer().notNull(),
     notes: texts(),
     files: list<RecordedFile>(),
@@ -147,6 +188,8 @@ export const workSessions = pgTable(
     branch: text(),
     commit: text(),
     blockReason: text(),
+    failure: text(),
+    bytes: weightOf("notes", "files", "tests", "discoveries", "summary", "block_reason", "failure"),
     ...timestamps(),
   },
   (t) => [
@@ -156,6 +199,7 @@ export const workSessions = pgTable(
     index("work_sessions_by_ticket").on(t.ticketId, t.projectId, t.createdAt),
     // The database's own word that no ticket is worked twice.
     uniqueIndex("work_sessions_one_per_ticket").on(t.projectId, t.ticketId).where(sql`status = 'active'`),
+    index("work_sessions_by_lease").on(t.leaseExpiresAt).where(LAPSE_IS_UNRECORDED),
     tenantPolicy(),
   ],
 );

@@ -1,9 +1,7 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, json, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { belongsTo, bytes, createdAt, tenantPolicy, texts, timestamps } from "./columns.js";
+import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bytes, createdAt, tenantPolicy, texts, weightOf } from "./columns.js";
 import { ownedByProject } from "./projects.js";
-import type { Approval } from "./shapes.js";
-import { tickets } from "./tickets.js";
 
 export const contents = pgTable(
   "contents",
@@ -25,17 +23,23 @@ export const revisions = pgTable(
     author: text().notNull(),
     ticketId: text(),
     paths: texts(),
+    /** Those of the paths that it deleted. */
+    deleted: texts(),
+    revertedTo: integer(),
+    bytes: weightOf("paths", "deleted"),
     createdAt: createdAt(),
   },
   (t) => [primaryKey({ columns: [t.projectId, t.revision] }), tenantPolicy()],
 );
 
-const fileColumns = () => ({
+export const fileColumns = () => ({
   path: text().notNull(),
   /** Null where the file was deleted. */
   hash: text(),
   /** The workspace paths that its `$ref`s name. */
   refs: texts(),
+  /** What it is by itself: a kind of document, or `other`. Null where it was deleted, or stored by release 1.0. */
+  kind: text(),
 });
 
 /** One path's content from `revision` until just before `replacedIn`. */
@@ -54,44 +58,6 @@ export const fileVersions = pgTable(
     primaryKey({ columns: [t.projectId, t.path, t.revision] }),
     index("file_versions_current").on(t.projectId, t.path).where(sql`replaced_in is null`),
     index("file_versions_by_hash").on(t.hash),
-    tenantPolicy(),
-  ],
-);
-
-export const guardedDocuments = pgTable(
-  "guarded_documents",
-  { projectId: ownedByProject(), path: text().notNull() },
-  (t) => [primaryKey({ columns: [t.projectId, t.path] }), tenantPolicy()],
-);
-
-/** The contract gate's latest verdict on a ticket. It outlives the proposed files. */
-export const proposals = pgTable(
-  "proposals",
-  {
-    projectId: text().notNull(),
-    ticketId: text().notNull(),
-    // Not jsonb, which refuses a document's \u0000.
-    reports: json().$type<unknown[]>().notNull(),
-    needsApproval: boolean().notNull(),
-    /** Names the changes that need approval, so that an admin approves the ones that they read. */
-    digest: text().notNull(),
-    approval: jsonb().$type<Approval>(),
-    ...timestamps(),
-  },
-  (t) => [
-    primaryKey({ columns: [t.ticketId, t.projectId] }),
-    belongsTo("proposals_ticket", [t.projectId, t.ticketId], tickets),
-    tenantPolicy(),
-  ],
-);
-
-export const proposedFiles = pgTable(
-  "proposed_files",
-  { projectId: text().notNull(), ticketId: text().notNull(), ...fileColumns(), baseRevision: integer().notNull() },
-  (t) => [
-    primaryKey({ columns: [t.ticketId, t.path, t.projectId] }),
-    belongsTo("proposed_files_ticket", [t.projectId, t.ticketId], tickets),
-    index("proposed_files_by_hash").on(t.hash),
     tenantPolicy(),
   ],
 );

@@ -91,16 +91,16 @@ function addFingerprints(entries: readonly Entry[]): void {
   }
 }
 
-export function summarise(entries: readonly Entry[]): Pick<DiffResult, "summary" | "recommendedBump"> {
-  const summary = { breaking: 0, warning: 0, info: 0, total: entries.length };
-  for (const { change } of entries) summary[change.severity]++;
+export function summarise(changes: readonly Change[]): Pick<DiffResult, "summary" | "recommendedBump"> {
+  const summary = { breaking: 0, warning: 0, info: 0, total: changes.length };
+  for (const { severity } of changes) summary[severity]++;
   // A reference that is unresolved on both sides is a remark, not a change.
-  const real = entries.filter(
-    ({ finding, change }) => finding.circumstance !== "onBothSides" || change.severity !== "info",
+  const real = changes.filter(
+    ({ code, severity, excusedBy }) => code !== "unresolved-ref" || severity !== "info" || excusedBy,
   );
   if (real.length === 0) return { summary, recommendedBump: "none" };
   if (summary.breaking > 0) return { summary, recommendedBump: "major" };
-  const isOnlyText = real.every(({ change }) => change.code === "annotation-changed" && change.severity === "info");
+  const isOnlyText = real.every(({ code, severity }) => code === "annotation-changed" && severity === "info");
   return { summary, recommendedBump: isOnlyText ? "patch" : "minor" };
 }
 

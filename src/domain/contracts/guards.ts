@@ -1,45 +1,39 @@
 import { and, eq } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
+import { unique } from "../../base/lists.js";
 import { quoted, someOf } from "../../base/text.js";
 import { guardedDocuments } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
-import type { Reader, Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { indexFrom } from "../workspace/files.js";
-import { workspacePath } from "../workspace/path.js";
+import { recordEvent } from "../core/record-event.js";
+import type { Writer } from "../core/tenant.js";
+import { workspacePath } from "../core/workspace-path.js";
+import { guardedAmong } from "./guarded-paths.js";
+import { invalidateVerdicts } from "./verdict-cache.js";
 
 /** A guard outlives the ticket that set it, so planning a contract away does not lift it. */
 export async function guardDocuments(tx: Writer, contracts: readonly { path: string }[]): Promise<void> {
-  const rows = [...new Set(contracts.map(({ path }) => path))].map((path) => ({ projectId: tx.projectId, path }));
-  for (const batch of inBatches(rows)) await tx.db.insert(guardedDocuments).values(batch).onConflictDoNothing();
-}
-
-export async function guardedRoots(tx: Reader): Promise<string[]> {
-  const rows = await tx.db
-    .select({ path: guardedDocuments.path })
-    .from(guardedDocuments)
-    .where(eq(guardedDocuments.projectId, tx.projectId))
-    .orderBy(guardedDocuments.path);
-  return rows.map(({ path }) => path);
-}
-
-/** The guarded documents with the files that they reference. */
-export async function guardedPaths(tx: Reader): Promise<Set<string>> {
-  return new Set((await indexFrom(tx, await guardedRoots(tx))).keys());
+  const rows = unique(contracts.map(({ path }) => path)).map((path) => ({ projectId: tx.projectId, path }));
+  let added = 0;
+  for (const batch of inBatches(rows)) {
+    added += (await tx.db.insert(guardedDocuments).values(batch).onConflictDoNothing().returning()).length;
+  }
+  if (added > 0) await invalidateVerdicts(tx);
 }
 
 export async function unguard(tx: Writer, typed: string): Promise<{ path: string; message: string }> {
   const path = workspacePath(typed);
-  const roots = await guardedRoots(tx);
-  if (!roots.includes(path)) {
+  const lifted = await tx.db
+    .delete(guardedDocuments)
+    .where(and(eq(guardedDocuments.projectId, tx.projectId), eq(guardedDocuments.path, path)))
+    .returning();
+  if (lifted.length === 0) {
+    const others = someOf(await guardedAmong(tx)) || "none";
     throw new Refusal(
       "not_found",
-      `No ticket has named ${quoted(path)}, so it has no guard of its own. These have: ${someOf(roots) || "none"}.`,
+      `No ticket has named ${quoted(path)}, so it has no guard of its own. These have: ${others}.`,
     );
   }
-  await tx.db
-    .delete(guardedDocuments)
-    .where(and(eq(guardedDocuments.projectId, tx.projectId), eq(guardedDocuments.path, path)));
-  await recordEvent(tx, "workspace.unguarded", {}, `Lifted the guard on ${path}`);
+  await invalidateVerdicts(tx);
+  recordEvent(tx, "workspace.unguarded", {}, `Lifted the guard on ${path}`, { path });
   return { path, message: `${path} is no longer guarded, until a ticket names it again.` };
 }

@@ -1,14 +1,11 @@
-import type { Judgement } from "../../comparison/worker/judge.js";
+import type { ContractReport } from "../tickets/contract-report.js";
+import type { Verdict } from "./judge-changes.js";
+import { hasBreaks } from "./judge-changes.js";
 
-/** What the gate found in one document. It is stored on the ticket, so its shape is stored data. */
-export interface ContractReport extends Omit<Judgement, "fingerprints" | "broken"> {
-  path: string;
-  /** No change that the gate refuses. */
-  passed: boolean;
-  /** It has such changes, the gate applies, and no admin has approved them all. */
-  needsApproval: boolean;
-  approval?: { by: string; reason: string };
-  /** The revision that it was compared with, and the one that it became. */
-  comparedWith: number;
-  landedIn?: number;
+export function reportOf(
+  verdict: Verdict,
+  state: Pick<ContractReport, "needsApproval" | "approval" | "comparedWith">,
+): ContractReport {
+  const { path, kind, summary, recommendedBump, changes } = verdict;
+  return { path, passed: !hasBreaks(verdict), ...state, kind, summary, recommendedBump, changes };
 }

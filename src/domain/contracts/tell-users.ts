@@ -1,12 +1,25 @@
-import { and, eq, isNull, ne, sql } from "drizzle-orm";
+import { and, asc, ne, sql } from "drizzle-orm";
+import { unique } from "../../base/lists.js";
 import { someOf, storable } from "../../base/text.js";
-import { type Discovery, ticketPaths, tickets } from "../../db/schema/index.js";
+import type { Discovery } from "../../db/schema/index.js";
+import { tickets } from "../../db/schema/index.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { labelOf, type TicketRow } from "../tickets/ticket.js";
+import { addDiscoveries } from "../lifecycle/annotations.js";
+import { isUnfinished } from "../tickets/status.js";
+import { labelOf, numberOf, placedTicket } from "../tickets/ticket.js";
+import { ticketsAmong } from "../tickets/tickets-among.js";
 import type { Verdict } from "./judge-changes.js";
 
 const CHANGES_NAMED = 3;
+const OPERATIONS_NAMED = 100;
+
+/** What made a revision: a ticket, or someone's upload. */
+interface Source {
+  id?: string;
+  name: string;
+  revision: number;
+}
 
 /** "get /pets/{petId}" and "GET /pets/{id}" are one operation. */
 function operationKey(operation: string): string {
@@ -16,61 +29,47 @@ function operationKey(operation: string): string {
     .replace(/\{[^}]*\}|(?<=\/):\w+/g, "{}");
 }
 
-/** The broken operations that a ticket uses, or undefined where it is not affected. It uses all, unless it names some. */
-function brokenFor(used: string[] | undefined, { broken }: Verdict): string[] | undefined {
-  if (broken === "all") return used ?? [];
-  const keys = used && new Set(used.map(operationKey));
-  const hit = broken.filter((operation) => keys?.has(operationKey(operation)) ?? true);
-  return hit.length > 0 ? hit.map(storable) : undefined;
-}
-
-function discoveryOf(source: TicketRow, verdict: Verdict, operations: string[], revision: number): Discovery {
-  const refused = verdict.changes.slice(0, verdict.fingerprints.length);
-  const relevant = refused.filter((change) => change.operations?.some((each) => operations.includes(each)) ?? true);
-  const what = relevant.slice(0, CHANGES_NAMED).map(({ message }) => message);
-  const summary =
-    `${labelOf(source)} made a breaking change to ${someOf(operations) || "the contract"} in ${verdict.path}. ` +
-    `${what.join(" ")} Build against revision ${revision} or later.`;
-  return {
-    summary: storable(summary),
-    files: [verdict.path],
-    ticketId: source.id,
-    operations: operations.slice(0, 100),
+/** What to tell a ticket that uses these operations, or all of them where it names none. */
+function newsOf(source: Source, { path, broken }: Verdict): (used: string[] | null) => Discovery | undefined {
+  const byKey = new Map(broken.map((entry) => [operationKey(entry[0]), entry]));
+  const everywhere = byKey.get("");
+  return (used) => {
+    const hit = used
+      ? unique(["", ...used.map(operationKey)]).flatMap((key) => [byKey.get(key)].filter((each) => each !== undefined))
+      : broken;
+    if (hit.length === 0) return undefined;
+    const named = hit.slice(0, OPERATIONS_NAMED);
+    const operations = everywhere ? (used ?? []).slice(0, OPERATIONS_NAMED) : named.map(([name]) => storable(name));
+    const what = unique(named.flatMap(([, messages]) => messages)).slice(0, CHANGES_NAMED);
+    const summary =
+      `${source.name} made a breaking change to ${someOf(operations) || "the contract"} in ${path}. ` +
+      `${what.join(" ")} Build against revision ${source.revision} or later.`;
+    return { summary: storable(summary), files: [path], ticketId: source.id, operations };
   };
 }
 
 /** Gives a discovery to every unfinished ticket that uses an operation that has just been broken. */
-export async function tellUsers(tx: Writer, source: TicketRow, verdicts: Verdict[], revision: number): Promise<void> {
-  for (const verdict of verdicts.filter(({ fingerprints }) => fingerprints.length > 0)) {
-    const { id, specificationId, epicId, ticketNumber, title, contracts } = tickets;
-    const naming = await tx.db
-      .select({ id, specificationId, epicId, ticketNumber, title, contracts })
-      .from(ticketPaths)
-      .innerJoin(tickets, and(eq(tickets.id, ticketPaths.ticketId), eq(tickets.projectId, ticketPaths.projectId)))
-      .where(
-        and(
-          eq(ticketPaths.projectId, tx.projectId),
-          eq(ticketPaths.path, verdict.path),
-          eq(ticketPaths.origin, "contract"),
-          isNull(tickets.completedAt),
-          ne(tickets.id, source.id),
-        ),
-      );
-    for (const ticket of naming) {
-      const use = ticket.contracts.find(({ path, role }) => path === verdict.path && role === "uses");
-      const operations = use && brokenFor(use.operations, verdict);
-      if (!operations) continue;
-      const added = JSON.stringify([discoveryOf(source, verdict, operations, revision)]);
-      await tx.db
-        .update(tickets)
-        .set({ discoveries: sql`${tickets.discoveries} || ${added}::jsonb` })
-        .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.id, ticket.id)));
-      await recordEvent(
-        tx,
-        "contract.broken",
-        ticket,
-        `Told ${labelOf(ticket)} of a breaking change to ${verdict.path}`,
-      );
+export async function tellUsers(tx: Writer, source: Source, breaking: Verdict[]): Promise<void> {
+  for (const verdict of breaking) {
+    const { path } = verdict;
+    const naming = sql`select ticket_id from ticket_paths
+      where path = ${path} and project_id = ${tx.projectId} and origin = 'contract'`;
+    const use = sql`jsonb_path_query_first(${tickets.contracts},
+      '$[*] ? (@.path == $path && @.role == "uses")', jsonb_build_object('path', ${path}::text))`;
+    const users = await tx.db
+      .select({ ticket: placedTicket, used: sql<string[] | null>`${use} -> 'operations'` })
+      .from(ticketsAmong(tx.projectId, naming))
+      .where(and(isUnfinished(), ne(tickets.id, source.id ?? ""), sql`${use} is not null`))
+      .orderBy(asc(tickets.ticketNumber));
+    const newsFor = newsOf(source, verdict);
+    const told = users.flatMap(({ ticket, used }) => [newsFor(used)].flatMap((news) => (news ? { ticket, news } : [])));
+    await addDiscoveries(
+      tx,
+      told.map(({ ticket, news }) => [ticket.id, news]),
+    );
+    for (const { ticket } of told) {
+      const data = { ...numberOf(ticket), path, revision: source.revision };
+      recordEvent(tx, "contract.broken", ticket, `Told ${labelOf(ticket)} of a breaking change to ${path}`, data);
     }
   }
 }

@@ -3,7 +3,7 @@ import { Refusal } from "../../base/errors.js";
 import { sha256 } from "../../base/ids.js";
 import { idempotencyKeys, NOW } from "../../db/schema/index.js";
 import { type Scope, statement } from "../../db/statement.js";
-import type { Caller } from "./tenant.js";
+import type { Caller } from "./caller.js";
 
 export interface Idempotency {
   key: string;
@@ -13,7 +13,7 @@ export interface Idempotency {
 export const KEY_HAS_EXPIRED: SQL = sql`${idempotencyKeys.createdAt} < ${NOW} - interval '24 hours'`;
 
 export function idempotencyOf(caller: Caller, tool: string, { key, argumentsHash }: Idempotency): Idempotency {
-  return { key: sha256(JSON.stringify([caller.tokenId, tool, key])), argumentsHash };
+  return { key: sha256(JSON.stringify([caller.principal.id, tool, key])), argumentsHash };
 }
 
 const byKey = statement<{ key: string }>()((db, { projectId, key }) =>

@@ -1,6 +1,9 @@
 import type { SQL } from "drizzle-orm";
-import type { PgTable } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 import { Refusal } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
+import { byWeight } from "../../base/lists.js";
 import { type Page, type Paging, pageOf } from "../../base/page.js";
 import { quoted } from "../../base/text.js";
 import type { Scope } from "../../db/statement.js";
@@ -49,4 +52,21 @@ export async function queryPage<Row>(
     db.$count(source.table, source.where),
   ]);
   return pageOf(rows, total, paging);
+}
+
+/** The same page, ending early where its rows would weigh too much. It keeps at least one. */
+export async function lighten(
+  { db }: Scope,
+  source: { table: PgTable; where: SQL | undefined; order: SQL[]; weight: SQL | PgColumn },
+  { limit, offset }: Paging,
+  most: number = LIMITS.pageBytes,
+): Promise<Paging> {
+  const rows = await db
+    .select({ weight: sql`${source.weight}`.mapWith(Number) })
+    .from(source.table)
+    .where(source.where)
+    .orderBy(...source.order)
+    .limit(limit)
+    .offset(offset);
+  return { limit: byWeight(rows, most, ({ weight }) => weight)[0]?.length ?? limit, offset };
 }

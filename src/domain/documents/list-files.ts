@@ -1,19 +1,19 @@
 import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
+import { present } from "../../base/errors.js";
 import type { Page, Paging } from "../../base/page.js";
 import { contents, fileVersions } from "../../db/schema/index.js";
-import { guardedPaths } from "../contracts/guards.js";
 import { queryPage } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import { latestRevision, requireRevision, standingAt } from "../workspace/files.js";
+import type { FileRole } from "./file-roles.js";
+import { rolesIn, surroundingsOf } from "./file-roles.js";
 
-export interface FileInfo {
-  path: string;
+export interface FileInfo extends FileRole {
   /** The revision that last changed it. */
   revision: number;
   size: number;
   author: string;
   updatedAt: string;
-  guarded: boolean;
 }
 
 export async function listFiles(
@@ -30,10 +30,11 @@ export async function listFiles(
     .where(where)
     .orderBy(asc(sql`${path} collate "C"`));
   const page = await queryPage(tx, { table: fileVersions, where, query }, request);
-  const guarded = await guardedPaths(tx);
+  const paths = page.items.map((file) => file.path);
+  const roles = rolesIn(await surroundingsOf(tx, paths, request), paths);
   return {
     revision: request.revision ?? (await latestRevision(tx)),
     ...page,
-    items: page.items.map((file) => ({ ...file, guarded: guarded.has(file.path) })),
+    items: page.items.map((file, index) => ({ ...file, ...present(roles[index]) })),
   };
 }

@@ -1,20 +1,22 @@
-import { and, eq } from "drizzle-orm";
-import { Refusal } from "../../base/errors.js";
+import { latestBy } from "../../base/lists.js";
 import { someOf } from "../../base/text.js";
-import type { InspectedFile } from "../../comparison/worker/tasks.js";
-import { proposedFiles } from "../../db/schema/index.js";
-import { inBatches } from "../../db/statement.js";
-import { assess, saveAssessment } from "../contracts/proposal.js";
-import type { ContractReport } from "../contracts/report.js";
+import type { FileEntry } from "../../comparison/file-index.js";
+import { assess } from "../contracts/assess.js";
+import type { DirectUpload } from "../contracts/contract-gate.js";
+import type { ProposedFile } from "../contracts/proposed-files.js";
+import { proposedBy, replaceProposedFiles } from "../contracts/proposed-files.js";
+import { saveVerdict } from "../contracts/verdict-cache.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { latestBy } from "../tickets/parts.js";
+import { saveSession } from "../lifecycle/claims.js";
+import type { ContractReport } from "../tickets/contract-report.js";
+import type { SessionRow } from "../tickets/session.js";
+import { sessionData } from "../tickets/session.js";
 import { labelOf } from "../tickets/ticket.js";
-import { loadWork } from "../work/load-work.js";
-import { ownSession, requireWritable } from "../work/own-session.js";
-import { saveWork } from "../work/save-work.js";
-import { dropUnusedContents, storeContents } from "../workspace/contents.js";
-import { type FileEntry, latestRevision, proposedBy } from "../workspace/files.js";
+import { ownWork, requireWritable } from "../work/own-session.js";
+import { conflictIn } from "../workspace/conflicts.js";
+import { storeContents } from "../workspace/contents.js";
+import { latestRevision } from "../workspace/files.js";
 import { requireRoomForFiles } from "../workspace/revisions.js";
 
 export interface ProposalRequest {
@@ -35,63 +37,56 @@ export interface Proposed {
   otherReports: ContractReport[];
 }
 
-export async function clearProposedFiles(tx: Writer, ticketId: string): Promise<void> {
-  await tx.db
-    .delete(proposedFiles)
-    .where(and(eq(proposedFiles.projectId, tx.projectId), eq(proposedFiles.ticketId, ticketId)));
+/**
+ * The revision that an upload is based on, where it does not say. A file that is sent again keeps its base, merged or
+ * not. Only a new holder's own version counts as based on that holder's claim.
+ */
+function baseOf(file: FileEntry, earlier: ProposedFile | undefined, session: SessionRow): number {
+  if (earlier && (earlier.sessionId === session.id || earlier.hash === file.hash)) return earlier.baseRevision;
+  return Math.max(session.baseRevision, earlier?.baseRevision ?? 0);
 }
 
 /** Adds files to a ticket's proposal, and renews the lease as any call of its holder does. */
 export async function propose(
   tx: Writer,
   request: ProposalRequest,
-  changes: FileEntry[],
-  fresh: InspectedFile[],
+  { changes, fresh }: DirectUpload,
 ): Promise<Proposed> {
-  const [ticket, sessions] = await loadWork(tx, request.ticketId);
-  const session = ownSession(tx.caller, ticket, sessions, request.sessionId);
+  const { ticket, session } = await ownWork(tx, request);
   requireWritable(ticket, session);
-  const revision = await latestRevision(tx);
-  const baseRevision = Math.max(session.baseRevision, request.baseRevision ?? 0);
-  if (baseRevision > revision) {
-    throw new Refusal(
-      "invalid_arguments",
-      `baseRevision ${baseRevision} does not exist: the latest revision is ${revision}.`,
-    );
-  }
-
-  const earlier = await proposedBy(tx, ticket.id);
-  // A file that was merged once stays merged when it is sent again without a baseRevision.
-  const bases = new Map(earlier.map((file) => [file.path, file.baseRevision]));
-  const added = changes.map(({ path, hash, refs }) => ({
-    ...{ projectId: tx.projectId, ticketId: ticket.id, path, hash, refs },
-    baseRevision: Math.max(baseRevision, bases.get(path) ?? 0),
+  const earlier = new Map((await proposedBy(tx, ticket.id)).map((file) => [file.path, file]));
+  const added = changes.map((file) => ({
+    ...{ projectId: tx.projectId, ticketId: ticket.id, sessionId: session.id },
+    ...{ path: file.path, hash: file.hash, refs: file.refs, kind: file.kind },
+    baseRevision: request.baseRevision ?? baseOf(file, earlier.get(file.path), session),
   }));
-  const files = latestBy([...earlier, ...added], ({ path }) => path);
+  const files = latestBy([...earlier.values(), ...added], ({ path }) => path).sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
   requireRoomForFiles(files.length);
   const assessment = await assess(tx, ticket, files, fresh);
 
   await storeContents(tx, fresh);
-  await clearProposedFiles(tx, ticket.id);
-  for (const batch of inBatches(files)) await tx.db.insert(proposedFiles).values(batch);
-  await dropUnusedContents(
-    tx,
-    earlier.flatMap(({ hash }) => hash ?? []),
-  );
-  const reports = await saveAssessment(tx, ticket.id, assessment);
-  await saveWork(tx, { ticket, session }, "active");
+  await replaceProposedFiles(tx, ticket.id, files);
+  await saveSession(tx, session, "active");
   const paths = changes.map(({ path }) => path);
-  await recordEvent(
-    tx,
-    "contract.proposed",
-    ticket,
-    `${session.agent} proposed ${someOf(paths, 5)} for ${labelOf(ticket)}`,
-  );
+  const summary = `${session.agent} proposed ${someOf(paths, 5)} for ${labelOf(ticket)}`;
+  recordEvent(tx, "contract.proposed", ticket, summary, sessionData(ticket, session));
+  await saveVerdict(tx, ticket, assessment, false);
 
+  const { reports, refused } = assessment;
   const report = reports.find(({ path }) => paths.includes(path)) ?? reports[0];
-  const message = reports.some(({ needsApproval }) => needsApproval)
-    ? "The proposal is stored, but complete_work_session will refuse it. Upload a compatible version, or ask an admin to approve it."
-    : "The proposal is stored. It enters the workspace when you call complete_work_session.";
-  const otherReports = reports.filter((each) => each !== report);
-  return { revision, ticketId: ticket.id, baseRevision, message, report, otherReports };
+  const conflict = await conflictIn(tx, files);
+  const objection =
+    conflict?.message ?? (refused.length > 0 && "Upload a compatible version, or ask an admin to approve it.");
+  return {
+    revision: await latestRevision(tx),
+    ticketId: ticket.id,
+    baseRevision: added.reduce((least, file) => Math.min(least, file.baseRevision), Number.POSITIVE_INFINITY),
+    message: objection
+      ? `The proposal is stored, but complete_work_session will refuse it. ${objection}`
+      : "The proposal is stored. It enters the workspace when the ticket is done.",
+    report,
+    otherReports: reports.filter((each) => each !== report),
+  };
 }

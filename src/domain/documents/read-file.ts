@@ -2,10 +2,11 @@ import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { BULKY_BYTES, Bulky } from "../../base/bulky.js";
+import { proposedBy } from "../contracts/proposed-files.js";
 import type { Reader, Tenant } from "../core/tenant.js";
-import { findTicket } from "../tickets/ticket.js";
-import { currentFiles, noSuchFile, proposedBy, requireRevision } from "../workspace/files.js";
-import { workspacePath } from "../workspace/path.js";
+import { workspacePath } from "../core/workspace-path.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
+import { currentFiles, noSuchFile, requireRevision } from "../workspace/files.js";
 import { readSlice, type Slice, slicesOf } from "../workspace/slices.js";
 
 export interface FileRequest {
@@ -27,14 +28,14 @@ async function findFile(tx: Reader, request: FileRequest): Promise<Found & { has
   const path = workspacePath(request.path);
   await requireRevision(tx, request.revision);
   const proposal =
-    request.ticketId === undefined ? [] : await proposedBy(tx, (await findTicket(tx, request.ticketId)).id);
+    request.ticketId === undefined ? [] : await proposedBy(tx, (await locateTicket(tx, request.ticketId)).id);
   const proposed = proposal.find((file) => file.path === path);
   const [stored] = await currentFiles(tx, [path], request.revision);
   const { hash } = proposed ?? stored ?? {};
   if (!hash) throw noSuchFile(path, request.revision);
   const first = await readSlice(tx, hash);
   if (!proposed) return { path, revision: stored?.revision ?? 0, hash, first };
-  // A new holder's upload counts as based on its claim, so the gate would not notice what this version lacks.
+  // A new holder's own version counts as based on its claim, so the gate would not notice what this one lacks.
   const outdated =
     stored && stored.revision > proposed.baseRevision
       ? `This proposal lacks what ${stored.author} changed in revision ${stored.revision}. Read the file without ` +

@@ -1,15 +1,21 @@
 import { Refusal } from "../../base/errors.js";
+import { unique } from "../../base/lists.js";
 import { quoted } from "../../base/text.js";
-import type { InspectedFile, Upload } from "../../comparison/worker/tasks.js";
-import { refuseBreakingUpload } from "../contracts/direct-upload.js";
+import type { FileEntry } from "../../comparison/file-index.js";
+import { deletionOf } from "../../comparison/file-index.js";
+import type { Upload } from "../../comparison/worker/tasks.js";
+import type { DirectUpload, Landed } from "../contracts/contract-gate.js";
+import { landUpload } from "../contracts/contract-gate.js";
+import { proposedBy } from "../contracts/proposed-files.js";
 import type { Tenant, Writer } from "../core/tenant.js";
-import { unique } from "../tickets/parts.js";
+import { workspacePath } from "../core/workspace-path.js";
 import { requireUnchangedSince } from "../workspace/conflicts.js";
-import { storeContents } from "../workspace/contents.js";
-import { currentFiles, type FileEntry, noSuchFile, proposedBy } from "../workspace/files.js";
-import { workspacePath } from "../workspace/path.js";
-import { type Committed, commitRevision, requireRoomForFiles } from "../workspace/revisions.js";
-import { type ProposalRequest, type Proposed, propose } from "./propose.js";
+import { changedBetween, currentFiles, latestRevision, noSuchFile, requireRevision } from "../workspace/files.js";
+import { requireRoomForFiles } from "../workspace/revisions.js";
+import type { FileRole } from "./file-roles.js";
+import { rolesIn, surroundingsOf } from "./file-roles.js";
+import type { ProposalRequest, Proposed } from "./propose.js";
+import { propose } from "./propose.js";
 
 const MISSING_SHOWN = 20;
 
@@ -18,29 +24,47 @@ export interface UploadRequest extends Partial<ProposalRequest> {
   deletions?: string[];
 }
 
-/** `missingReferences` names the files that the upload references and nobody has sent. No comparison sees into them. */
-export type Uploaded = (Committed | Proposed) & { missingReferences?: string[] };
+export type Uploaded = (Landed | Proposed) & {
+  /** What each uploaded file is. */
+  files: FileRole[];
+  /** The files that the upload references and nobody has sent. No comparison sees into them. */
+  missingReferences?: string[];
+};
 
 /** Any number of files and deletions as one revision or, with a ticket, as part of its proposal. */
 export async function upload(tenant: Tenant, request: UploadRequest): Promise<Uploaded> {
-  const { ticketId, sessionId, baseRevision } = request;
   const uploads = (request.files ?? []).map(({ path, content }) => ({ path: workspacePath(path), content }));
   const deletions = (request.deletions ?? []).map(workspacePath);
   requireDistinct([...uploads.map(({ path }) => path), ...deletions]);
+  const fresh = uploads.length === 0 ? [] : await tenant.workers.run(tenant.caller.projectId, "inspect", () => uploads);
+  return tenant.write((tx) => store(tx, request, { changes: [...fresh, ...deletions.map(deletionOf)], fresh }));
+}
+
+async function store(tx: Writer, request: Partial<ProposalRequest>, sent: DirectUpload): Promise<Uploaded> {
+  const { ticketId, sessionId, baseRevision } = request;
   if (ticketId === undefined && sessionId !== undefined) {
     throw new Refusal("invalid_arguments", "sessionId belongs to a proposal. Send the ticketId with it.");
   }
-  const fresh = uploads.length === 0 ? [] : await tenant.workers.run(tenant.caller.projectId, "inspect", () => uploads);
-  const changes: FileEntry[] = [...fresh, ...deletions.map((path) => ({ path, hash: null, refs: [] }))];
+  const latest = await latestRevision(tx);
+  if (baseRevision !== undefined && baseRevision > latest) {
+    throw new Refusal(
+      "invalid_arguments",
+      `baseRevision ${baseRevision} does not exist: the latest revision is ${latest}.`,
+    );
+  }
+  const result = await (ticketId === undefined
+    ? storeDirectly(tx, sent, baseRevision)
+    : propose(tx, { ticketId, sessionId, baseRevision }, sent));
 
-  return tenant.write(async (tx) => {
-    const result = await (ticketId === undefined
-      ? storeDirectly(tx, changes, fresh, baseRevision)
-      : propose(tx, { ticketId, sessionId, baseRevision }, changes, fresh));
-    const proposed = "ticketId" in result ? await proposedBy(tx, result.ticketId) : [];
-    const missing = await absentAmong(tx, unique(fresh.flatMap(({ refs }) => refs)), proposed);
-    return missing.length > 0 ? { ...result, missingReferences: missing.slice(0, MISSING_SHOWN) } : result;
-  });
+  const proposed = "ticketId" in result ? await proposedBy(tx, result.ticketId) : [];
+  const written = sent.changes.filter(({ hash }) => hash !== null);
+  const paths = written.map(({ path }) => path);
+  const missing = await absentAmong(tx, unique(written.flatMap(({ refs }) => refs)), proposed);
+  return {
+    ...result,
+    files: rolesIn(await surroundingsOf(tx, paths, { proposed }), paths),
+    ...(missing.length > 0 && { missingReferences: missing.slice(0, MISSING_SHOWN) }),
+  };
 }
 
 async function absentAmong(tx: Writer, paths: string[], proposed: FileEntry[] = []): Promise<string[]> {
@@ -48,24 +72,17 @@ async function absentAmong(tx: Writer, paths: string[], proposed: FileEntry[] = 
   return paths.filter((path) => !hashes.get(path));
 }
 
-async function storeDirectly(
-  tx: Writer,
-  changes: FileEntry[],
-  fresh: InspectedFile[],
-  baseRevision?: number,
-): Promise<Committed> {
-  const deletions = changes.filter(({ hash }) => hash === null).map(({ path }) => path);
+async function storeDirectly(tx: Writer, sent: DirectUpload, baseRevision?: number): Promise<Landed> {
+  const deletions = sent.changes.filter(({ hash }) => hash === null).map(({ path }) => path);
   const [absent] = await absentAmong(tx, deletions);
   if (absent !== undefined) throw noSuchFile(absent);
   if (baseRevision !== undefined) {
     await requireUnchangedSince(
       tx,
-      changes.map(({ path }) => ({ path, baseRevision })),
+      sent.changes.map(({ path }) => ({ path, baseRevision })),
     );
   }
-  await refuseBreakingUpload(tx, changes, fresh);
-  await storeContents(tx, fresh);
-  return commitRevision(tx, changes, { author: tx.caller.name });
+  return landUpload(tx, sent);
 }
 
 export type FileUploaded = Uploaded & { path: string };
@@ -79,12 +96,32 @@ export async function uploadFile(
   return { path: workspacePath(path), ...(await upload(tenant, { ...request, ...change })) };
 }
 
+/** Puts one file, or the whole workspace, back as it was at a revision. To the gate it is an upload like any other. */
+export async function revert(
+  tx: Writer,
+  { revision, path, ...request }: Partial<ProposalRequest> & { revision: number; path?: string },
+): Promise<Uploaded> {
+  await requireRevision(tx, revision);
+  const latest = await latestRevision(tx);
+  const paths = path === undefined ? await changedBetween(tx, revision, latest) : [workspacePath(path)];
+  const byPath = async (at?: number) => new Map((await currentFiles(tx, paths, at)).map((file) => [file.path, file]));
+  const [was, is] = [await byPath(revision), await byPath()];
+  if (path !== undefined && was.size + is.size === 0) throw noSuchFile(path, revision);
+  const changes = paths
+    .map((each) => was.get(each) ?? deletionOf(each))
+    .filter((file) => request.ticketId !== undefined || file.hash !== (is.get(file.path)?.hash ?? null));
+  if (changes.length === 0) return { revision: latest, changed: [], files: [] };
+  return store(tx, request, { changes, fresh: [], revertedTo: revision });
+}
+
 function requireDistinct(paths: string[]): void {
   requireRoomForFiles(paths.length);
   const seen = new Set<string>();
   const repeated = paths.find((path) => seen.size === seen.add(path).size);
-  if (repeated !== undefined)
+  if (repeated !== undefined) {
     throw new Refusal("invalid_arguments", `The upload names ${quoted(repeated)} twice. Send it once.`);
-  if (paths.length === 0)
+  }
+  if (paths.length === 0) {
     throw new Refusal("invalid_arguments", "The upload has no files. Send files: [{path, content}].");
+  }
 }

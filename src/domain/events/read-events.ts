@@ -7,7 +7,7 @@ import type { Reader } from "../core/tenant.js";
 const { projectId: _, ...columns } = getTableColumns(events);
 
 function presentEvent(row: Omit<typeof events.$inferSelect, "projectId">) {
-  return withoutNulls(row);
+  return withoutNulls({ ...row, data: row.data ?? {} });
 }
 
 export type Event = ReturnType<typeof presentEvent>;

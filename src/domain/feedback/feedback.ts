@@ -1,11 +1,16 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import { newId } from "../../base/ids.js";
+import { LIMITS } from "../../base/limits.js";
 import { mapPage, type Page, type Paging } from "../../base/page.js";
+import { shortened } from "../../base/text.js";
 import { feedback } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
+import { NEEDS, raiseAttention } from "../core/raise-attention.js";
+import { recordEvent } from "../core/record-event.js";
 import { notFound, queryPage, withoutNulls } from "../core/rows.js";
 import type { Reader, Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
+import { tell } from "../tickets/thread.js";
 
 type Row = Omit<typeof feedback.$inferSelect, "projectId">;
 
@@ -24,9 +29,13 @@ export async function submitFeedback(
   const id = newId("fb");
   await tx.db
     .insert(feedback)
-    .values({ projectId: tx.projectId, id, category, summary, details, submittedBy: tx.caller.name });
-  await recordEvent(tx, "feedback.submitted", { id }, `Submitted feedback (${category}): ${summary}`);
-  return { id, message: "Recorded. The team sees it on the board." };
+    .values({ projectId: tx.projectId, id, category, summary, details, submittedBy: tx.caller.principal.name });
+  recordEvent(tx, "feedback.submitted", { id }, `Submitted feedback (${category}): ${summary}`, { category });
+  if (category === "question") raiseAttention(tx, { id }, NEEDS.feedback(summary));
+  return {
+    id,
+    message: `Recorded. The team sees it on the board${category === "question" ? ", and feedback get shows their answer" : ""}.`,
+  };
 }
 
 export async function getFeedback(tx: Reader, id: string): Promise<Feedback> {
@@ -51,13 +60,27 @@ export async function listFeedback(
   return mapPage(await queryPage(tx, { table: feedback, where, query }, request), presentFeedback);
 }
 
-export async function resolveFeedback(tx: Writer, id: string): Promise<Feedback> {
+export interface Resolution {
+  id: string;
+  answer?: string;
+  /** The ticket that it became. */
+  ticketId?: string;
+}
+
+/** Resolving it again changes its answer or its ticket, where one is given. */
+export async function resolveFeedback(tx: Writer, { id, answer, ticketId }: Resolution): Promise<Feedback> {
   const entry = await getFeedback(tx, id);
-  if (entry.status === "resolved") return entry;
+  const ticket = ticketId === undefined ? undefined : await locateTicket(tx, ticketId);
+  const isNewTicket = ticket !== undefined && ticket.id !== entry.ticketId;
+  if (entry.status === "resolved" && (answer ?? entry.answer) === entry.answer && !isNewTicket) return entry;
   await tx.db
     .update(feedback)
-    .set({ status: "resolved" })
+    .set({ status: "resolved", answer, ticketId: ticket?.id })
     .where(and(eq(feedback.projectId, tx.projectId), eq(feedback.id, id)));
-  await recordEvent(tx, "feedback.resolved", { id }, `Resolved feedback: ${entry.summary}`);
+  if (isNewTicket) {
+    const texts = [`This comes from feedback of ${entry.submittedBy}: ${entry.summary}`, entry.details, answer];
+    await tell(tx, [ticket], shortened(texts.filter(Boolean).join("\n\n"), LIMITS.textCharacters));
+  }
+  recordEvent(tx, "feedback.resolved", { id }, `Resolved feedback: ${entry.summary}`, { ticketId: ticket?.id });
   return getFeedback(tx, id);
 }

@@ -1,34 +1,27 @@
-import { and, asc, eq } from "drizzle-orm";
-import type { Complexity, TicketStatus } from "../../base/vocabulary.js";
-import { dependencies, tickets } from "../../db/schema/index.js";
+// The project has one graph. Each of these reads the part of it that a question or a change is about.
+import type { SQL } from "drizzle-orm";
+import { and, asc, eq, sql } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Complexity } from "../../base/vocabulary.js";
+import { COMPLEXITIES } from "../../base/vocabulary.js";
+import { dependencies } from "../../db/schema/index.js";
 import type { Reader } from "../core/tenant.js";
-import { ticketBrief } from "../tickets/ticket.js";
-import { type Edge, type Graph, graphOf } from "./graph.js";
+import { isUnfinished } from "../tickets/status.js";
+import type { Edge } from "./graph.js";
 
 const MINUTES_BY_COMPLEXITY: Record<Complexity, number> = { small: 30, medium: 90, large: 240, xlarge: 480 };
 
-export function minutesOf(ticket: { estimatedMinutes: number | null; complexity: Complexity }): number {
+export function minutesOf(ticket: { estimatedMinutes?: number | null; complexity: Complexity }): number {
   return ticket.estimatedMinutes ?? MINUTES_BY_COMPLEXITY[ticket.complexity];
 }
 
-export interface Node {
-  id: string;
-  ticketNumber: number;
-  title: string;
-  status: TicketStatus;
-  epicId: string;
-  complexity: Complexity;
-  estimatedMinutes: number | null;
-  blockReason: string | null;
-}
+/** The same, of a row of `tickets`. */
+export const MINUTES: SQL<number> = sql<number>`coalesce(tickets.estimated_minutes,
+  (array[${sql.raw(COMPLEXITIES.map((each) => MINUTES_BY_COMPLEXITY[each]).join())}])[tickets.complexity + 1])`;
 
-export interface TicketGraph {
-  /** In order of their numbers. */
-  nodes: Map<string, Node>;
-  graph: Graph;
-}
-
-export function loadEdges(tx: Reader, specificationId: string): Promise<Edge[]> {
+/** The dependencies of a specification's tickets, wherever they lead. */
+export function edgesOfSpecification(tx: Reader, specificationId: string): Promise<Edge[]> {
   return tx.db
     .select({ ticketId: dependencies.ticketId, dependsOnId: dependencies.dependsOnId })
     .from(dependencies)
@@ -36,21 +29,43 @@ export function loadEdges(tx: Reader, specificationId: string): Promise<Edge[]> 
     .orderBy(asc(dependencies.ticketId), asc(dependencies.dependsOnId));
 }
 
-export async function loadGraph(
-  tx: Reader,
-  specificationId: string,
-  which: "all" | "unfinished",
-): Promise<TicketGraph> {
-  const { epicId, complexity, estimatedMinutes, blockReason } = tickets;
-  const [rows, edges] = await Promise.all([
-    tx.db
-      .select({ ...ticketBrief, epicId, complexity, estimatedMinutes, blockReason })
-      .from(tickets)
-      .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.specificationId, specificationId)))
-      .orderBy(asc(tickets.ticketNumber)),
-    loadEdges(tx, specificationId),
-  ]);
-  const wanted = which === "all" ? rows : rows.filter(({ status }) => status !== "done");
-  const nodes = new Map(wanted.map((node) => [node.id, node]));
-  return { nodes, graph: graphOf(nodes.keys(), edges) };
+const SIDES = {
+  upstream: { near: sql`ticket_id`, far: sql`depends_on_id` },
+  downstream: { near: sql`depends_on_id`, far: sql`ticket_id` },
+};
+
+export interface Walk {
+  from: SQL;
+  direction: keyof typeof SIDES;
+  /** Stop at closed tickets, and leave them out. */
+  unfinishedOnly?: boolean;
+}
+
+/** The ids in the array `from`, and those that they lead to, as a query of `ticket_id`. */
+export function reachedIds(projectId: string, { from, direction, unfinishedOnly }: Walk): SQL {
+  const { near, far } = SIDES[direction];
+  const isOpen = sql`and (select ${isUnfinished("met")} from tickets met where met.id = ${far} and met.project_id = ${projectId})`;
+  // `offset 0` keeps each step a lookup by ticket. As a join, it would read all the project's edges for every step.
+  return sql`with recursive reached(id) as (
+      select unnest(${from})
+      union select step.id from reached, lateral (
+        select ${far} as id from dependencies
+        where ${near} = reached.id and project_id = ${projectId} ${unfinishedOnly ? isOpen : sql``} offset 0) step)
+    select id as ticket_id from reached`;
+}
+
+/** The edges that lead from each ticket in the query `ids`, in one direction. */
+export async function edgesAt(tx: Reader, ids: SQL, direction: Walk["direction"]): Promise<Edge[]> {
+  const limit = LIMITS.dependenciesFollowed;
+  const edges = await tx.db
+    .select({ ticketId: sql<string>`edge.ticket_id`, dependsOnId: sql<string>`edge.depends_on_id` })
+    .from(sql`(${ids}) start(id), lateral (select ticket_id, depends_on_id from dependencies
+      where ${SIDES[direction].near} = start.id and project_id = ${tx.projectId} offset 0) edge`)
+    .limit(limit + 1);
+  if (edges.length <= limit) return edges;
+  throw new Refusal(
+    "limit_exceeded",
+    `This would follow more than ${limit} dependencies. Remove some of those between specifications.`,
+    { limit },
+  );
 }

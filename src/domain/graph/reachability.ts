@@ -27,11 +27,6 @@ export class Reachability {
     return this.positions.has(to) && ((this.rowOf(from) >> BigInt(this.positionOf(to))) & 1n) === 1n;
   }
 
-  /** How many other tickets this one reaches. */
-  countFrom(id: string): number {
-    return this.rowOf(id).toString(2).replaceAll("0", "").length - 1;
-  }
-
   private rowOf(id: string): bigint {
     return this.rows[this.positionOf(id)] ?? 0n;
   }

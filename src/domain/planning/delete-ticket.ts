@@ -1,35 +1,46 @@
-import { and, eq } from "drizzle-orm";
-import { tickets } from "../../db/schema/index.js";
-import { isAnyOf } from "../../db/statement.js";
+import { LIMITS } from "../../base/limits.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
+import { removeTickets } from "../lifecycle/remove-tickets.js";
 import type { Specification } from "../specifications/specification.js";
-import { dependentsOf, recountDependencies, recountTickets } from "../tickets/counts.js";
-import { findTicket, labelOf, type TicketBrief } from "../tickets/ticket.js";
-import { requireEditable } from "./edit-ticket.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
+import type { PlacedTicket, TicketBrief } from "../tickets/ticket.js";
+import { briefOf, labelOf, numberOf, numbersOf } from "../tickets/ticket.js";
 import type { Confirmation } from "./edits.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 
-export async function removeTickets(
+export interface Deletion extends Confirmation {
+  /** The tickets that waited for what was deleted, with their status now. */
+  noLongerWaiting: TicketBrief[];
+}
+
+/** Deletes tickets, and says in the message which others that has let go. */
+export async function deleteTickets(
   tx: Writer,
-  epic: { id: string; specificationId: string },
-  doomed: TicketBrief[],
-): Promise<void> {
-  for (const ticket of doomed) requireEditable(ticket);
-  const ids = doomed.map(({ id }) => id);
-  const dependents = await dependentsOf(tx, ids);
-  await tx.db.delete(tickets).where(and(eq(tickets.projectId, tx.projectId), isAnyOf(tickets.id, ids)));
-  await recountDependencies(tx, dependents);
-  await recountTickets(tx, epic.specificationId, [epic.id]);
+  specification: Specification,
+  doomed: PlacedTicket[],
+  { id, message }: Confirmation,
+): Promise<Deletion> {
+  const freed = await removeTickets(tx, doomed);
+  if (freed.length === 0) return { id, message, noLongerWaiting: [] };
+  await keepPlanSound(tx, specification, "order");
+  const waits = freed.length === 1 ? "waits" : "wait";
+  return {
+    id,
+    message:
+      `${message}. ${numbersOf(freed)} no longer ${waits} for it, nor for what it waited for. ` +
+      "If the order still matters, add it with create_dependencies.",
+    noLongerWaiting: freed.slice(0, LIMITS.listItems).map(briefOf),
+  };
 }
 
 export async function deleteTicket(
   tx: Writer,
   specification: Specification,
   { ticketId }: { ticketId: string },
-): Promise<Confirmation> {
-  const ticket = await findTicket(tx, ticketId, specification.id);
-  await removeTickets(tx, { id: ticket.epicId, specificationId: specification.id }, [ticket]);
+): Promise<Deletion> {
+  const ticket = await locateTicket(tx, ticketId, specification.id);
   const message = `Deleted ${labelOf(ticket)}`;
-  await recordEvent(tx, "ticket.deleted", ticket, message);
-  return { id: ticket.id, message };
+  recordEvent(tx, "ticket.deleted", ticket, message, numberOf(ticket));
+  return deleteTickets(tx, specification, [ticket], { id: ticket.id, message });
 }

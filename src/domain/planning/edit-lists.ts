@@ -1,17 +1,20 @@
 // The four lists of a ticket. Each operation names items as they were before the call.
 
 import { Refusal } from "../../base/errors.js";
+import { latestBy, unique } from "../../base/lists.js";
 import { someOf } from "../../base/text.js";
 import type { Contract, PlannedFile, Step } from "../../db/schema/index.js";
 import { guardDocuments } from "../contracts/guards.js";
+import { invalidateVerdicts } from "../contracts/verdict-cache.js";
 import type { Writer } from "../core/tenant.js";
+import { workspacePath } from "../core/workspace-path.js";
+import type { TicketChanges } from "../lifecycle/edit-ticket.js";
 import type { Specification } from "../specifications/specification.js";
 import type { ContractInput, CriterionInput, StepInput } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";
-import { latestBy, toContracts, toCriteria, toStep, unique } from "../tickets/parts.js";
-import type { Ticket } from "../tickets/ticket.js";
-import { workspacePath } from "../workspace/path.js";
-import { editTicket } from "./edit-ticket.js";
+import { toContracts, toCriteria, toStep } from "../tickets/parts.js";
+import type { Ticket, TicketRow } from "../tickets/ticket.js";
+import { replanTicket } from "./edit-ticket.js";
 import { requireChanges } from "./edits.js";
 
 interface ListEdit<Add, Update, Key> {
@@ -53,7 +56,7 @@ export function editSteps(
   specification: Specification,
   edit: ListEdit<StepInput, StepUpdate, number>,
 ): Promise<Ticket> {
-  return editTicket(tx, specification, edit.ticketId, ({ steps }) => ({
+  return replanTicket(tx, specification, edit.ticketId, ({ steps }) => ({
     steps: applyChanges("step at index", [...steps.entries()], {
       add: edit.add?.map(toStep),
       update: edit.update?.map(({ index, clear = [], ...fields }) => {
@@ -65,12 +68,10 @@ export function editSteps(
   }));
 }
 
-export function editCriteria(
-  tx: Writer,
-  specification: Specification,
-  edit: ListEdit<CriterionInput, { id: string; description: string }, string>,
-): Promise<Ticket> {
-  return editTicket(tx, specification, edit.ticketId, ({ acceptanceCriteria, criteriaIssued }) => ({
+type CriteriaEdit = Omit<ListEdit<CriterionInput, { id: string; description: string }, string>, "ticketId">;
+
+export function changeCriteria({ acceptanceCriteria, criteriaIssued }: TicketRow, edit: CriteriaEdit): TicketChanges {
+  return {
     criteriaIssued: criteriaIssued + (edit.add?.length ?? 0),
     acceptanceCriteria: applyChanges(
       "criterion",
@@ -82,7 +83,15 @@ export function editCriteria(
         remove: edit.remove,
       },
     ),
-  }));
+  };
+}
+
+export function editCriteria(
+  tx: Writer,
+  specification: Specification,
+  edit: CriteriaEdit & { ticketId: string },
+): Promise<Ticket> {
+  return replanTicket(tx, specification, edit.ticketId, (ticket) => changeCriteria(ticket, edit));
 }
 
 export function editTests(
@@ -90,7 +99,7 @@ export function editTests(
   specification: Specification,
   edit: ListEdit<string, { command: string; newCommand: string }, string>,
 ): Promise<Ticket> {
-  return editTicket(tx, specification, edit.ticketId, (ticket) => {
+  return replanTicket(tx, specification, edit.ticketId, (ticket) => {
     const commands = applyChanges(
       "test command",
       ticket.testCommands.map((command) => [command, command]),
@@ -113,7 +122,7 @@ export async function editContracts(
   edit: ListEdit<ContractInput, ContractUpdate, string>,
 ): Promise<Ticket> {
   const add = edit.add && toContracts(edit.add);
-  const ticket = await editTicket(tx, specification, edit.ticketId, ({ contracts }) => {
+  const ticket = await replanTicket(tx, specification, edit.ticketId, ({ contracts }) => {
     const edited = applyChanges(
       "contract",
       contracts.map((contract) => [contract.path, contract]),
@@ -129,6 +138,7 @@ export async function editContracts(
     return { contracts: toContracts(edited) };
   });
   await guardDocuments(tx, add ?? []);
+  await invalidateVerdicts(tx, ticket.id);
   return ticket;
 }
 
@@ -140,7 +150,7 @@ function editStepFiles(
   { ticketId, stepIndex }: StepLink,
   change: (files: PlannedFile[]) => PlannedFile[],
 ): Promise<Ticket> {
-  return editTicket(tx, specification, ticketId, ({ steps }) => {
+  return replanTicket(tx, specification, ticketId, ({ steps }) => {
     const step = steps[stepIndex];
     if (step) return { steps: steps.with(stepIndex, { ...step, files: withinListLimit(change(step.files), "files") }) };
     throw new Refusal(

@@ -1,101 +1,96 @@
-import { and, eq } from "drizzle-orm";
-import { Refusal } from "../../base/errors.js";
-import type { Complexity, Priority } from "../../base/vocabulary.js";
-import { tickets } from "../../db/schema/index.js";
+import { unique } from "../../base/lists.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { storeChainMinutes } from "../graph/critical-path.js";
+import type { TicketChanges } from "../lifecycle/edit-ticket.js";
+import { moveTicket, saveEdit } from "../lifecycle/edit-ticket.js";
+import { requireTransition } from "../lifecycle/transitions.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import { RUNNING } from "../specifications/states.js";
-import { recountTickets } from "../tickets/counts.js";
-import { reindexTicket } from "../tickets/index-tickets.js";
+import { getSpecification } from "../specifications/specification.js";
+import { requireEditable } from "../specifications/states.js";
+import type { TicketInput } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";
-import { changedPathsOf, unique } from "../tickets/parts.js";
-import {
-  findTicket,
-  isEditable,
-  labelOf,
-  presentTicket,
-  type Ticket,
-  type TicketBrief,
-  type TicketRow,
-} from "../tickets/ticket.js";
-import { supersedeLapsedSessions } from "../work/session.js";
+import type { Ticket, TicketRow } from "../tickets/ticket.js";
+import { findTicket, labelOf, numberOf, presentTicket } from "../tickets/ticket.js";
 import { requireChanges } from "./edits.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 
-export type TicketChanges = Partial<Pick<TicketRow, keyof TicketRow & keyof typeof tickets.$inferSelect>>;
-
-export function requireEditable(ticket: TicketBrief): void {
-  if (isEditable(ticket)) return;
-  const wayOn =
-    ticket.status === "active"
-      ? "Its holder or an admin can give it back with action_work_session({ticketId, release: true})."
-      : "Add a new ticket with create_ticket instead.";
-  throw new Refusal("invalid_state", `#${ticket.ticketNumber} is ${ticket.status}, so its plan is fixed. ${wayOn}`, {
-    ticketId: ticket.id,
-    status: ticket.status,
-  });
+/** Ends an edit: the plan must still be sound, and the log gets its event. */
+export async function finishEdit(tx: Writer, ticketId: string, fields: string[]): Promise<Ticket> {
+  const edited = await findTicket(tx, ticketId);
+  await keepPlanSound(tx, await getSpecification(tx, edited.specificationId), { edited: [ticketId] });
+  recordEvent(tx, "ticket.updated", edited, `Edited ${labelOf(edited)}`, { ...numberOf(edited), fields });
+  return presentTicket(edited);
 }
 
-/** Stores an edit with all that follows from it, but for its event. */
-export async function saveTicket(tx: Writer, ticket: TicketRow, changes: TicketChanges): Promise<void> {
-  requireEditable(ticket);
-  const edited = { ...ticket, ...changes };
-  await tx.db
-    .update(tickets)
-    .set({ ...changes, changedPaths: changedPathsOf(edited) })
-    .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.id, ticket.id)));
-  await reindexTicket(tx, edited);
-  await supersedeLapsedSessions(tx, { ticketIds: [ticket.id] });
+async function findUnclaimed(tx: Writer, specification: Specification, ticketId: string): Promise<TicketRow> {
+  const ticket = await findTicket(tx, ticketId, specification.id);
+  requireTransition("replan", ticket);
+  return ticket;
 }
 
-export async function editTicket(
+/** A planning operation's edit, of a ticket that nobody holds. */
+export async function replanTicket(
   tx: Writer,
   specification: Specification,
   ticketId: string,
   change: (ticket: TicketRow) => TicketChanges,
 ): Promise<Ticket> {
-  const ticket = await findTicket(tx, ticketId, specification.id);
-  requireEditable(ticket);
+  const ticket = await findUnclaimed(tx, specification, ticketId);
   const changes = change(ticket);
-  await saveTicket(tx, ticket, changes);
-  if (changes.epicId !== undefined) await recountTickets(tx, specification.id, [ticket.epicId, changes.epicId]);
-  const edited = await findTicket(tx, ticket.id);
-  await recordEvent(tx, "ticket.updated", edited, `Edited ${labelOf(edited)}`);
-  return presentTicket(edited);
+  await saveEdit(tx, ticket, changes);
+  return finishEdit(
+    tx,
+    ticket.id,
+    Object.keys(changes).filter((name) => name !== "criteriaIssued"),
+  );
 }
 
-export interface GeneralEdit {
-  ticketId: string;
-  title?: string;
-  description?: string;
-  complexity?: Complexity;
-  priority?: Priority;
-  estimatedMinutes?: number;
+export interface GeneralEdit
+  extends Partial<Pick<TicketInput, "title" | "description" | "complexity" | "priority" | "estimatedMinutes">>,
+    Pick<TicketInput, "notBefore" | "assignee" | "repository"> {
   epicId?: string;
   addTags?: string[];
   removeTags?: string[];
-  clear?: ("estimatedMinutes" | "tags")[];
+  clear?: ("description" | "estimatedMinutes" | "tags" | "notBefore" | "assignee" | "repository")[];
+}
+
+export function namedIn(edit: object): string[] {
+  return Object.entries(edit).flatMap(([name, value]) => (value === undefined ? [] : name));
+}
+
+/** Edits a ticket's own fields along with `more`, and moves it where `epicId` says. */
+export async function applyGeneralEdit(
+  tx: Writer,
+  specification: Specification,
+  ticket: TicketRow,
+  { addTags = [], removeTags = [], clear = [], epicId, ...fields }: GeneralEdit,
+  more: TicketChanges = {},
+): Promise<void> {
+  const removed = new Set(removeTags.map((tag) => tag.toLowerCase()));
+  const kept = clear.includes("tags") ? [] : ticket.tags.filter((tag) => !removed.has(tag.toLowerCase()));
+  const changes: TicketChanges = {
+    ...Object.fromEntries(clear.map((name) => [name, null])),
+    ...(clear.includes("repository") && { repository: specification.repository ?? null, hasOwnRepository: false }),
+    ...fields,
+    ...(fields.repository !== undefined && { hasOwnRepository: true }),
+    tags: withinListLimit(unique([...kept, ...addTags]), "tags"),
+    ...more,
+  };
+  await saveEdit(tx, ticket, changes);
+  if (epicId === undefined || epicId === ticket.epicId) return;
+  const epic = await getEpic(tx, epicId);
+  requireEditable(await getSpecification(tx, epic.specificationId));
+  await moveTicket(tx, { ...ticket, ...changes }, epic);
 }
 
 export async function editGeneral(
   tx: Writer,
   specification: Specification,
-  { ticketId, ...edit }: GeneralEdit,
+  { ticketId, ...edit }: GeneralEdit & { ticketId: string },
 ): Promise<Ticket> {
-  const { addTags = [], removeTags = [], clear = [], ...fields } = edit;
-  if (fields.epicId !== undefined) await getEpic(tx, fields.epicId, specification.id);
-  const ticket = await editTicket(tx, specification, ticketId, ({ tags }) => {
-    requireChanges(edit);
-    const kept = clear.includes("tags") ? [] : tags.filter((tag) => !removeTags.includes(tag));
-    return {
-      ...(clear.includes("estimatedMinutes") && { estimatedMinutes: null }),
-      ...fields,
-      tags: withinListLimit(unique([...kept, ...addTags]), "tags"),
-    };
-  });
-  const changesWeight = fields.complexity ?? fields.estimatedMinutes ?? clear.includes("estimatedMinutes");
-  if (changesWeight && RUNNING.includes(specification.status)) await storeChainMinutes(tx, specification.id);
-  return ticket;
+  const ticket = await findUnclaimed(tx, specification, ticketId);
+  requireChanges(edit);
+  await applyGeneralEdit(tx, specification, ticket, edit);
+  return finishEdit(tx, ticket.id, namedIn(edit));
 }

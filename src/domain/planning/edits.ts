@@ -15,12 +15,3 @@ export function requireChanges(changes: object): void {
       'remove. For its fields, call get_planning_status with describe: "<operation>".',
   );
 }
-
-/** Runs `work` for one item of a batch, so that a refusal names that item. */
-export function naming<T>(place: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Refusal ? error.at(place) : error;
-  }
-}

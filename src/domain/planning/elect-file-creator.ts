@@ -1,14 +1,18 @@
-import { and, eq } from "drizzle-orm";
+import { and, ne, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { counted } from "../../base/text.js";
-import { type PlannedFile, type Step, ticketPaths } from "../../db/schema/index.js";
+import type { PlannedFile, Step } from "../../db/schema/index.js";
+import { tickets } from "../../db/schema/index.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
+import { addEdges, edgesBetween } from "../lifecycle/dependencies.js";
+import { saveEdit } from "../lifecycle/edit-ticket.js";
+import { requireTransition } from "../lifecycle/transitions.js";
 import type { Specification } from "../specifications/specification.js";
 import { plannedPathsOf } from "../tickets/parts.js";
-import { findTicket, isEditable, loadTickets, type TicketRow } from "../tickets/ticket.js";
-import { addEdges } from "./dependencies.js";
-import { saveTicket } from "./edit-ticket.js";
+import { findTicket, isUnclaimed, numberOf, type TicketRow, ticketBrief } from "../tickets/ticket.js";
+import { inSpecification, ticketsAmong } from "../tickets/tickets-among.js";
+import { requireAwaitable } from "./dependencies.js";
 import type { Confirmation } from "./edits.js";
 
 function creates({ steps }: TicketRow, path: string): boolean {
@@ -38,22 +42,29 @@ export async function electFileCreator(
   specification: Specification,
   { path, ticketId }: { path: string; ticketId: string },
 ): Promise<Confirmation> {
+  const setSteps = async (ticket: TicketRow, steps: Step[]): Promise<void> => {
+    requireTransition("replan", ticket);
+    await saveEdit(tx, ticket, { steps });
+  };
   const creator = await findTicket(tx, ticketId, specification.id);
-  if (!creates(creator, path)) await saveTicket(tx, creator, { steps: asCreator(creator, path) });
+  if (!creates(creator, path)) await setSteps(creator, asCreator(creator, path));
 
-  const touching = await tx.db
-    .select({ id: ticketPaths.ticketId })
-    .from(ticketPaths)
-    .where(and(eq(ticketPaths.projectId, tx.projectId), eq(ticketPaths.path, path), eq(ticketPaths.origin, "planned")));
-  const ids = touching.map(({ id }) => id).filter((id) => id !== creator.id);
-  const others = (await loadTickets(tx, ids)).filter((ticket) => ticket.specificationId === specification.id);
-  for (const rival of others.filter((ticket) => creates(ticket, path))) {
-    const steps = rival.steps.map((step) => withAction(step, path, (was) => (was === "create" ? "modify" : was)));
-    await saveTicket(tx, rival, { steps });
+  const touching = sql`select ticket_id from ticket_paths where path = ${path} and project_id = ${tx.projectId} and origin = 'planned'`;
+  const asCreated = JSON.stringify([{ files: [{ path, action: "create" }] }]);
+  const others = await tx.db
+    .select({ ...ticketBrief, isRival: sql<boolean>`${tickets.steps} @> ${asCreated}::jsonb` })
+    .from(ticketsAmong(tx.projectId, touching))
+    .where(and(inSpecification(tx, specification.id), ne(tickets.id, creator.id), ne(tickets.stage, "cancelled")));
+  for (const { id } of others.filter(({ isRival }) => isRival)) {
+    const rival = await findTicket(tx, id);
+    await setSteps(
+      rival,
+      rival.steps.map((step) => withAction(step, path, (was) => (was === "create" ? "modify" : was))),
+    );
   }
-  const edges = others.filter(isEditable).map(({ id }) => ({ ticketId: id, dependsOnId: creator.id }));
-  await addEdges(tx, specification.id, edges);
+  const edges = edgesBetween(others.filter(isUnclaimed), [requireAwaitable(creator).id]);
+  await addEdges(tx, edges);
   const message = `#${creator.ticketNumber} creates ${path}, ahead of ${counted(edges.length, "other ticket")}`;
-  await recordEvent(tx, "ticket.elected", creator, message);
+  recordEvent(tx, "ticket.elected", creator, message, { ...numberOf(creator), path });
   return { id: creator.id, message };
 }

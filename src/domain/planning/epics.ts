@@ -4,13 +4,15 @@ import { newId } from "../../base/ids.js";
 import { counted } from "../../base/text.js";
 import { epics, tickets } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
 import { type Epic, getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import { ticketBrief } from "../tickets/ticket.js";
-import { removeTickets } from "./delete-ticket.js";
-import { type Confirmation, requireChanges } from "./edits.js";
+import { placedTicket } from "../tickets/ticket.js";
+import type { Deletion } from "./delete-ticket.js";
+import { deleteTickets } from "./delete-ticket.js";
+import { requireChanges } from "./edits.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 
 export interface NewEpic {
   id: string;
@@ -32,8 +34,9 @@ export async function insertEpics(tx: Writer, specificationId: string, fresh: Ne
 export async function createEpic(tx: Writer, specification: Specification, fields: Omit<NewEpic, "id">): Promise<Epic> {
   const id = newId("epic");
   await insertEpics(tx, specification.id, [{ ...fields, id }]);
+  await keepPlanSound(tx, specification, {});
   const epic = await getEpic(tx, id);
-  await recordEvent(tx, "epic.created", epic, `Created the epic ${epic.title}`);
+  recordEvent(tx, "epic.created", epic, `Created the epic ${epic.title}`, {});
   return epic;
 }
 
@@ -49,7 +52,7 @@ export async function updateEpic(
     .set(changes)
     .where(and(eq(epics.projectId, tx.projectId), eq(epics.id, epicId)));
   const epic = await getEpic(tx, epicId);
-  await recordEvent(tx, "epic.updated", epic, `Edited the epic ${epic.title}`);
+  recordEvent(tx, "epic.updated", epic, `Edited the epic ${epic.title}`, {});
   return epic;
 }
 
@@ -57,22 +60,23 @@ export async function deleteEpic(
   tx: Writer,
   specification: Specification,
   { epicId, cascade }: { epicId: string; cascade?: boolean },
-): Promise<Confirmation> {
+): Promise<Deletion> {
   const epic = await getEpic(tx, epicId, specification.id);
-  const held = counted(epic.ticketCount, "ticket");
-  if (epic.ticketCount > 0 && !cascade) {
+  const count = epic.ticketCount + epic.cancelledTicketCount;
+  const held = counted(count, "ticket");
+  if (count > 0 && !cascade) {
     throw new Refusal(
       "invalid_state",
       `The epic has ${held}. Send cascade: true to delete them with it, or move them first with ticket_general_actions.`,
     );
   }
   const inside = await tx.db
-    .select(ticketBrief)
+    .select(placedTicket)
     .from(tickets)
     .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.epicId, epicId)));
-  await removeTickets(tx, epic, inside);
-  await tx.db.delete(epics).where(and(eq(epics.projectId, tx.projectId), eq(epics.id, epicId)));
   const message = `Deleted the epic ${epic.title} and its ${held}`;
-  await recordEvent(tx, "epic.deleted", epic, message);
-  return { id: epicId, message };
+  recordEvent(tx, "epic.deleted", epic, message, { tickets: count });
+  const deletion = await deleteTickets(tx, specification, inside, { id: epicId, message });
+  await tx.db.delete(epics).where(and(eq(epics.projectId, tx.projectId), eq(epics.id, epicId)));
+  return deletion;
 }

@@ -2,18 +2,22 @@ import { present, Refusal } from "../../base/errors.js";
 import { newId } from "../../base/ids.js";
 import { LIMITS } from "../../base/limits.js";
 import { counted } from "../../base/text.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
 import type { PlanEpicInput } from "../tickets/input.js";
 import { insertEpics, type NewEpic } from "./epics.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 import { insertTickets } from "./insert-tickets.js";
 
 export interface ImportedPlan {
   epicIds: string[];
   /** By key. A ticket without a key is not listed. */
   ticketIds: Record<string, string>;
+  ticketNumbers: Record<string, number>;
+  /** The numbers of all the new tickets run from `first` to `last`, in the order of the call. */
+  numbers?: { first: number; last: number };
 }
 
 export async function importPlan(
@@ -51,9 +55,16 @@ export async function importPlan(
   const drafts = epics.flatMap(({ tickets = [] }, e) =>
     tickets.map((ticket, t) => ({ ...ticket, epicId: present(epicIds[e]), place: `epics[${e}].tickets[${t}]` })),
   );
-  const ids = await insertTickets(tx, specification, drafts);
+  const created = await insertTickets(tx, specification, drafts);
+  await keepPlanSound(tx, specification, { created: created.map(({ id }) => id) });
   const summary = `Imported ${counted(fresh.length, "epic")} and ${counted(count, "ticket")} into ${specification.title}`;
-  await recordEvent(tx, "plan.imported", specification, summary);
-  const keyed = drafts.flatMap(({ key }, index) => (key === undefined ? [] : [[key, present(ids[index])]]));
-  return { epicIds, ticketIds: Object.fromEntries(keyed) };
+  recordEvent(tx, "plan.imported", specification, summary, { epics: fresh.length, tickets: count });
+  const keyed = drafts.flatMap(({ key }, index) => (key === undefined ? [] : { key, ...present(created[index]) }));
+  const [first, last] = [created.at(0), created.at(-1)];
+  return {
+    epicIds,
+    ticketIds: Object.fromEntries(keyed.map(({ key, id }) => [key, id])),
+    ticketNumbers: Object.fromEntries(keyed.map(({ key, ticketNumber }) => [key, ticketNumber])),
+    numbers: first && last && { first: first.ticketNumber, last: last.ticketNumber },
+  };
 }

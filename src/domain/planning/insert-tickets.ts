@@ -1,67 +1,78 @@
-import { and, eq, sql } from "drizzle-orm";
-import { present, Refusal } from "../../base/errors.js";
+import { and, eq } from "drizzle-orm";
+import { forItem, present, Refusal } from "../../base/errors.js";
 import { newId } from "../../base/ids.js";
-import { LIMITS } from "../../base/limits.js";
+import { latestBy, unique } from "../../base/lists.js";
 import { quoted } from "../../base/text.js";
-import { blueprints, projects, tickets } from "../../db/schema/index.js";
-import { inBatches, isAnyOf } from "../../db/statement.js";
+import { isClosed } from "../../base/vocabulary.js";
+import { blueprints } from "../../db/schema/index.js";
+import { isAnyOf } from "../../db/statement.js";
 import { guardDocuments } from "../contracts/guards.js";
+import { recordEvent } from "../core/record-event.js";
 import { notFound } from "../core/rows.js";
 import type { Writer } from "../core/tenant.js";
+import type { NewTicket } from "../lifecycle/add-tickets.js";
+import { addTickets, requireRoomForTickets } from "../lifecycle/add-tickets.js";
+import { cycleIn, cycleRefusal, requireRoomForEdges } from "../lifecycle/dependencies.js";
 import type { Specification } from "../specifications/specification.js";
-import { RUNNING } from "../specifications/states.js";
-import { recountTickets } from "../tickets/counts.js";
-import { indexTickets } from "../tickets/index-tickets.js";
+import { requireEditable } from "../specifications/states.js";
 import type { TicketInput } from "../tickets/input.js";
-import { changedPathsOf, toContracts, toCriteria, toStep, unique } from "../tickets/parts.js";
+import { toContracts, toCriteria, toStep } from "../tickets/parts.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";
-import { cycleIn, cycleRefusal, insertEdges, requireRoomForEdges } from "./dependencies.js";
-import { naming } from "./edits.js";
+import type { PlacedTicket } from "../tickets/ticket.js";
+import { labelOf, numberOf } from "../tickets/ticket.js";
+import { requireAwaitable } from "./dependencies.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 
-export interface Draft extends TicketInput {
-  epicId: string;
+export interface Draft
+  extends TicketInput,
+    Pick<NewTicket, "epicId" | "discoveredFrom" | "ancestors" | "discoveries" | "reviewNotes"> {
   /** Where it stands in the call, for messages. */
-  place: string;
+  place?: string;
+  /** Tickets that it waits for because the one that it replaces did. */
+  inherited?: string[];
 }
+
+export type Inserted = Pick<PlacedTicket, "id" | "ticketNumber" | "title" | "epicId" | "specificationId">;
 
 type Identified = Draft & { id: string };
 
-/** Stores new tickets with their dependencies, and returns their ids in order. */
-export async function insertTickets(tx: Writer, specification: Specification, given: Draft[]): Promise<string[]> {
-  requireRoomForTickets(specification.ticketCount + given.length);
+/** Turns what a planner sent into tickets of one specification, and returns them in order. */
+export async function insertTickets(tx: Writer, specification: Specification, given: Draft[]): Promise<Inserted[]> {
+  requireEditable(specification);
+  requireRoomForTickets(specification, given.length);
   const drafts = given.map((draft) => ({ ...draft, id: newId("tkt") }));
-  const upstreams = await resolveUpstreams(tx, specification, drafts);
-  const edges = drafts.flatMap(({ id }) =>
-    upstreams(id).map((upstream) => ({ ticketId: id, dependsOnId: upstream.id })),
+  const upstreamOf = await resolveUpstreams(tx, drafts);
+  const fresh = drafts.map((draft) =>
+    forItem(draft.place, () => ({ ...plannedFields(draft), upstream: upstreamOf(draft) })),
   );
+  const edges = fresh.flatMap(({ id, upstream }) => upstream.map((each) => ({ ticketId: id, dependsOnId: each.id })));
   // Nothing depends on a new ticket yet, so a cycle can only run through this call's own.
   const cycle = cycleIn(edges)?.map((id) => drafts.find((draft) => draft.id === id)?.key ?? id);
   if (cycle) throw cycleRefusal(cycle, cycle);
   await requireBlueprints(tx, specification, drafts);
 
-  const firstNumber = await takeNumbers(tx, drafts.length);
-  const rows = drafts.map((draft, index) => ({
-    ...naming(draft.place, () => plannedFields(draft)),
-    projectId: tx.projectId,
-    specificationId: specification.id,
-    ticketNumber: firstNumber + index,
-    planIsRunning: RUNNING.includes(specification.status),
-    unfinishedDependencies: upstreams(draft.id).filter(({ done }) => !done).length,
-  }));
-  for (const batch of inBatches(rows, 50)) await tx.db.insert(tickets).values(batch);
-  await insertEdges(tx, specification.id, edges);
-  await indexTickets(tx, rows);
+  const numbers = await addTickets(tx, specification, fresh);
   await guardDocuments(
     tx,
-    rows.flatMap((row) => row.contracts),
+    fresh.flatMap(({ contracts }) => contracts),
   );
-  await recountTickets(tx, specification.id, unique(drafts.map(({ epicId }) => epicId)));
-  return drafts.map(({ id }) => id);
+  return fresh.map(({ id, title, epicId }, index) => ({
+    ...{ id, title, epicId, specificationId: specification.id },
+    ticketNumber: present(numbers[index]),
+  }));
 }
 
-function plannedFields({ place: _, dependsOn: __, ...draft }: Identified) {
-  const [steps, contracts] = [(draft.steps ?? []).map(toStep), toContracts(draft.contracts ?? [])];
-  const acceptanceCriteria = toCriteria(draft.acceptanceCriteria ?? [], 0);
+/** The same for tickets that join a plan one by one: each gets its event, and the plan must stay sound. */
+export async function createTickets(tx: Writer, specification: Specification, drafts: Draft[]): Promise<Inserted[]> {
+  if (drafts.length === 0) return [];
+  const created = await insertTickets(tx, specification, drafts);
+  await keepPlanSound(tx, specification, { created: created.map(({ id }) => id) });
+  for (const ticket of created)
+    recordEvent(tx, "ticket.created", ticket, `Created ${labelOf(ticket)}`, numberOf(ticket));
+  return created;
+}
+
+function plannedFields({ place, dependsOn, inherited, ...draft }: Identified): Omit<NewTicket, "upstream"> {
   return {
     ...draft,
     description: draft.description ?? null,
@@ -70,30 +81,14 @@ function plannedFields({ place: _, dependsOn: __, ...draft }: Identified) {
     tags: unique(draft.tags ?? []),
     testCommands: unique(draft.testCommands ?? []),
     blueprintIds: unique(draft.blueprintIds ?? []),
-    acceptanceCriteria,
-    criteriaIssued: acceptanceCriteria.length,
-    steps,
-    contracts,
-    changedPaths: changedPathsOf({ steps, contracts }),
+    acceptanceCriteria: toCriteria(draft.acceptanceCriteria ?? [], 0),
+    steps: (draft.steps ?? []).map(toStep),
+    contracts: toContracts(draft.contracts ?? []),
   };
 }
 
-function requireRoomForTickets(count: number): void {
-  const limit = LIMITS.ticketsPerSpecification;
-  if (count <= limit) return;
-  throw new Refusal(
-    "limit_exceeded",
-    `A specification holds at most ${limit} tickets. Put the rest in another, made with create_specification.`,
-    { limit },
-  );
-}
-
 /** `dependsOn` holds keys of this call, or tickets that exist. A key wins. */
-async function resolveUpstreams(
-  tx: Writer,
-  specification: Specification,
-  drafts: Identified[],
-): Promise<(id: string) => { id: string; done: boolean }[]> {
+async function resolveUpstreams(tx: Writer, drafts: Identified[]): Promise<(draft: Draft) => NewTicket["upstream"]> {
   const idsByKey = new Map<string, string>();
   for (const { key, id, place } of drafts) {
     if (key === undefined) continue;
@@ -104,53 +99,33 @@ async function resolveUpstreams(
     }
     idsByKey.set(key, id);
   }
-  const references = drafts.flatMap((draft) => draft.dependsOn ?? []);
+  const references = drafts.flatMap(({ dependsOn = [], inherited = [] }) => [...dependsOn, ...inherited]);
   requireRoomForEdges(references.length);
-  const resolve = await resolveTickets(
-    tx,
-    specification.id,
-    unique(references.filter((reference) => !idsByKey.has(reference))),
-    'list({type: "tickets"}); a key works only inside the import_plan call that gives it',
-  );
-  const upstreams = new Map(
-    drafts.map(({ id, place, dependsOn = [] }) => {
-      const found = dependsOn.map((reference): [string, boolean] => {
-        const sibling = idsByKey.get(reference);
-        if (sibling) return [sibling, false];
-        const existing = naming(`${place}.dependsOn`, () => resolve(reference));
-        return [existing.id, existing.status === "done"];
-      });
-      return [id, [...new Map(found)].map(([upstream, done]) => ({ id: upstream, done }))];
-    }),
-  );
-  return (id) => present(upstreams.get(id));
+  const resolve = await resolveTickets(tx, unique(references.filter((reference) => !idsByKey.has(reference))), {
+    lookWith: 'list({type: "tickets"}); a key works only inside the call that gives it',
+  });
+  const upstreamFor = (ticket: PlacedTicket) => ({ id: ticket.id, isClosed: isClosed(ticket) });
+  return ({ dependsOn = [], inherited = [] }) => {
+    const named = dependsOn.map((reference) => {
+      const sibling = idsByKey.get(reference);
+      if (sibling) return { id: sibling, isClosed: false };
+      return upstreamFor(forItem("dependsOn", () => requireAwaitable(resolve(reference))));
+    });
+    return latestBy([...named, ...inherited.map(resolve).map(upstreamFor)], ({ id }) => id);
+  };
 }
 
 async function requireBlueprints(tx: Writer, specification: Specification, drafts: Draft[]): Promise<void> {
   const wanted = unique(drafts.flatMap((draft) => draft.blueprintIds ?? []));
   if (wanted.length === 0) return;
+  const { projectId, specificationId, id } = blueprints;
   const rows = await tx.db
-    .select({ id: blueprints.id })
+    .select({ id })
     .from(blueprints)
-    .where(
-      and(
-        eq(blueprints.projectId, tx.projectId),
-        eq(blueprints.specificationId, specification.id),
-        isAnyOf(blueprints.id, wanted),
-      ),
-    );
-  const known = new Set(rows.map(({ id }) => id));
+    .where(and(eq(projectId, tx.projectId), eq(specificationId, specification.id), isAnyOf(id, wanted)));
+  const known = new Set(rows.map((row) => row.id));
   for (const { place, blueprintIds } of drafts) {
-    const unknown = blueprintIds?.find((id) => !known.has(id));
+    const unknown = blueprintIds?.find((each) => !known.has(each));
     if (unknown) throw notFound("blueprint", unknown, 'list({type: "blueprints", specificationId})').at(place);
   }
-}
-
-async function takeNumbers(tx: Writer, count: number): Promise<number> {
-  const [project] = await tx.db
-    .update(projects)
-    .set({ lastTicketNumber: sql`${projects.lastTicketNumber} + ${count}`, updatedAt: projects.updatedAt })
-    .where(eq(projects.id, tx.projectId))
-    .returning({ last: projects.lastTicketNumber });
-  return present(project).last - count + 1;
 }

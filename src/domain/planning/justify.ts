@@ -1,13 +1,14 @@
 import { and, eq } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { justifications } from "../../db/schema/index.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
 import { getBlueprint } from "../specifications/blueprint.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import { findTicket } from "../tickets/ticket.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
 import type { Confirmation } from "./edits.js";
+import { keepPlanSound } from "./gate/keep-sound.js";
 
 interface Waiver {
   entityId: string;
@@ -22,7 +23,7 @@ async function findEntity(
   if (id === specification.id) return specification;
   if (id.startsWith("epic_")) return getEpic(tx, id, specification.id);
   if (id.startsWith("bp_")) return getBlueprint(tx, id, specification.id);
-  return findTicket(tx, id, specification.id);
+  return locateTicket(tx, id, specification.id);
 }
 
 export async function justify(
@@ -32,13 +33,15 @@ export async function justify(
 ): Promise<Confirmation> {
   const entity = await findEntity(tx, specification, entityId);
   const { projectId, specificationId, entityId: entityColumn, check: checkColumn } = justifications;
-  const record = { reason, by: tx.caller.name };
+  const record = { reason, by: tx.caller.principal.name };
   await tx.db
     .insert(justifications)
     .values({ projectId: tx.projectId, specificationId: specification.id, entityId: entity.id, check, ...record })
     .onConflictDoUpdate({ target: [projectId, specificationId, entityColumn, checkColumn], set: record });
   const message = `Waived ${check} for ${entity.title}`;
-  await recordEvent(tx, "finding.justified", { ...entity, specificationId: specification.id }, `${message}: ${reason}`);
+  recordEvent(tx, "finding.justified", { ...entity, specificationId: specification.id }, `${message}: ${reason}`, {
+    check,
+  });
   return { id: entity.id, message };
 }
 
@@ -65,7 +68,8 @@ export async function unjustify(
       `${check} is not waived for ${entity.id}. get_planning_status lists what is, as waived.`,
     );
   }
+  await keepPlanSound(tx, specification, { edited: [entity.id] });
   const message = `Took back the waiver of ${check} for ${entity.title}`;
-  await recordEvent(tx, "finding.unjustified", { ...entity, specificationId: specification.id }, message);
+  recordEvent(tx, "finding.unjustified", { ...entity, specificationId: specification.id }, message, { check });
   return { id: entity.id, message };
 }

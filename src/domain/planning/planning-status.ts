@@ -1,8 +1,8 @@
 import type { SpecificationStatus } from "../../base/vocabulary.js";
 import type { Reader } from "../core/tenant.js";
 import type { Specification } from "../specifications/specification.js";
-import { wayOn } from "../specifications/states.js";
-import { isEditable } from "../tickets/ticket.js";
+import { nextStepFor } from "../specifications/states.js";
+import { isUnclaimed } from "../tickets/ticket.js";
 import type { Problem } from "./gate/check.js";
 import type { Plan } from "./gate/plan.js";
 import { isError, reviewPlan, type ShownFinding, showFinding, type WaivedFinding } from "./gate/review-plan.js";
@@ -16,9 +16,7 @@ const HAS_WORK_LEFT = {
   epic_expansion: ({ epics }) => epics.some((epic) => !epic.described),
   ticket_decomposition: ({ epics }) => epics.some((epic) => epic.ticketCount === 0),
   ticket_expansion: ({ tickets }) =>
-    tickets
-      .filter(isEditable)
-      .some((ticket) => !ticket.described || ticket.criteria === 0 || ticket.steps.length === 0),
+    tickets.filter(isUnclaimed).some((ticket) => !ticket.described || ticket.criteria === 0 || ticket.stepCount === 0),
   cross_validation: () => true,
 } satisfies Record<string, (plan: Plan) => boolean>;
 
@@ -52,7 +50,7 @@ export async function planningStatus(tx: Reader, specification: Specification): 
       status: index === current ? "current" : index < current ? "completed" : "upcoming",
     })),
     score,
-    message: status === "planning" ? advice : wayOn(specification),
+    message: status === "planning" ? advice : nextStepFor(specification),
     findings: findings.map(showFinding),
     waived,
     next: findings.slice(0, MOST_SUGGESTIONS).map(({ mend }) => mend),

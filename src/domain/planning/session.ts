@@ -2,9 +2,12 @@ import { and, eq } from "drizzle-orm";
 import { SPECIFICATION_STATUSES, type SpecificationStatus } from "../../base/vocabulary.js";
 import { tickets, workSessions } from "../../db/schema/index.js";
 import type { Writer } from "../core/tenant.js";
-import { storeChainMinutes } from "../graph/critical-path.js";
+import { updateChains } from "../lifecycle/chains.js";
+import { allAreClosed, moveSpecification, stateWhenAllClosed } from "../lifecycle/specification-state.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
-import { moveSpecification, requireState, stateWhenAllDone, wayOn } from "../specifications/states.js";
+import { nextStepFor, requireFeature, requireState } from "../specifications/states.js";
+import { isUnfinished } from "../tickets/status.js";
+import { inSpecification } from "../tickets/tickets-among.js";
 import { isError, reviewPlan, type ShownFinding, showFinding, type WaivedFinding } from "./gate/review-plan.js";
 import { type PlanningStatus, planningStatus } from "./planning-status.js";
 
@@ -21,6 +24,7 @@ export interface GateResult {
 
 export async function startPlanning(tx: Writer, specificationId: string): Promise<PlanningStatus> {
   const specification = await getSpecification(tx, specificationId);
+  requireFeature(specification, "start_planning_session");
   requireState(specification, ["draft", "planning"], "start_planning_session");
   const isOpen = specification.status === "planning";
   return planningStatus(tx, isOpen ? specification : await moveSpecification(tx, specification, "planning"));
@@ -32,6 +36,7 @@ export async function reopenSpecification(
   reason?: string,
 ): Promise<Specification> {
   const specification = await getSpecification(tx, specificationId);
+  requireFeature(specification, "reopen_specification");
   requireState(specification, AFTER_PLANNING, "reopen_specification");
   return moveSpecification(tx, specification, "planning", reason);
 }
@@ -42,23 +47,31 @@ export async function completePlanning(tx: Writer, specificationId: string): Pro
   const { score, findings, waived } = await reviewPlan(tx, specification);
   const passed = !tx.settings.planningGate || !findings.some(isError);
   if (passed) {
-    await storeChainMinutes(tx, specificationId);
+    // Release 1.0 left a plan's chains out of date until this moment.
+    const open = await tx.db
+      .select({ id: tickets.id })
+      .from(tickets)
+      .where(and(inSpecification(tx, specificationId), isUnfinished()));
+    await updateChains(
+      tx,
+      open.map(({ id }) => id),
+    );
     specification = await moveSpecification(tx, specification, await stateOfTickets(tx, specification));
   }
   const message = passed
-    ? `The specification is ${specification.status}. ${wayOn(specification)}`
+    ? `The specification is ${specification.status}. ${nextStepFor(specification)}`
     : "The session is still open. Mend each error with action_planning_session, or waive it with the justify " +
       "operation, then call this again. Warnings need no action.";
   return { passed, score, message, findings: findings.map(showFinding), waived, specification };
 }
 
-async function stateOfTickets(tx: Writer, { id, progress }: Specification): Promise<SpecificationStatus> {
-  if (progress === 100) return stateWhenAllDone(tx);
+async function stateOfTickets(tx: Writer, specification: Specification): Promise<SpecificationStatus> {
+  if (allAreClosed(specification)) return stateWhenAllClosed(tx);
   const [everClaimed] = await tx.db
     .select({ id: workSessions.id })
     .from(workSessions)
     .innerJoin(tickets, and(eq(tickets.id, workSessions.ticketId), eq(tickets.projectId, workSessions.projectId)))
-    .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.specificationId, id)))
+    .where(inSpecification(tx, specification.id))
     .limit(1);
   return everClaimed ? "in_progress" : "ready";
 }

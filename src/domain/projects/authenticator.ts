@@ -1,10 +1,11 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { present } from "../../base/errors.js";
 import { sha256 } from "../../base/ids.js";
 import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { NOW, signIns, tokens } from "../../db/schema/index.js";
-import type { Caller } from "../core/tenant.js";
+import type { Caller } from "../core/caller.js";
 import { newSecret } from "./tokens.js";
 
 export const SIGN_IN_SECONDS = 30 * 24 * 3600;
@@ -12,7 +13,7 @@ export const SIGN_IN_SECONDS = 30 * 24 * 3600;
 /** A revoked token must stop on every replica within a second, and the lookup takes part of that. */
 const TRUSTED_FOR_MS = 500;
 
-const callerColumns = { projectId: tokens.projectId, tokenId: tokens.id, name: tokens.name, role: tokens.role };
+const callerColumns = { projectId: tokens.projectId, id: tokens.id, name: tokens.name, role: tokens.role };
 
 const LOOKUPS = {
   token: (db: Queries, hash: string) => db.select(callerColumns).from(tokens).where(eq(tokens.hash, hash)),
@@ -38,8 +39,13 @@ export class Authenticator {
 
   identify(kind: keyof typeof LOOKUPS, secret: string): Promise<Caller | undefined> {
     const hash = sha256(secret);
-    const lookUp = async (): Promise<Caller | undefined> =>
-      (await this.database.asOwner((db) => LOOKUPS[kind](db, hash)))[0];
+    const lookUp = async (): Promise<Caller | undefined> => {
+      const [token] = await this.database.asOwner((db) => LOOKUPS[kind](db, hash));
+      if (!token) return undefined;
+      const { projectId, id, name, role } = token;
+      const credential = { id, kind: kind === "cookie" ? "sign-in" : "token" } as const;
+      return { projectId, role, credential, principal: { id, name, kind: "machine" } };
+    };
     return this.known.fetch(`${kind}:${hash}`, { context: lookUp });
   }
 
@@ -49,7 +55,8 @@ export class Authenticator {
   }
 
   /** Returns a cookie's value, so that the browser never keeps the token itself. */
-  async signIn({ projectId, tokenId }: Caller): Promise<string> {
+  async signIn({ projectId, credential }: Caller): Promise<string> {
+    const tokenId = present(credential).id;
     const secret = newSecret();
     const expiresAt = sql`${NOW} + make_interval(secs => ${SIGN_IN_SECONDS})`;
     await this.database.asOwner((db) =>

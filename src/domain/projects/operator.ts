@@ -1,4 +1,5 @@
 // What the operator does. It spans projects, so it is the only code beside authentication that acts as the owner.
+
 import { asc, eq } from "drizzle-orm";
 import { present, Refusal } from "../../base/errors.js";
 import { newId } from "../../base/ids.js";
@@ -6,7 +7,7 @@ import { quoted } from "../../base/text.js";
 import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { projects } from "../../db/schema/index.js";
-import type { Caller } from "../core/tenant.js";
+import type { Caller } from "../core/caller.js";
 import { type Project, projectColumns } from "./project.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 import { insertToken } from "./tokens.js";
@@ -18,7 +19,7 @@ export interface CreatedProject {
 
 /** The operator inside one project, for managing its tokens. */
 export function operatorIn(projectId: string): Caller {
-  return { projectId, tokenId: "operator", name: "operator", role: "admin" };
+  return { projectId, principal: { id: "operator", kind: "machine", name: "operator" }, role: "admin" };
 }
 
 export async function insertProject(db: Queries, name: string): Promise<CreatedProject> {

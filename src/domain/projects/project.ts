@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import { present } from "../../base/errors.js";
 import { projects, type Settings } from "../../db/schema/index.js";
+import { recordEvent } from "../core/record-event.js";
 import { notFound } from "../core/rows.js";
 import type { Reader, Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
 
 export const projectColumns = {
   id: projects.id,
@@ -39,6 +39,7 @@ export async function updateProject(
     .returning(projectColumns);
   const named = Object.entries({ name: changes.name, ...changes.settings }).filter(([, value]) => value !== undefined);
   const summary = named.map(([name, value]) => `${name} to ${value}`).join(", ");
-  if (summary) await recordEvent(tx, "project.updated", {}, `Set the project's ${summary}`);
+  if (summary)
+    recordEvent(tx, "project.updated", {}, `Set the project's ${summary}`, { fields: named.map(([name]) => name) });
   return present(project);
 }

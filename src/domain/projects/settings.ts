@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CLAIM_ORDERS } from "../../base/vocabulary.js";
 import type { Settings } from "../../db/schema/index.js";
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -8,6 +9,8 @@ export const DEFAULT_SETTINGS: Settings = {
   reviewGate: true,
   reviewApprover: "admin",
   leaseSeconds: 3600,
+  maxAttempts: 3,
+  claimOrder: "complexity",
 };
 
 export const settingsSchema = z.strictObject({
@@ -17,4 +20,6 @@ export const settingsSchema = z.strictObject({
   reviewGate: z.boolean().describe("A specification whose tickets are all done waits for a review."),
   reviewApprover: z.enum(["admin", "write"]).describe("The least role that may approve a review."),
   leaseSeconds: z.int().min(1).max(31_536_000).describe("How long a claim lasts after its holder's last call."),
+  maxAttempts: z.int().min(1).max(1000).describe("After this many failures a ticket is blocked, and needs a person."),
+  claimOrder: z.enum(CLAIM_ORDERS).describe("The order of a claim that names none."),
 }) satisfies z.ZodType<Settings>;

@@ -1,4 +1,4 @@
-import { and, count, isNotNull, sql } from "drizzle-orm";
+import { and, count, isNotNull, ne, sql } from "drizzle-orm";
 import type { AnyPgColumn } from "drizzle-orm/pg-core";
 import type { TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
@@ -9,6 +9,7 @@ import { TICKET_STATUS } from "../tickets/status.js";
 import { during, type ReportRequest, resolveScope, ticketsIn } from "./scope.js";
 
 export interface ImplementationReport {
+  /** Without the cancelled. */
   ticketCount: number;
   counts: Record<TicketStatus, number>;
   progress: number;
@@ -27,7 +28,7 @@ export async function implementationReport(tx: Reader, request: ReportRequest): 
     tx.db
       .select({ date: sql<string>`to_char(${column}, 'YYYY-MM-DD')`, count: count() })
       .from(tickets)
-      .where(and(ticketsIn(tx, scope), isNotNull(column), during(column, request)))
+      .where(and(ticketsIn(tx, scope), isNotNull(column), ne(tickets.stage, "cancelled"), during(column, request)))
       .groupBy(sql`1`)
       .orderBy(sql`1`);
   const [byStatus, created, completed, epics] = await Promise.all([
@@ -37,17 +38,18 @@ export async function implementationReport(tx: Reader, request: ReportRequest): 
     listEpics(tx, { ...scope, limit: request.limit, offset: request.offset }),
   ]);
 
-  const counts = { pending: 0, ready: 0, active: 0, done: 0 };
+  const counts = { pending: 0, ready: 0, active: 0, merging: 0, done: 0, cancelled: 0 };
   for (const row of byStatus) counts[row.status] = row.count;
   const sum = (rows: { count: number }[]): number => rows.reduce((total, row) => total + row.count, 0);
   const on = (rows: typeof created, date: string): number => rows.find((row) => row.date === date)?.count ?? 0;
   const dates = [...new Set([...created, ...completed].map(({ date }) => date))].sort();
   const [first, last] = [completed.at(0), completed.at(-1)];
   const span = first && last ? (Date.parse(last.date) - Date.parse(first.date)) / DAY_MS + 1 : 1;
+  const ticketCount = sum(byStatus) - counts.cancelled;
   return {
-    ticketCount: sum(byStatus),
+    ticketCount,
     counts,
-    progress: progressOf({ ticketCount: sum(byStatus), completedTicketCount: counts.done }),
+    progress: progressOf({ ticketCount, completedTicketCount: counts.done }),
     ticketsPerDay: Math.round((10 * sum(completed)) / span) / 10,
     days: dates.map((date) => ({ date, created: on(created, date), completed: on(completed, date) })),
     epics: epics.items.map(({ id, title, status, progress, ticketCount, completedTicketCount }) => ({

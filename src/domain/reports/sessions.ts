@@ -1,13 +1,12 @@
 import { and, asc, eq } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { MAX_PAGE } from "../../base/fields.js";
-import { tickets, workSessions } from "../../db/schema/index.js";
+import { IS_LIVE, tickets, workSessions } from "../../db/schema/index.js";
 import { queryPage } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
-import { requireOwnProject } from "../projects/project.js";
 import { listSpecifications } from "../specifications/specification.js";
-import { IS_LIVE } from "../tickets/status.js";
 import type { ReportRequest } from "./scope.js";
+import { resolveScope } from "./scope.js";
 
 export interface LiveSession {
   id: string;
@@ -29,13 +28,12 @@ export interface SessionsReport {
 }
 
 export async function sessionsReport(tx: Reader, request: ReportRequest): Promise<SessionsReport> {
-  if (request.scope !== "project" || request.scopeId === undefined) {
+  if ((await resolveScope(tx, request)).specificationId !== undefined) {
     throw new Refusal(
       "invalid_arguments",
-      `Sessions are reported for the whole project. Call get_report({ type: "sessions", scope: "project", scopeId: "${tx.projectId}" }).`,
+      `Sessions are reported for the whole project. Leave out the scope, or give scope: "project", scopeId: "${tx.projectId}".`,
     );
   }
-  requireOwnProject(tx, request.scopeId);
   const where = and(eq(workSessions.projectId, tx.projectId), IS_LIVE);
   const { id, agent, ticketId, createdAt, updatedAt, leaseExpiresAt } = workSessions;
   const { ticketNumber, title, specificationId } = tickets;

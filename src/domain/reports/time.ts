@@ -1,10 +1,8 @@
 import { and, asc, eq, type SQL, sql } from "drizzle-orm";
-import { COMPLEXITIES } from "../../base/vocabulary.js";
-import { epics, NOW, tickets, workSessions } from "../../db/schema/index.js";
+import { epics, IS_LIVE, NOW, tickets, workSessions } from "../../db/schema/index.js";
 import { queryPage } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
-import { minutesOf } from "../graph/load-graph.js";
-import { IS_LIVE } from "../tickets/status.js";
+import { MINUTES } from "../graph/load-graph.js";
 import { type TicketBrief, ticketBrief } from "../tickets/ticket.js";
 import { during, type ReportRequest, resolveScope, ticketsIn } from "./scope.js";
 
@@ -20,8 +18,8 @@ export interface TimeReport extends Minutes {
   nextOffset?: number;
 }
 
-const DEFAULT_MINUTES = COMPLEXITIES.map((complexity) => minutesOf({ complexity, estimatedMinutes: null }));
-const ESTIMATE = sql.raw(`coalesce(tickets.estimated_minutes, (array[${DEFAULT_MINUTES}])[tickets.complexity + 1])`);
+/** A cancelled ticket keeps the time that was spent on it, and needs no more. */
+const ESTIMATE = sql`case when tickets.stage = 'cancelled' then 0 else ${MINUTES} end`;
 
 const rounded = (minutes: SQL): SQL<number> => sql`round((${minutes})::numeric, 2)`.mapWith(Number);
 

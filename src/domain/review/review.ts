@@ -1,20 +1,15 @@
-import { and, eq } from "drizzle-orm";
-import { Refusal } from "../../base/errors.js";
+import { forItem, Refusal } from "../../base/errors.js";
+import { latestBy } from "../../base/lists.js";
 import type { Paging } from "../../base/page.js";
 import { roleAllows, SPECIFICATION_STATUSES, type SpecificationStatus } from "../../base/vocabulary.js";
-import { tickets } from "../../db/schema/index.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { storeChainMinutes } from "../graph/critical-path.js";
-import { naming } from "../planning/edits.js";
+import { endSessions } from "../lifecycle/claims.js";
+import { reopenTickets } from "../lifecycle/reopen-tickets.js";
+import { moveSpecification } from "../lifecycle/specification-state.js";
 import { getSpecification, type Specification } from "../specifications/specification.js";
-import { moveSpecification, requireState, wayOn } from "../specifications/states.js";
-import { dependentsOf, recountDependencies, recountTickets } from "../tickets/counts.js";
-import { unique } from "../tickets/parts.js";
+import { nextStepFor, requireFeature, requireState } from "../specifications/states.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";
-import { labelOf, loadTickets, type TicketRow } from "../tickets/ticket.js";
-import { releaseSessions } from "../work/release-sessions.js";
-import { type Dossier, dossier } from "./dossier.js";
+import { type Dossier, digestOfWork, dossier } from "./dossier.js";
 
 const TRANSITIONS = {
   start: { from: ["ready_for_review", "in_review"], to: "in_review" },
@@ -35,24 +30,34 @@ export type Decided = Specification & { specification: Specification; message: s
 async function transition(tx: Writer, action: keyof typeof TRANSITIONS, decision: Decision): Promise<Specification> {
   const { from, to } = TRANSITIONS[action];
   const specification = await getSpecification(tx, decision.specificationId);
+  requireFeature(specification, `the review action ${action}`);
   requireState(specification, from, `the review action ${action}`);
   return specification.status === to ? specification : moveSpecification(tx, specification, to, decision.notes);
 }
 
 function decided(specification: Specification): Decided {
-  return { ...specification, specification, message: wayOn(specification) };
+  return { ...specification, specification, message: nextStepFor(specification) };
 }
 
 export async function startReview(tx: Writer, request: Decision & Paging): Promise<Dossier> {
   return dossier(tx, await transition(tx, "start", request), request);
 }
 
-export async function approveReview(tx: Writer, decision: Decision): Promise<Decided> {
+export async function approveReview(tx: Writer, decision: Decision & { digest?: string }): Promise<Decided> {
   if (!roleAllows(tx.caller.role, tx.settings.reviewApprover)) {
     await getSpecification(tx, decision.specificationId);
     throw new Refusal(
       "forbidden",
       "In this project only an admin token approves a review. Tell the user that it waits for them on the board.",
+    );
+  }
+  const { specificationId, digest } = decision;
+  await getSpecification(tx, specificationId);
+  if (digest !== undefined && digest !== (await digestOfWork(tx, specificationId))) {
+    throw new Refusal(
+      "conflict",
+      "Tickets were redone, added or dropped since that review was read. Read it again with the action start or show, " +
+        "and approve with the digest that it gives.",
     );
   }
   return decided(await transition(tx, "approve", decision));
@@ -64,41 +69,43 @@ export async function completeReview(tx: Writer, decision: Decision): Promise<De
 
 export async function archiveSpecification(tx: Writer, decision: Decision): Promise<Decided> {
   const specification = await transition(tx, "archive", decision);
-  await releaseSessions(tx, { specificationId: specification.id });
+  await endSessions(tx, { specificationId: specification.id });
   return decided(specification);
 }
 
-export async function requestChanges(
-  tx: Writer,
-  { specificationId, ticketIds, notes }: Required<Decision> & { ticketIds: string[] },
-): Promise<Decided> {
-  await transition(tx, "request_changes", { specificationId });
-  const resolve = await resolveTickets(tx, specificationId, ticketIds);
-  const ids = unique(ticketIds.map((reference, index) => naming(`ticketIds[${index}]`, () => resolve(reference).id)));
-  const returned = await loadTickets(tx, ids);
-  for (const ticket of returned) await returnToWork(tx, ticket, notes);
-
-  const dependents = await dependentsOf(tx, ids);
-  await recountDependencies(tx, dependents);
-  await recountTickets(tx, specificationId, unique(returned.map(({ epicId }) => epicId)));
-  await storeChainMinutes(tx, specificationId);
-  return decided(await getSpecification(tx, specificationId));
+export interface ChangeRequest extends Decision {
+  /** These get `notes`. */
+  ticketIds?: string[];
+  /** These get a note of their own, after `notes` where that is given. */
+  tickets?: { ticketId: string; notes: string }[];
 }
 
-async function returnToWork(tx: Writer, ticket: TicketRow, notes: string): Promise<void> {
-  await tx.db
-    .update(tickets)
-    .set({
-      completedAt: null,
-      planIsRunning: true,
-      acceptanceCriteria: ticket.acceptanceCriteria.map(({ id, description }) => ({
-        id,
-        description,
-        validated: false,
+export async function requestChanges(tx: Writer, request: ChangeRequest): Promise<Decided> {
+  const { specificationId, ticketIds = [], tickets: own = [], notes } = request;
+  if (ticketIds.length + own.length === 0 || (notes === undefined && own.length === 0)) {
+    throw new Refusal(
+      "invalid_arguments",
+      "Say what to change: give ticketIds and notes, or tickets: [{ticketId, notes}].",
+    );
+  }
+  await transition(tx, "request_changes", { specificationId });
+  const resolve = await resolveTickets(tx, [...ticketIds, ...own.map(({ ticketId }) => ticketId)], { specificationId });
+  const all = latestBy(
+    [
+      ...ticketIds.map((reference, index) => ({
+        id: forItem(`ticketIds[${index}]`, () => resolve(reference).id),
+        note: notes ?? "",
       })),
-      testResults: [],
-      reviewNotes: [...ticket.reviewNotes, notes],
-    })
-    .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.id, ticket.id)));
-  await recordEvent(tx, "ticket.returned", ticket, `Asked for changes to ${labelOf(ticket)}: ${notes}`);
+      ...own.map((each, index) => ({
+        id: forItem(`tickets[${index}]`, () => resolve(each.ticketId).id),
+        note: notes === undefined ? each.notes : `${notes}\n\n${each.notes}`,
+      })),
+    ],
+    ({ id }) => id,
+  );
+  if (all.some(({ note }) => note === "")) {
+    throw new Refusal("invalid_arguments", "A ticket in ticketIds has no note. Give notes, or name it in tickets.");
+  }
+  await reopenTickets(tx, all, "ticket.returned");
+  return decided(await getSpecification(tx, specificationId));
 }

@@ -1,15 +1,16 @@
 import { and, asc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
+import { present } from "../../base/errors.js";
 import { mapPage, type Page, type Paging } from "../../base/page.js";
 import type { EpicStatus } from "../../base/vocabulary.js";
-import { epics } from "../../db/schema/index.js";
+import { epics, IS_LIVE, specifications } from "../../db/schema/index.js";
 import { eqIfGiven, statement } from "../../db/statement.js";
 import { notFound, queryPage, requireInside, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
-import { IS_LIVE } from "../tickets/status.js";
-import { progressOf } from "./specification.js";
+import type { Specification } from "./specification.js";
+import { presentSpecification, progressOf } from "./specification.js";
 
 const status: SQL<EpicStatus> = sql`case
-  when epics.ticket_count > 0 and epics.completed_ticket_count = epics.ticket_count then 'completed'
+  when epics.ticket_count + epics.cancelled_ticket_count > 0 and epics.completed_ticket_count = epics.ticket_count then 'completed'
   when epics.completed_ticket_count > 0 or exists (
     select from work_sessions
     where work_sessions.project_id = epics.project_id and ${IS_LIVE} and epics.id = (
@@ -38,6 +39,23 @@ export async function getEpic(tx: Reader, id: string, specificationId?: string):
   if (!row) throw notFound("epic", id);
   requireInside(specificationId, row, "epic");
   return presentEpic(row);
+}
+
+const withSpecification = statement<{ id: string }>()((db, { projectId, id }) =>
+  db
+    .select({ epic: stored, specification: getTableColumns(specifications) })
+    .from(epics)
+    .innerJoin(
+      specifications,
+      and(eq(specifications.projectId, projectId), eq(specifications.id, epics.specificationId)),
+    )
+    .where(and(eq(epics.projectId, projectId), eq(epics.id, id))),
+);
+
+/** The epic of a ticket that someone holds, and its specification, in one query. */
+export async function parentsOfHeld(tx: Reader, epicId: string): Promise<{ epic: Epic; specification: Specification }> {
+  const { epic, specification } = present((await withSpecification(tx, { id: epicId }))[0]);
+  return { epic: presentEpic({ ...epic, status: "in_progress" }), specification: presentSpecification(specification) };
 }
 
 export async function listEpics(

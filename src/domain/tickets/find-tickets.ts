@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { type Page, type Paging, pageOf } from "../../base/page.js";
 import type { Complexity, Priority, TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
@@ -7,10 +7,12 @@ import type { Reader } from "../core/tenant.js";
 import { getEpic } from "../specifications/epic.js";
 import { getSpecification } from "../specifications/specification.js";
 import { globPattern } from "./glob.js";
+import { loadTicketPage } from "./load-tickets.js";
 import { queryOf } from "./search-terms.js";
-import { TICKET_STATUS } from "./status.js";
-import { loadTickets, type TicketRow } from "./ticket.js";
-import { ticketsAmong } from "./tickets-among.js";
+import { hasAnyTag, TICKET_STATUS } from "./status.js";
+import type { TicketRow } from "./ticket.js";
+import { numberIn, TICKET_WEIGHT } from "./ticket.js";
+import { asTickets, ticketsAmong } from "./tickets-among.js";
 
 export interface TicketFilter {
   query?: string;
@@ -21,8 +23,12 @@ export interface TicketFilter {
   priority?: Priority[];
   tags?: string[];
   files?: string[];
+  repository?: string;
+  assignee?: string;
   /** Only tickets that someone has blocked. */
   heldOnly?: boolean;
+  /** The fields that the caller will show. */
+  fields?: string[];
 }
 
 /** A filter with a wrong id is an error, not an empty page. */
@@ -37,8 +43,12 @@ function touchesAnyOf(globs: string[]): SQL {
       and origin in ('planned', 'recorded') and path ~ any(${textArray(globs.map(globPattern))}))`;
 }
 
-/** Best match first where there is a query, else by number. */
-export async function findTickets(tx: Reader, request: TicketFilter & Paging): Promise<Page<TicketRow>> {
+/** Best match first where there is a query, else by number. `alsoWeighs` is what the caller will load for each. */
+export async function findTickets(
+  tx: Reader,
+  request: TicketFilter & Paging,
+  alsoWeighs: SQL = sql`0`,
+): Promise<Page<TicketRow>> {
   await requireParents(tx, request);
   const where = and(
     eq(tickets.projectId, tx.projectId),
@@ -47,26 +57,22 @@ export async function findTickets(tx: Reader, request: TicketFilter & Paging): P
     request.status && inArray(TICKET_STATUS, request.status),
     request.complexity && inArray(tickets.complexity, request.complexity),
     request.priority && inArray(tickets.priority, request.priority),
-    request.tags && sql`${tickets.tags} && ${textArray(request.tags)}`,
+    request.tags && hasAnyTag(textArray(request.tags)),
+    eqIfGiven(tickets.repository, request.repository),
+    request.assignee === undefined ? undefined : sql`lower(tickets.assignee) = lower(${request.assignee})`,
     request.files && touchesAnyOf(request.files),
     request.heldOnly ? isNotNull(tickets.blockReason) : undefined,
   );
   const { query } = request;
   const matches = (text: string): SQL => sql`select * from matching_tickets(to_tsquery('english', ${queryOf(text)}))`;
   const source = query === undefined ? tickets : ticketsAmong(tx.projectId, matches(query));
+  const named = numberIn(query?.match(/(?<=^|\s)#?\d+(?=\s|$)/)?.[0] ?? "") ?? 0;
+  const rank = query === undefined ? sql`` : sql`ticket_number = ${named} desc, tickets.rank desc,`;
+  const page = sql`select tickets.* from ${source} where ${where}
+    order by ${rank} ticket_number limit ${request.limit} offset ${request.offset}`;
   const [found, [counted]] = await Promise.all([
-    tx.db
-      .select({ id: tickets.id })
-      .from(source)
-      .where(where)
-      .orderBy(...(query === undefined ? [] : [desc(sql`tickets.rank`)]), asc(tickets.ticketNumber))
-      .limit(request.limit)
-      .offset(request.offset),
+    tx.db.select({ id: tickets.id, weight: sql<number>`${TICKET_WEIGHT} + ${alsoWeighs}` }).from(asTickets(page)),
     tx.db.select({ total: count() }).from(source).where(where),
   ]);
-  const rows = await loadTickets(
-    tx,
-    found.map(({ id }) => id),
-  );
-  return pageOf(rows, counted?.total ?? 0, request);
+  return pageOf(await loadTicketPage(tx, found, request.fields), counted?.total ?? 0, request);
 }

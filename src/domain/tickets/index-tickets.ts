@@ -5,11 +5,15 @@ import { inBatches, type Scope, statement, textArray } from "../../db/statement.
 import { plannedPathsOf } from "./parts.js";
 import { termsOf } from "./search-terms.js";
 import type { TicketRow } from "./ticket.js";
+import { labelOf } from "./ticket.js";
 
 const INDEXED_CHARACTERS = 200_000;
 const LONG_TEXT = 2000;
 
-type Indexed = Pick<TicketRow, "id" | "title" | "description" | "tags" | "acceptanceCriteria" | "steps" | "contracts">;
+type Indexed = Pick<
+  TicketRow,
+  "id" | "ticketNumber" | "title" | "description" | "tags" | "acceptanceCriteria" | "steps" | "contracts"
+>;
 type Origin = (typeof ticketPaths.$inferSelect)["origin"];
 
 const insertPaths = statement<{ ticketIds: string[]; origin: Origin; paths: string[] }>()((db, value) =>
@@ -37,7 +41,7 @@ function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): stri
 /** Writes what follows from a ticket's plan: its search terms and its paths. */
 export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Promise<void> {
   for (const batch of inBatches(tickets)) {
-    const [ids, titles] = [batch.map(({ id }) => id), batch.map(({ title }) => termsOf(title))];
+    const [ids, titles] = [batch.map(({ id }) => id), batch.map((each) => termsOf(labelOf(each)))];
     const bodies: string[] = [];
     for (const body of batch.map(bodyOf)) {
       // A plan can hold megabytes of text, and other projects' calls must run meanwhile.

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { id, listOf, path, text, title } from "../../base/fields.js";
+import { id, listOf, moment, path, text, title } from "../../base/fields.js";
 import { LIMITS } from "../../base/limits.js";
 import { COMPLEXITIES, CONTRACT_ROLES, PLANNED_ACTIONS, PRIORITIES } from "../../base/vocabulary.js";
 
@@ -10,6 +10,8 @@ export const sourcePath = path.overwrite((typed) => typed && posix.normalize(typ
 export const complexity = z.enum(COMPLEXITIES);
 export const priority = z.enum(PRIORITIES);
 export const estimatedMinutes = z.int().min(1).max(100_000);
+export const repository = title;
+export const notBefore = moment.transform((typed) => new Date(typed).toISOString());
 export const testCommand = text.trim();
 
 export const plannedFile = z.object({ path: sourcePath, action: z.enum(PLANNED_ACTIONS) });
@@ -44,6 +46,9 @@ export const ticketInput = z.object({
   contracts: listOf(contractInput, 100).optional(),
   dependsOn: listOf(id, LIMITS.ticketsPerSpecification).optional(),
   blueprintIds: listOf(id, 100).optional(),
+  notBefore: notBefore.optional(),
+  assignee: title.optional(),
+  repository: repository.optional(),
 });
 
 export const planEpicInput = z.object({

@@ -1,18 +1,10 @@
 // From what a planner sends to what a ticket stores.
 
 import { Refusal } from "../../base/errors.js";
+import { unique } from "../../base/lists.js";
 import type { Contract, Criterion, Step } from "../../db/schema/index.js";
-import { workspacePath } from "../workspace/path.js";
+import { workspacePath } from "../core/workspace-path.js";
 import type { ContractInput, CriterionInput, StepInput } from "./input.js";
-
-export function unique<Item>(items: Iterable<Item>): Item[] {
-  return [...new Set(items)];
-}
-
-/** Keeps the last item of each key, in the place of the first. */
-export function latestBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
-}
 
 export function toStep(input: StepInput): Step {
   const step = typeof input === "string" ? { title: input } : input;

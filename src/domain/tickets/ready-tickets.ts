@@ -1,70 +1,143 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import type { SQL } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { present } from "../../base/errors.js";
+import { MAX_PAGE } from "../../base/fields.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Paging } from "../../base/page.js";
-import { tickets } from "../../db/schema/index.js";
+import type { ClaimOrder } from "../../base/vocabulary.js";
+import type { Queries } from "../../db/driver.js";
+import { IS_LIVE, tickets } from "../../db/schema/index.js";
 import { statement, unseen } from "../../db/statement.js";
+import type { Caller } from "../core/caller.js";
 import type { Reader } from "../core/tenant.js";
+import type { Claimable } from "./claim-facts.js";
+import { claimFacts } from "./claim-facts.js";
 import { requireParents } from "./find-tickets.js";
-import { IS_LIVE, IS_READY } from "./status.js";
-import { type TicketRow, ticketColumns } from "./ticket.js";
-
-export const ORDERS = ["complexity", "priority", "critical_path"] as const;
+import { loadTicketPage } from "./load-tickets.js";
+import { hasAnyTag, IS_READY } from "./status.js";
+import type { TicketRow } from "./ticket.js";
+import { TICKET_WEIGHT, ticketColumns } from "./ticket.js";
+import { asTickets } from "./tickets-among.js";
 
 export interface ReadyFilter {
   specificationId?: string;
-  orderBy?: (typeof ORDERS)[number];
+  orderBy?: ClaimOrder;
   tags?: string[];
+  repository?: string;
 }
 
 interface Values extends Paging {
   specificationId?: string;
   tags: string[];
-  /** Pass over tickets that would change what an active ticket is changing. */
-  avoidOverlap: boolean;
+  /** "" for any. */
+  repository: string;
+  /** The names under which the caller may be a ticket's assignee. */
+  claimant: string[];
 }
 
-function readyStatement(order: SQL, inSpecification: boolean) {
-  return statement<Values>()((db, value) => {
-    const { projectId, specificationId } = value;
-    const [tags, avoidOverlap] = [unseen(value.tags, "text[]"), unseen(value.avoidOverlap, "boolean")];
-    const beingChanged = sql`array(
-      select unnest((select changed_paths from tickets held
-        where held.id = work_sessions.ticket_id and held.project_id = work_sessions.project_id))
-      from work_sessions where work_sessions.project_id = ${projectId} and ${IS_LIVE})`;
-    return db
-      .select(ticketColumns)
-      .from(tickets)
-      .where(
-        and(
-          eq(tickets.projectId, projectId),
-          inSpecification ? sql`${tickets.specificationId} = ${specificationId}` : undefined,
-          IS_READY,
-          sql`(cardinality(${tags}) = 0 or tickets.tags && ${tags})`,
-          sql`not (${avoidOverlap} and tickets.changed_paths <> '{}' and tickets.changed_paths && ${beingChanged})`,
-        ),
-      )
-      .orderBy(sql`${order} limit ${unseen(value.limit, "int")} offset ${unseen(value.offset, "int")}`);
-  });
-}
+type Placeholders = Record<keyof Values | "projectId", SQL>;
 
-const inOrder = (order: SQL) => ({
-  inProject: readyStatement(order, false),
-  inSpecification: readyStatement(order, true),
-});
-
-/** Each order has an index over the workable tickets of a project, and one over those of a specification. */
-const STATEMENTS = {
-  complexity: inOrder(sql`complexity, priority, ticket_number`),
-  priority: inOrder(sql`priority, complexity, ticket_number`),
-  critical_path: inOrder(sql`chain_minutes desc, priority, ticket_number`),
+const ORDERS: Record<ClaimOrder, SQL> = {
+  complexity: sql`complexity, priority, failures, ticket_number`,
+  priority: sql`priority, failures, complexity, ticket_number`,
+  critical_path: sql`chain_minutes desc, priority, failures, ticket_number`,
 };
+
+/** Of a row of `tickets`: a live session's ticket, in the same repository, is changing a path that this one would. */
+export function overlapsHeld(projectId: SQL | string): SQL {
+  const held = (columns: SQL): SQL => sql`select ${columns} from work_sessions, lateral (
+    select changed_paths, repository from tickets held
+    where held.id = work_sessions.ticket_id and held.project_id = work_sessions.project_id limit 1) held
+    where work_sessions.project_id = ${projectId} and ${IS_LIVE}`;
+  // The first overlap is worked out once for the query, and spares most rows the second.
+  return sql`(tickets.changed_paths <> '{}' and tickets.changed_paths && array(${held(sql`unnest(held.changed_paths)`)})
+    and (tickets.repository is null or exists (${held(sql``)} and held.changed_paths && tickets.changed_paths
+      and coalesce(held.repository = tickets.repository, true))))`;
+}
+
+/** Of a row of `tickets`. A ticket with an assignee goes only to that caller. */
+export function isFor(claimant: SQL): SQL {
+  return sql`(tickets.assignee is null or lower(tickets.assignee) = any(lower(${claimant}::text)::text[]))`;
+}
+
+export function namesOf({ principal }: Caller): string[] {
+  return [principal.id, principal.name];
+}
+
+/**
+ * One prepared statement for each order, in a project and in a specification, since each has an index of its own.
+ * `build` is handed the page of ready tickets as a query.
+ */
+function inEachOrder<Row>(
+  build: (
+    db: Queries,
+    page: SQL,
+  ) => { prepare(name: string): { execute(values: Record<string, unknown>): Promise<Row[]> } },
+  only?: (value: Placeholders) => SQL,
+): (tx: Reader, filter: ReadyFilter, paging: Paging) => Promise<Row[]> {
+  const declare = (order: SQL, inSpecification: boolean) =>
+    statement<Values>()((db, value) => {
+      const [tags, repository] = [unseen(value.tags, "text[]"), sql`(select ${value.repository}::text)`];
+      const where = and(
+        eq(tickets.projectId, value.projectId),
+        inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,
+        IS_READY,
+        sql`(cardinality(${tags}) = 0 or ${hasAnyTag(tags)})`,
+        sql`(${repository} = '' or tickets.repository = ${repository})`,
+        only?.(value),
+      );
+      return build(
+        db,
+        sql`select * from tickets where ${where}
+          order by ${order} limit ${unseen(value.limit, "int")} offset ${unseen(value.offset, "int")}`,
+      );
+    });
+  const statements = new Map(
+    Object.entries(ORDERS).map(([name, order]) => [name, [declare(order, false), declare(order, true)]]),
+  );
+  return (tx, { specificationId, orderBy = "complexity", tags = [], repository = "" }, paging) => {
+    const select = present(statements.get(orderBy)?.[specificationId === undefined ? 0 : 1]);
+    return select(tx, { ...paging, specificationId, tags, repository, claimant: namesOf(tx.caller) });
+  };
+}
+
+const claimable = inEachOrder(
+  (db, page) => db.select({ ticket: ticketColumns, ...claimFacts }).from(asTickets(page)),
+  (value) => sql`${isFor(unseen(value.claimant, "text[]"))} and not ${overlapsHeld(value.projectId)}`,
+);
+
+/** The ticket that a claim takes. It passes over those that would change what an active ticket is changing. */
+export async function nextToClaim(tx: Reader, filter: ReadyFilter): Promise<Claimable | undefined> {
+  return (await claimable(tx, filter, { limit: 1, offset: 0 }))[0];
+}
+
+/** Whole rows in one query, but only those that are light enough for any page. `found` counts the others too. */
+const lightRows = inEachOrder((db, page) =>
+  db
+    .select({ ticket: ticketColumns, found: sql<number>`found` })
+    .from(asTickets(sql`select *, (count(*) over ())::int as found from (${page}) page`))
+    .where(sql`${TICKET_WEIGHT} <= ${sql.raw(`${LIMITS.pageBytes} / ${MAX_PAGE}`)}`),
+);
+
+const weights = inEachOrder((db, page) => db.select({ id: tickets.id, weight: TICKET_WEIGHT }).from(asTickets(page)));
 
 export async function readyTickets(
   tx: Reader,
-  { specificationId, orderBy = "complexity", tags = [] }: ReadyFilter,
-  options: Paging & { avoidOverlap: boolean },
-): Promise<TicketRow[]> {
-  const select = STATEMENTS[orderBy][specificationId === undefined ? "inProject" : "inSpecification"];
-  const rows = await select(tx, { ...options, specificationId, tags });
-  if (rows.length === 0) await requireParents(tx, { specificationId });
-  return rows;
+  { limit, offset, fields, ...filter }: ReadyFilter & Paging & { fields?: string[] },
+): Promise<{ items: TicketRow[]; nextOffset?: number }> {
+  // One more than asked for tells whether more exist, without counting them all.
+  const paging = { limit: limit + 1, offset };
+  const pageOf = (items: TicketRow[], found: number) => ({
+    items,
+    nextOffset: found > items.length ? offset + items.length : undefined,
+  });
+  const rows = await lightRows(tx, filter, paging);
+  if (rows.length === rows[0]?.found) {
+    return pageOf(
+      rows.slice(0, limit).map(({ ticket }) => ticket),
+      rows.length,
+    );
+  }
+  const [found] = await Promise.all([weights(tx, filter, paging), requireParents(tx, filter)]);
+  return pageOf(await loadTicketPage(tx, found.slice(0, limit), fields), found.length);
 }

@@ -16,6 +16,7 @@ const MOST_TERM_BYTES = 500_000;
 const MOST_QUERY_WORDS = 64;
 
 interface Word {
+  typed?: string;
   whole?: string;
   /** The pieces of an identifier, or each two neighbouring characters of unspaced text. */
   parts: string[];
@@ -35,7 +36,7 @@ function* wordsIn(text: string): Generator<Word> {
       yield { parts: pairs, characters: characters.map(term) };
     } else {
       const parts = match[0].split(CASE_BOUNDARY);
-      yield { whole: term(match[0]), parts: parts.length > 1 ? parts.map(term) : [], characters: [] };
+      yield { typed: match[0], whole: term(match[0]), parts: parts.length > 1 ? parts.map(term) : [], characters: [] };
     }
   }
 }
@@ -49,11 +50,27 @@ export function termsOf(text: string): string {
   return [...terms].join(" ").slice(0, MOST_TERM_BYTES);
 }
 
+/** A word may stop past its stem, as "authentica" does. One of these endings then makes it a word that has that stem. */
+const ENDINGS = ["e", "te", "ate", "n", "on", "g", "ng", "ing", "d", "ed", "y"];
+
+const MAY_STOP_PAST_ITS_STEM = /^[a-z]{7,}$|^[a-z]+([bdgmnprt])\1(i|in)?$/i;
+
+/** Postgres drops these from a query. With an ending it would not, and no ticket would match. */
+const LONG_STOP_WORD = /^(against|because|between|further|through|(her|him|your|my)self|(our|your|them)selves)$/i;
+
+/** The terms that a word matches: itself, which ranks highest, and the longer words that it starts. */
+function formsOf({ whole, typed = "" }: Word): string[] {
+  if (whole === undefined) return [];
+  if (!/^\p{L}{3,}$/u.test(typed)) return [whole];
+  const endings = MAY_STOP_PAST_ITS_STEM.test(typed) && !LONG_STOP_WORD.test(typed) ? ENDINGS : [];
+  return [whole, `${whole}:*`, ...endings.map((ending) => whole + ending)];
+}
+
 /** The input of `to_tsquery`: every word must match. Terms are letters and digits, so none is taken for syntax. */
 export function queryOf(text: string): string {
-  const clauses = [...wordsIn(text)].slice(0, MOST_QUERY_WORDS).map(({ whole, parts, characters }) => {
-    const allParts = (parts.length > 0 ? parts : characters).slice(0, MOST_QUERY_WORDS).join(" & ");
-    return `(${[whole, allParts].filter(Boolean).join(" | ")})`;
+  const clauses = [...wordsIn(text)].slice(0, MOST_QUERY_WORDS).map((word) => {
+    const allParts = (word.parts.length > 0 ? word.parts : word.characters).slice(0, MOST_QUERY_WORDS).join(" & ");
+    return `(${[...formsOf(word), allParts].filter(Boolean).join(" | ")})`;
   });
   return clauses.join(" & ");
 }

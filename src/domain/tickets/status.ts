@@ -1,23 +1,34 @@
 // A status is never stored. It is worked out in the query, so a lapsed lease shows on every replica with no timer.
-import { type SQL, sql } from "drizzle-orm";
+// Each of these is about a row of `tickets`.
+
+import type { SQL } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { TicketStatus } from "../../base/vocabulary.js";
-import { IS_WORKABLE, NOW } from "../../db/schema/index.js";
+import { CLOSED } from "../../base/vocabulary.js";
+import { IS_LIVE, IS_WORKABLE, NOW } from "../../db/schema/index.js";
 
-/** Of a row of `work_sessions`. */
-export const IS_LIVE: SQL = sql`work_sessions.status = 'active' and work_sessions.lease_expires_at > ${NOW}`;
-
-/** The rest are of a row of `tickets`. */
 export const LIVE_SESSION: SQL = sql`from work_sessions
   where work_sessions.ticket_id = tickets.id and work_sessions.project_id = tickets.project_id and ${IS_LIVE}`;
 
-export const IS_READY: SQL = sql`${IS_WORKABLE} and not exists (select ${LIVE_SESSION})`;
+const IS_DUE: SQL = sql`(tickets.not_before is null or tickets.not_before <= ${NOW})`;
+
+export const IS_READY: SQL = sql`${IS_WORKABLE} and ${IS_DUE} and not exists (select ${LIVE_SESSION})`;
 
 export const TICKET_STATUS: SQL<TicketStatus> = sql`case
-  when tickets.completed_at is not null then 'done'
+  when tickets.stage <> 'open' then tickets.stage
   when exists (select ${LIVE_SESSION}) then 'active'
-  when ${IS_WORKABLE} then 'ready'
+  when ${IS_WORKABLE} and ${IS_DUE} then 'ready'
   else 'pending' end`;
 
-export function countWith(status: TicketStatus): SQL<number> {
-  return sql`count(*) filter (where ${TICKET_STATUS} = ${status})`.mapWith(Number);
+/** Of a row of `tickets` under any name. */
+export function isUnfinished(table = "tickets"): SQL {
+  return sql.raw(`${table}.stage not in (${CLOSED.map((stage) => `'${stage}'`)})`);
+}
+
+export const IS_NOT_ARCHIVED: SQL = sql`(select status from specifications
+  where specifications.project_id = tickets.project_id and specifications.id = tickets.specification_id) <> 'archived'`;
+
+/** It has one of these tags, in any case. */
+export function hasAnyTag(tags: SQL): SQL {
+  return sql`lower(tickets.tags::text)::text[] && lower(${tags}::text)::text[]`;
 }

@@ -1,12 +1,17 @@
+import type { SQL } from "drizzle-orm";
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import type { Refusal } from "../../base/errors.js";
+import { someOf } from "../../base/text.js";
 import type { TicketStatus } from "../../base/vocabulary.js";
 import { tickets } from "../../db/schema/index.js";
-import { statement, unseen } from "../../db/statement.js";
-import type { ContractReport } from "../contracts/report.js";
+import { statement } from "../../db/statement.js";
 import { notFound, requireInside, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
+import type { ContractReport } from "./contract-report.js";
 import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
-import { idsIn, ticketsAmong } from "./tickets-among.js";
+
+/** Reports with a break are the last to be left out. */
+const LANDINGS_SHOWN = sql.raw("20");
 
 export interface Claim {
   agent: string;
@@ -27,8 +32,23 @@ export interface TicketBrief {
   status: TicketStatus;
 }
 
-const { projectId, planIsRunning, unfinishedDependencies, chainMinutes, changedPaths, ...stored } =
-  getTableColumns(tickets);
+/** A ticket with its place in the plan: all that a change of its state needs to know. */
+export const placedTicket = {
+  ...ticketBrief,
+  specificationId: tickets.specificationId,
+  epicId: tickets.epicId,
+  stage: tickets.stage,
+  ancestors: tickets.ancestors,
+};
+
+export type PlacedTicket = Pick<TicketRow, keyof typeof placedTicket>;
+
+const { projectId, planIsRunning, chainMinutes, changedPaths, ...stored } = getTableColumns(tickets);
+
+const PROPOSAL = sql`from proposals where proposals.ticket_id = tickets.id and proposals.project_id = tickets.project_id`;
+const LANDINGS = sql`from (select * from landings
+  where landings.ticket_id = tickets.id and landings.project_id = tickets.project_id
+  order by breaks desc, position desc limit ${LANDINGS_SHOWN}) shown`;
 
 export const ticketColumns = {
   ...stored,
@@ -37,29 +57,55 @@ export const ticketColumns = {
     where dependencies.ticket_id = tickets.id and dependencies.project_id = tickets.project_id order by 1)`,
   claim: sql<Claim | null>`(select json_build_object('agent', agent,
     'leaseExpiresAt', to_char(lease_expires_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ${LIVE_SESSION})`,
-  contractReports: sql<ContractReport[] | null>`(select reports from proposals
-    where proposals.ticket_id = tickets.id and proposals.project_id = tickets.project_id)`,
+  proposed: sql<ContractReport[] | null>`(select reports ${PROPOSAL})`,
+  landed: sql<ContractReport[][] | null>`(select json_agg(reports order by position desc) ${LANDINGS})`,
 };
+
+/** About how many bytes `ticketColumns` has for a row. */
+export const TICKET_WEIGHT: SQL<number> = sql`(tickets.bytes
+  + coalesce((select octet_length(reports::text) ${PROPOSAL}), 0)
+  + coalesce((select sum(octet_length(reports::text)) ${LANDINGS}), 0))::int`;
 
 export interface TicketRow extends Pick<typeof tickets.$inferSelect, keyof typeof stored> {
   status: TicketStatus;
   dependsOn: string[];
   claim: Claim | null;
-  contractReports: ContractReport[] | null;
+  /** The reports of its proposal, and of each that has landed, newest first. */
+  proposed: ContractReport[] | null;
+  landed: ContractReport[][] | null;
 }
 
-export function presentTicket({ steps, criteriaIssued: _, contractReports, ...row }: TicketRow) {
-  const implementation = { steps: steps.map((step, index) => ({ order: index + 1, index, ...step })) };
-  return withoutNulls({ ...row, implementation, contractReports: contractReports ?? [] });
+export function presentTicket({ steps, proposed, landed, ancestors, ...row }: TicketRow) {
+  const { criteriaIssued, unfinishedDependencies, hasOwnRepository, stage, bytes, ...shown } = row;
+  return withoutNulls({
+    ...shown,
+    splitFrom: ancestors[0] ?? null,
+    implementation: { steps: steps.map((step, index) => ({ order: index + 1, index, ...step })) },
+    contractReports: [...(proposed ?? []), ...(landed ?? []).flat()],
+  });
 }
 
 export type Ticket = ReturnType<typeof presentTicket>;
+
+export function briefOf({ id, ticketNumber, title, status }: TicketBrief): TicketBrief {
+  return { id, ticketNumber, title, status };
+}
 
 export function labelOf({ ticketNumber, title }: Pick<TicketBrief, "ticketNumber" | "title">): string {
   return `#${ticketNumber} ${title}`;
 }
 
-export function isEditable({ status }: Pick<TicketBrief, "status">): boolean {
+/** What every event about a ticket has in its `data`. */
+export function numberOf({ ticketNumber }: { ticketNumber: number }): { ticketNumber: number } {
+  return { ticketNumber };
+}
+
+export function numbersOf(some: readonly { ticketNumber: number }[]): string {
+  return someOf(some.map(({ ticketNumber }) => `#${ticketNumber}`));
+}
+
+/** Nobody holds it, and it is still to be done. */
+export function isUnclaimed({ status }: Pick<TicketBrief, "status">): boolean {
   return status === "pending" || status === "ready";
 }
 
@@ -67,6 +113,10 @@ export function isEditable({ status }: Pick<TicketBrief, "status">): boolean {
 export function numberIn(reference: string): number | undefined {
   const digits = /^#?(\d{1,9})$/.exec(reference)?.[1];
   return digits === undefined ? undefined : Number(digits);
+}
+
+export function noSuchTicket(reference: string): Refusal {
+  return notFound("ticket", reference, 'search or list({type: "tickets"})');
 }
 
 const byId = statement<{ id: string }>()((db, value) =>
@@ -83,21 +133,14 @@ const byNumber = statement<{ number: number }>()((db, value) =>
     .where(and(eq(tickets.projectId, value.projectId), eq(tickets.ticketNumber, value.number))),
 );
 
-const byIds = statement<{ ids: readonly string[] }>()((db, value) =>
-  db.select(ticketColumns).from(ticketsAmong(value.projectId, idsIn(unseen(value.ids, "text[]")))),
-);
-
 export async function findTicket(tx: Reader, reference: string, specificationId?: string): Promise<TicketRow> {
   const number = numberIn(reference);
   const [row] = await (number === undefined ? byId(tx, { id: reference }) : byNumber(tx, { number }));
-  if (!row) throw notFound("ticket", reference, 'search or list({type: "tickets"})');
+  if (!row) throw noSuchTicket(reference);
   requireInside(specificationId, row, "ticket");
   return row;
 }
 
-/** In the order of `ids`. */
-export async function loadTickets(tx: Reader, ids: readonly string[]): Promise<TicketRow[]> {
-  if (ids.length === 0) return [];
-  const found = new Map((await byIds(tx, { ids })).map((row) => [row.id, row]));
-  return ids.flatMap((id) => found.get(id) ?? []);
+export async function getTicket(tx: Reader, reference: string, specificationId?: string): Promise<Ticket> {
+  return presentTicket(await findTicket(tx, reference, specificationId));
 }

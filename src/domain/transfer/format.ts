@@ -4,14 +4,14 @@ import { title } from "../../base/fields.js";
 import { settingsSchema } from "../projects/settings.js";
 
 export const FORMAT = "specyard-export";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** How much of a project either side holds at once, but for a single row that is larger. */
 export const BATCH_BYTES = 2 * 1024 * 1024;
 
 export const headerRecord = z.object({
   format: z.literal(FORMAT),
-  version: z.literal(FORMAT_VERSION),
+  version: z.int().min(1).max(FORMAT_VERSION),
   /** The release that wrote it. */
   specyard: z.string(),
   exportedAt: z.iso.datetime(),

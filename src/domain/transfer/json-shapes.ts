@@ -32,15 +32,8 @@ export const recordedFiles: z.ZodType<stored.RecordedFile[]> = z.array(
 export const testRuns: z.ZodType<stored.TestRun[]> = z.array(z.looseObject({ command: text, passed: z.boolean() }));
 
 export const discoveries: z.ZodType<stored.Discovery[]> = z.array(
-  z.looseObject({ summary: text, files: texts, ticketId: text }),
+  z.looseObject({ summary: text, files: texts, ticketId: text.optional() }),
 );
-
-export const approval: z.ZodType<stored.Approval> = z.looseObject({
-  by: text,
-  reason: text,
-  fingerprints: texts,
-  comparisons: texts,
-});
 
 const reportList = z.array(z.object({ path: text, passed: z.boolean(), changes: z.array(z.object({ code: text })) }));
 

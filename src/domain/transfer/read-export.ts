@@ -7,7 +7,7 @@ import { placeName } from "../../base/json-pointer.js";
 import { MIB } from "../../base/limits.js";
 import { quoted } from "../../base/text.js";
 import { BATCH_BYTES, endRecord, FORMAT, FORMAT_VERSION, type Header, headerRecord, rowRecord } from "./format.js";
-import { EXPORTED, type ExportedTable, type Row } from "./tables.js";
+import type { ExportedTable, Row } from "./tables.js";
 
 const LONGEST_LINE = 256 * MIB;
 const BATCH_ROWS = 200;
@@ -87,7 +87,7 @@ export async function readHeader(file: string): Promise<Header> {
 }
 
 /** The rows of a file whose header has been read. That it is whole and unchanged is known only at its end. */
-export async function* readBatches(file: string): AsyncGenerator<Batch> {
+export async function* readBatches(file: string, tables: readonly ExportedTable[]): AsyncGenerator<Batch> {
   const hash = createHash("sha256");
   let batch: (Batch & { weight: number }) | undefined;
   let [isHeader, ended, rows] = [true, false, 0];
@@ -107,7 +107,7 @@ export async function* readBatches(file: string): AsyncGenerator<Batch> {
       continue;
     } else if (!isHeader) {
       const { table, row } = checked(rowRecord, record, line);
-      const source = EXPORTED.find(({ name }) => name === table);
+      const source = tables.find(({ name }) => name === table);
       if (!source) throw damaged(`Line ${line.number} names the unknown table ${quoted(table)}`, line.number);
       if (batch?.source !== source || batch.rows.length === BATCH_ROWS || batch.weight >= BATCH_BYTES) {
         if (batch) yield batch;

@@ -9,6 +9,8 @@ import { projectColumns } from "../projects/project.js";
 import { DEFAULT_SETTINGS } from "../projects/settings.js";
 import { indexTickets } from "../tickets/index-tickets.js";
 import { type Batch, damaged, readBatches, readHeader } from "./read-export.js";
+import { EXPORTED } from "./tables.js";
+import { TABLES_OF_VERSION_1, upgradeFromVersion1 } from "./version-1.js";
 
 /** The SQLSTATE classes that blame the data: a bad value, a broken constraint, a size past Postgres's limits. */
 const BLAMES_THE_DATA = /^(22|23|54)/;
@@ -19,10 +21,12 @@ export interface RestoredProject extends CreatedProject {
 
 /** Makes a new project from an export, all or nothing. It records no event, so that the log is the same as before. */
 export async function restoreProject(database: Database, file: string, newName?: string): Promise<RestoredProject> {
-  const { id: _, name, settings, ...rest } = (await readHeader(file)).project;
+  const { version, project: header } = await readHeader(file);
+  const { id: _, name, settings, ...rest } = header;
+  const tables = version === 1 ? TABLES_OF_VERSION_1 : EXPORTED;
   // Read through once before the transaction, so that a bad file never holds a connection.
   let rows = 0;
-  for await (const batch of readBatches(file)) rows += batch.rows.length;
+  for await (const batch of readBatches(file, tables)) rows += batch.rows.length;
 
   return database.asOwner(async (db) => {
     await db.execute("set local statement_timeout = 0");
@@ -35,9 +39,10 @@ export async function restoreProject(database: Database, file: string, newName?:
       .returning(projectColumns)
       .catch(blameLines(1, 1));
     const tokenId = await writeTokenId(scope);
-    for await (const batch of readBatches(file)) {
+    for await (const batch of readBatches(file, tables)) {
       await insertBatch(scope, batch, tokenId).catch(blameLines(batch.firstLine, batch.rows.length));
     }
+    if (version === 1) await upgradeFromVersion1(scope);
     return { project: present(project), tokens: created.tokens, rows };
   });
 }
@@ -53,7 +58,8 @@ async function writeTokenId({ db, projectId }: Scope): Promise<string> {
 
 async function insertBatch(scope: Scope, { source, rows }: Batch, tokenId: string): Promise<void> {
   const { db, projectId } = scope;
-  await db.insert(source.table).values(rows.map((row) => ({ ...row, projectId, tokenId })));
+  if (source.insert) return source.insert(scope, rows);
+  await db.insert(source.table).values(rows.map((row) => ({ ...row, projectId, principalId: tokenId })));
   if (source.table !== tickets) return;
   const ids = rows.map(({ id }) => String(id));
   const inserted = and(eq(tickets.projectId, projectId), isAnyOf(tickets.id, ids));

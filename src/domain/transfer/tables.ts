@@ -1,9 +1,11 @@
 // Which tables an export holds. A row's fields are its columns, so renaming or dropping one needs a new format version.
+
 import { getTableColumns, getTableName, inArray, type SQL } from "drizzle-orm";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { COMPLEXITIES, PRIORITIES } from "../../base/vocabulary.js";
 import * as schema from "../../db/schema/index.js";
+import type { Scope } from "../../db/statement.js";
 import * as shapes from "./json-shapes.js";
 
 export type Row = Record<string, unknown>;
@@ -15,6 +17,8 @@ export interface ExportedTable {
   where?: SQL;
   /** From a row in a file to one that can be inserted. */
   row: z.ZodType<Row>;
+  /** For the rows of an earlier format, which no longer fit the table. */
+  insert?(scope: Scope, rows: Row[]): Promise<void>;
 }
 
 const BY_SQL_TYPE: Record<string, z.ZodType> = {
@@ -41,9 +45,9 @@ function exported<Table extends ExportedTable["table"]>(
   where?: SQL,
 ): ExportedTable {
   const given: Partial<Record<string, z.ZodType>> = fields;
-  // Both belong to the project that was left behind. A restore puts in its own.
+  // The two ids belong to the project that was left behind, so a restore puts in its own.
   const columns = Object.entries<PgColumn>(getTableColumns(table)).filter(
-    ([name]) => name !== "projectId" && name !== "tokenId",
+    ([name, column]) => name !== "projectId" && name !== "principalId" && !column.generated,
   );
   const row = z.strictObject(Object.fromEntries(columns.map(([name, each]) => [name, fieldFor(each, given[name])])));
   return { name: getTableName(table), table, columns: Object.fromEntries(columns), where, row };
@@ -73,14 +77,19 @@ export const EXPORTED: readonly ExportedTable[] = [
     tests: shapes.testRuns,
     discoveries: shapes.discoveries,
   }),
+  exported(schema.threadEntries),
+  exported(schema.dropped),
   exported(schema.contents),
   exported(schema.revisions),
   exported(schema.fileVersions),
   exported(schema.guardedDocuments),
-  exported(schema.proposals, { reports: shapes.reports, approval: shapes.approval }),
+  exported(schema.proposals, { reports: shapes.reports }),
   exported(schema.proposedFiles),
+  exported(schema.approvals),
+  exported(schema.landings, { reports: shapes.reports }),
+  exported(schema.unapprovedBreaks),
   exported(schema.feedback),
-  exported(schema.events),
+  exported(schema.events, { data: z.record(z.string(), z.unknown()) }),
 ];
 
 export const LEFT_OUT: readonly PgTable[] = [

@@ -1,115 +1,125 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
-import { present, Refusal } from "../../base/errors.js";
+import { and, desc, eq } from "drizzle-orm";
+import { Refusal } from "../../base/errors.js";
 import { newId } from "../../base/ids.js";
-import { tickets, workSessions } from "../../db/schema/index.js";
-import { eqIfGiven, statement, textArray } from "../../db/statement.js";
-import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
+import { IS_LIVE, workSessions } from "../../db/schema/index.js";
+import { eqIfGiven } from "../../db/statement.js";
+import { recordEvent } from "../core/record-event.js";
+import type { Reader, Writer } from "../core/tenant.js";
+import type { Lease } from "../lifecycle/claims.js";
+import { openSession, saveSession } from "../lifecycle/claims.js";
+import { moveSpecification } from "../lifecycle/specification-state.js";
+import { allows } from "../lifecycle/transitions.js";
 import { getSpecification } from "../specifications/specification.js";
-import { moveSpecification, RUNNING, wayOn } from "../specifications/states.js";
+import { nextStepFor, RUNNING } from "../specifications/states.js";
 import { blockersOf, whyPending } from "../tickets/blocked-tickets.js";
-import { type ReadyFilter, readyTickets } from "../tickets/ready-tickets.js";
-import { countWith } from "../tickets/status.js";
-import { findTicket, labelOf, presentTicket, type Ticket, type TicketRow } from "../tickets/ticket.js";
-import { alreadyClaimed } from "./own-session.js";
-import { leaseOf, supersedeLapsedSessions } from "./session.js";
-import { type StartContext, startContext } from "./start-context.js";
+import { findClaimable } from "../tickets/claim-facts.js";
+import type { ReadyFilter } from "../tickets/ready-tickets.js";
+import { nextToClaim } from "../tickets/ready-tickets.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
+import type { WorkSession } from "../tickets/session.js";
+import { holderOf, presentSession, sessionColumns, sessionData } from "../tickets/session.js";
+import { withSeen } from "../tickets/thread.js";
+import type { Ticket, TicketRow } from "../tickets/ticket.js";
+import { labelOf, presentTicket } from "../tickets/ticket.js";
+import type { Briefing } from "./briefing.js";
+import { briefingFor } from "./briefing.js";
+import { alreadyClaimed, TAKE_ANOTHER } from "./own-session.js";
 
 export interface ClaimRequest extends ReadyFilter {
   ticketId?: string;
   agent?: string;
+  /** Answer with the session that the caller already holds under this name, where there is one. */
+  resume?: boolean;
 }
 
-export interface Claimed extends StartContext {
+export interface Claimed extends Briefing {
   sessionId: string;
   leaseExpiresAt: string;
   /** The workspace's revision at the claim. */
   baseRevision: number;
   ticket: Ticket;
+  resumed?: true;
+  /** What a resumed session has recorded so far. */
+  session?: WorkSession;
 }
 
-export interface NothingToClaim {
-  ticket: null;
-  reason: string;
-  remaining: { pending: number; active: number; ready: number };
-}
+const agentOf = (tx: Reader, { agent }: ClaimRequest): string => agent ?? tx.caller.principal.name;
 
-const openSession = statement<Record<"id" | "ticketId" | "agent" | "tokenId", string> & { leaseSeconds: number }>()(
-  (db, { projectId, id, ticketId, agent, tokenId, leaseSeconds }) =>
-    db
-      .insert(workSessions)
-      .values({
-        ...{ projectId, id, ticketId, agent, tokenId },
-        leaseExpiresAt: leaseOf(leaseSeconds),
-        baseRevision: sql`(select coalesce(max(revision), 0) from revisions where project_id = ${projectId})`,
-      })
-      .returning({ leaseExpiresAt: workSessions.leaseExpiresAt, baseRevision: workSessions.baseRevision }),
-);
+/** Claims the named ticket or refuses. Without a name it claims the next, and returns nothing where there is none. */
+export async function claimTicket(tx: Writer, request: ClaimRequest): Promise<Claimed | undefined> {
+  const resumed = request.resume && (await resumeSession(tx, request));
+  if (resumed) return resumed;
+  const found = await (request.ticketId === undefined
+    ? nextToClaim(tx, { ...request, orderBy: request.orderBy ?? tx.settings.claimOrder })
+    : findClaimable(tx, request.ticketId, request.specificationId));
+  if (!found) return undefined;
+  if (!allows("claim", found.ticket)) throw await whyNotClaimable(tx, found.ticket);
 
-export async function claimTicket(tx: Writer, request: ClaimRequest): Promise<Claimed | NothingToClaim> {
-  const [ticket] =
-    request.ticketId === undefined
-      ? await readyTickets(tx, request, { limit: 1, offset: 0, avoidOverlap: true })
-      : [await findTicket(tx, request.ticketId, request.specificationId)];
-  if (!ticket) return nothingToClaim(tx, request);
-  if (ticket.status !== "ready") throw await whyNotClaimable(tx, ticket);
-
-  const [sessionId, agent] = [newId("ws"), request.agent ?? tx.caller.name];
-  const { tokenId } = tx.caller;
-  // These go out together and run in this order, which keeps the project's lock for one round trip.
-  const [, [session], , context] = await Promise.all([
-    supersedeLapsedSessions(tx, { ticketIds: [ticket.id] }),
-    openSession(tx, { id: sessionId, ticketId: ticket.id, agent, tokenId, leaseSeconds: tx.settings.leaseSeconds }),
-    recordEvent(tx, "ticket.claimed", ticket, `${agent} claimed ${labelOf(ticket)}`),
-    startContext(tx, ticket, sessionId),
-  ]);
-  if (context.specification.status === "ready") {
-    context.specification = await moveSpecification(tx, context.specification, "in_progress");
+  const sessionId = newId("ws");
+  const opening = openSession(tx, found, { id: sessionId, agent: agentOf(tx, request) });
+  // Only a ticket with a history has a briefing that the claim changes. Any other's goes out with it.
+  if (found.hasSessions) await opening;
+  const [lease, briefing] = await Promise.all([opening, briefingFor(tx, found, sessionId)]);
+  if (briefing.specification.status === "ready") {
+    briefing.specification = await moveSpecification(tx, briefing.specification, "in_progress");
   }
-  const { leaseExpiresAt, baseRevision } = present(session);
-  const claimed = presentTicket({ ...ticket, status: "active", claim: { agent, leaseExpiresAt } });
-  return { sessionId, leaseExpiresAt, baseRevision, ticket: claimed, ...context };
+  return claimed(found.ticket, lease, briefing);
+}
+
+function claimed(ticket: TicketRow, { id, agent, leaseExpiresAt, baseRevision }: Lease, briefing: Briefing): Claimed {
+  const held = presentTicket({ ...ticket, status: "active", claim: { agent, leaseExpiresAt }, abandonedAt: null });
+  return { sessionId: id, leaseExpiresAt, baseRevision, ticket: held, ...briefing };
+}
+
+async function resumeSession(tx: Writer, request: ClaimRequest): Promise<Claimed | undefined> {
+  const named = request.ticketId === undefined ? undefined : await locateTicket(tx, request.ticketId);
+  const [session] = await tx.db
+    .select(sessionColumns)
+    .from(workSessions)
+    .where(
+      and(
+        eq(workSessions.projectId, tx.projectId),
+        IS_LIVE,
+        eq(workSessions.principalId, tx.caller.principal.id),
+        eq(workSessions.agent, agentOf(tx, request)),
+        eqIfGiven(workSessions.ticketId, named?.id),
+      ),
+    )
+    .orderBy(desc(workSessions.leaseExpiresAt), desc(workSessions.id))
+    .limit(1);
+  if (!session) return undefined;
+  const found = await findClaimable(tx, session.ticketId);
+  const { ticket } = found;
+  const briefing = await briefingFor(tx, found, session.id);
+  const renewed = await saveSession(tx, withSeen(session, briefing.thread), "active");
+  recordEvent(
+    tx,
+    "ticket.resumed",
+    ticket,
+    `${session.agent} resumed ${labelOf(ticket)}`,
+    sessionData(ticket, session),
+  );
+  return { resumed: true, ...claimed(ticket, renewed, briefing), session: presentSession(renewed) };
 }
 
 async function whyNotClaimable(tx: Writer, ticket: TicketRow): Promise<Refusal> {
-  if (ticket.claim) return alreadyClaimed(ticket, ticket.claim);
+  if (ticket.claim) {
+    const isOurs = (await holderOf(tx, ticket.id))?.principalId === tx.caller.principal.id;
+    const resume = `start_work_session(${JSON.stringify({ resume: true, agent: ticket.claim.agent })})`;
+    const ifOurs = `That claim was made with your token. If you are that agent, carry on with ${resume}. Otherwise: `;
+    return alreadyClaimed(ticket, ticket.claim, (isOurs ? ifOurs : "") + TAKE_ANOTHER);
+  }
   const specification = await getSpecification(tx, ticket.specificationId);
   const blockedBy = (await blockersOf(tx, [ticket.id]))(ticket.id);
-  const takeAnother = "Call start_work_session without ticketId to take one that is ready.";
-  let advice = `${whyPending(ticket, blockedBy)}. ${takeAnother}`;
-  if (ticket.status === "done") advice = takeAnother;
+  let advice = `${whyPending(ticket, blockedBy)}. ${TAKE_ANOTHER}`;
+  if (ticket.status !== "pending") advice = TAKE_ANOTHER;
   else if (!RUNNING.includes(specification.status)) {
-    advice = `Its specification is ${specification.status}. ${wayOn(specification)}`;
+    advice = `Its specification is ${specification.status}. ${nextStepFor(specification)}`;
   } else if (ticket.blockReason !== null) {
-    advice = `It is blocked: ${ticket.blockReason}. Once that is solved, call action_work_session({ticketId, clearBlock: true}).`;
+    advice =
+      `It is blocked: ${ticket.blockReason}. Once that is settled, call ticket({operation: "answer", ticketId, text}), ` +
+      "or action_work_session({ticketId, clearBlock: true}).";
   }
   const details = { ticketId: ticket.id, status: ticket.status, blockedBy };
   return new Refusal("invalid_state", `#${ticket.ticketNumber} is ${ticket.status}. ${advice}`, details);
-}
-
-async function nothingToClaim(tx: Writer, { specificationId, tags }: ReadyFilter): Promise<NothingToClaim> {
-  const [counts] = await tx.db
-    .select({ pending: countWith("pending"), active: countWith("active"), ready: countWith("ready") })
-    .from(tickets)
-    .where(
-      and(
-        eq(tickets.projectId, tx.projectId),
-        eqIfGiven(tickets.specificationId, specificationId),
-        isNull(tickets.completedAt),
-        tags && sql`${tickets.tags} && ${textArray(tags)}`,
-        sql`tickets.specification_id not in (
-          select id from specifications where project_id = ${tx.projectId} and status = 'archived')`,
-      ),
-    );
-  const remaining = present(counts);
-  let reason = `No unfinished ticket is left${tags ? " with these tags" : ""}. Stop: new work has to be planned first.`;
-  if (remaining.ready > 0) {
-    reason =
-      "Each ready ticket would change a file or contract that an active ticket is changing. Wait, then call again.";
-  } else if (remaining.active > 0) {
-    reason = "No ticket is ready while others are being worked on. Wait, then call again.";
-  } else if (remaining.pending > 0) {
-    reason = "The tickets that are left are blocked, or their plan is not complete. get_blocked_tickets says why.";
-  }
-  return { ticket: null, reason, remaining };
 }

@@ -1,31 +1,25 @@
-import { and, eq, sql } from "drizzle-orm";
-import { present, Refusal } from "../../base/errors.js";
-import { quoted, someOf } from "../../base/text.js";
-import { epics, specifications, tickets } from "../../db/schema/index.js";
-import { statement } from "../../db/statement.js";
-import { landProposal } from "../contracts/land-proposal.js";
-import type { ContractReport } from "../contracts/report.js";
+import { Refusal } from "../../base/errors.js";
+import { quoted, shortened, someOf } from "../../base/text.js";
+import type { PassedProposal } from "../contracts/contract-gate.js";
+import { landProposal, passProposal } from "../contracts/contract-gate.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { getSpecification, presentSpecification, type Specification } from "../specifications/specification.js";
-import { moveSpecification, RUNNING, stateWhenAllDone } from "../specifications/states.js";
-import {
-  labelOf,
-  presentTicket,
-  type Ticket,
-  type TicketBrief,
-  type TicketRow,
-  ticketBrief,
-} from "../tickets/ticket.js";
-import { dependentIds, ticketsAmong } from "../tickets/tickets-among.js";
-import { type Evidence, missingFrom, type Work, withEvidence } from "./evidence.js";
-import { loadWork } from "./load-work.js";
-import { ownSession, requireWritable } from "./own-session.js";
-import { saveWork } from "./save-work.js";
+import { saveSession } from "../lifecycle/claims.js";
+import type { Finished } from "../lifecycle/close-ticket.js";
+import { finishTicket } from "../lifecycle/close-ticket.js";
+import type { Specification } from "../specifications/specification.js";
+import { getSpecification } from "../specifications/specification.js";
+import type { ContractReport } from "../tickets/contract-report.js";
+import type { SessionRow } from "../tickets/session.js";
+import { sessionData } from "../tickets/session.js";
+import type { Ticket, TicketBrief, TicketRow } from "../tickets/ticket.js";
+import { labelOf, presentTicket } from "../tickets/ticket.js";
+import type { EvidenceInput, Missing } from "./evidence.js";
+import { missingFrom, withEvidence } from "./evidence.js";
+import type { SessionReference } from "./own-session.js";
+import { ownWork, requireWritable } from "./own-session.js";
 
-export interface Completion extends Evidence {
-  ticketId: string;
-  sessionId?: string;
+export interface Completion extends EvidenceInput, SessionReference {
   summary: string;
   branch?: string;
   commit?: string;
@@ -42,87 +36,74 @@ export interface Completed {
 const NOT_SAVED =
   "The ticket stays open, and the evidence sent with this call was not saved: send it again with the next.";
 
-const releaseDependents = statement<{ id: string }>()((db, { projectId, id }) =>
-  db
-    .update(tickets)
-    .set({ unfinishedDependencies: sql`${tickets.unfinishedDependencies} - 1` })
-    .from(ticketsAmong(projectId, dependentIds(projectId, id), "dependent"))
-    // By address, since no planner can take that for a reason to read the whole project.
-    .where(and(eq(tickets.projectId, projectId), sql`tickets.ctid = dependent.address`))
-    .returning(ticketBrief),
-);
-
-const ONE_MORE_COMPLETED = { completedTicketCount: sql`completed_ticket_count + 1` };
-
-const countInEpic = statement<{ id: string }>()((db, { projectId, id }) =>
-  db
-    .update(epics)
-    .set(ONE_MORE_COMPLETED)
-    .where(and(eq(epics.projectId, projectId), eq(epics.id, id))),
-);
-
-const countInSpecification = statement<{ id: string }>()((db, { projectId, id }) =>
-  db
-    .update(specifications)
-    .set(ONE_MORE_COMPLETED)
-    .where(and(eq(specifications.projectId, projectId), eq(specifications.id, id)))
-    .returning(),
-);
-
 export async function completeTicket(tx: Writer, request: Completion): Promise<Completed> {
-  const [ticket, sessions] = await loadWork(tx, request.ticketId);
-  const session = ownSession(tx.caller, ticket, sessions, request.sessionId);
-  if (ticket.status === "done" && session === sessions.at(-1)) {
-    return completed(ticket, [], await getSpecification(tx, ticket.specificationId));
+  const { isLatest, ...held } = await ownWork(tx, request);
+  if (held.ticket.status === "done" && isLatest) {
+    const specification = await getSpecification(tx, held.ticket.specificationId);
+    return completed({ ticket: held.ticket, unblocked: [], specification }, held.ticket.landed?.[0]);
   }
-  requireWritable(ticket, session);
+  requireWritable(held.ticket, held.session);
 
-  const work = withEvidence({ ticket, session }, request);
-  await passGates(tx, work).catch((error) => {
-    throw error instanceof Refusal ? new Refusal(error.code, `${error.message} ${NOT_SAVED}`, error.details) : error;
-  });
+  const { ticket, session } = withEvidence(held, request);
+  const proposal = await passGates(tx, ticket, session);
+  const landed = proposal ? await landProposal(tx, ticket, proposal, session.agent) : ticket;
+  recordEvent(
+    tx,
+    "ticket.completed",
+    ticket,
+    `${session.agent} completed ${labelOf(ticket)}`,
+    sessionData(ticket, session),
+  );
   const { summary, branch = null, commit = null } = request;
-  const [saved, dependents, , [counted]] = await Promise.all([
-    saveWork(tx, { ticket: work.ticket, session: { ...work.session, summary, branch, commit } }, "completed"),
-    releaseDependents(tx, { id: ticket.id }),
-    countInEpic(tx, { id: ticket.epicId }),
-    countInSpecification(tx, { id: ticket.specificationId }),
-    recordEvent(tx, "ticket.completed", ticket, `${session.agent} completed ${labelOf(ticket)}`),
+  const [finished] = await Promise.all([
+    finishTicket(tx, landed),
+    saveSession(tx, { ...session, summary, branch, commit }, "completed"),
   ]);
-  let specification = presentSpecification(present(counted));
-  if (specification.progress === 100 && RUNNING.includes(specification.status)) {
-    specification = await moveSpecification(tx, specification, stateWhenAllDone(tx));
-  }
-  const unblocked = dependents
-    .filter(({ status }) => status === "ready")
-    .sort((a, b) => a.ticketNumber - b.ticketNumber);
-  return completed(saved.ticket, unblocked, specification);
+  return completed(finished, proposal?.reports.length ? landed.landed?.[0] : undefined);
 }
 
-function completed(row: TicketRow, unblocked: TicketBrief[], specification: Specification): Completed {
-  const { contractReports, ...ticket } = presentTicket(row);
-  return { ticket, unblocked, specification, contracts: contractReports.length > 0 ? contractReports : undefined };
+function completed(finished: Finished, contracts?: ContractReport[]): Completed {
+  const { contractReports, ...ticket } = presentTicket(finished.ticket);
+  return { ...finished, ticket, contracts };
 }
 
-async function passGates(tx: Writer, work: Work): Promise<void> {
-  if (tx.settings.completionGate) requireEvidence(work.ticket);
-  await landProposal(tx, work);
-}
-
-function requireEvidence(ticket: TicketRow): void {
+/** A refusal names all that is missing, so that one more call is enough. */
+async function passGates(tx: Writer, ticket: TicketRow, session: SessionRow): Promise<PassedProposal | undefined> {
   const missing = missingFrom(ticket);
+  const lacksEvidence = tx.settings.completionGate && missing.acceptanceCriteria.length + missing.tests.length > 0;
+  const outcome = await passProposal(tx, ticket).catch((error) => {
+    if (error instanceof Refusal) return error;
+    throw error;
+  });
+  if (!lacksEvidence) {
+    if (outcome instanceof Refusal) throw new Refusal(outcome.code, `${outcome.message} ${NOT_SAVED}`, outcome.details);
+    return outcome;
+  }
+  const contract = outcome instanceof Refusal ? outcome : undefined;
+  const also = contract ? ` Also: ${contract.message}` : "";
+  throw new Refusal("gate_failed", `${whatIsMissing(ticket, session, missing)}${also} ${NOT_SAVED}`, {
+    missing: { ...missing, ...(isObject(contract?.details.missing) && contract.details.missing) },
+  });
+}
+
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** The problems in words, and the next call with a place for all that the ticket still lacks without this call's. */
+function whatIsMissing(ticket: TicketRow, { id: sessionId }: SessionRow, missing: Missing): string {
   const problems = [
     ...missing.acceptanceCriteria.map(({ id, description }) => `${id} is not validated (${quoted(description)})`),
     ...missing.tests.map(
       ({ command, latestRun }) => `${quoted(command)} ${latestRun === "none" ? "has no recorded run" : "failed"}`,
     ),
   ];
-  if (problems.length === 0) return;
-  throw new Refusal(
-    "gate_failed",
-    `#${ticket.ticketNumber} is not done: ${someOf(problems)}. Check each, then call complete_work_session with ` +
-      "acceptanceCriteria: [{id, validated: true, evidence}] (or waivedBecause) and tests: [{command, passed: true}], " +
-      "spelling each command as planned.",
-    { missing },
+  const call = {
+    ...{ ticketId: ticket.id, sessionId, summary: "…" },
+    acceptanceCriteria: ticket.acceptanceCriteria.map(({ id }) => ({ id, validated: true, evidence: "…" })),
+    tests: ticket.testCommands.map((command) => ({ command, passed: true })),
+  };
+  return (
+    `#${ticket.ticketNumber} is not done: ${someOf(problems)}. Check each, and once it holds call ` +
+    `complete_work_session(${shortened(JSON.stringify(call), 4000)}). A criterion that does not apply takes ` +
+    "waivedBecause in place of validated. If you cannot get there, send action_work_session a failure."
   );
 }

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { Refusal } from "../../base/errors.js";
 import { id, listOf, text, wholeNumber } from "../../base/fields.js";
 import { LIMITS } from "../../base/limits.js";
+import { latestBy } from "../../base/lists.js";
 import { quoted, someOf } from "../../base/text.js";
 import { RECORDED_ACTIONS } from "../../base/vocabulary.js";
 import { sourcePath, testCommand } from "../tickets/input.js";
 import { withinListLimit } from "../tickets/list-limit.js";
-import { latestBy } from "../tickets/parts.js";
+import type { Work } from "../tickets/session.js";
 import type { TicketRow } from "../tickets/ticket.js";
-import type { SessionRow } from "./session.js";
 
 export const evidenceInput = z.object({
   steps: listOf(z.object({ index: wholeNumber.describe("From 0"), completed: z.boolean() })).optional(),
@@ -26,15 +26,10 @@ export const evidenceInput = z.object({
   ).optional(),
 });
 
-export type Evidence = z.infer<typeof evidenceInput>;
-
-export interface Work {
-  ticket: TicketRow;
-  session: SessionRow;
-}
+export type EvidenceInput = z.infer<typeof evidenceInput>;
 
 /** The ticket and the session as they are with this evidence. Nothing is stored yet. */
-export function withEvidence({ ticket, session }: Work, evidence: Evidence): Work {
+export function withEvidence({ ticket, session }: Work, evidence: EvidenceInput): Work {
   const steps = [...ticket.steps];
   for (const [position, { index, completed }] of (evidence.steps ?? []).entries()) {
     const step = steps[index];

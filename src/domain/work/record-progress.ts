@@ -1,28 +1,30 @@
-import { and, eq } from "drizzle-orm";
-import { Refusal } from "../../base/errors.js";
-import { type Discovery, tickets } from "../../db/schema/index.js";
+import { present, Refusal } from "../../base/errors.js";
+import type { Caller } from "../core/caller.js";
+import { NEEDS, raiseAttention } from "../core/raise-attention.js";
+import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
-import { createTicket } from "../planning/create-ticket.js";
-import { getSpecification } from "../specifications/specification.js";
-import { indexPaths } from "../tickets/index-tickets.js";
-import type { TicketInput } from "../tickets/input.js";
+import type { Author } from "../lifecycle/blocks.js";
+import { askQuestion, countFailure, unblock } from "../lifecycle/blocks.js";
+import { endSessions, saveEvidence, saveSession } from "../lifecycle/claims.js";
 import { withinListLimit } from "../tickets/list-limit.js";
-import { findTicket, labelOf, presentTicket, type Ticket, type TicketRow } from "../tickets/ticket.js";
-import { type Evidence, type Missing, missingFrom, type Work, withEvidence } from "./evidence.js";
-import { loadWork } from "./load-work.js";
-import { ownSession, requireWritable } from "./own-session.js";
-import { releaseSessions } from "./release-sessions.js";
-import { saveWork } from "./save-work.js";
-import { getSession, presentSession, type SessionRow, type WorkSession } from "./session.js";
-import { subjectPathsOf } from "./start-context.js";
+import type { Holder, SessionRow, Work, WorkSession } from "../tickets/session.js";
+import { getSession, holderOf, presentSession, sessionData } from "../tickets/session.js";
+import type { Entry } from "../tickets/thread.js";
+import { newsFor, post, tell, withSeen } from "../tickets/thread.js";
+import type { Ticket, TicketRow } from "../tickets/ticket.js";
+import { getTicket, labelOf, presentTicket } from "../tickets/ticket.js";
+import type { DiscoveryInput } from "./discoveries.js";
+import { fileDiscoveries } from "./discoveries.js";
+import type { EvidenceInput, Missing } from "./evidence.js";
+import { missingFrom, withEvidence } from "./evidence.js";
+import type { SessionReference } from "./own-session.js";
+import { loadCandidates, ownSession, requireWritable } from "./own-session.js";
 
-export interface Progress extends Evidence {
-  ticketId: string;
-  sessionId?: string;
+export interface Progress extends EvidenceInput, SessionReference {
   notes?: string;
-  discoveries?: { summary: string; files?: string[]; followUp?: TicketInput }[];
+  discoveries?: DiscoveryInput[];
   blockReason?: string;
+  failure?: string;
   clearBlock?: boolean;
   release?: boolean;
 }
@@ -33,112 +35,151 @@ export type ProgressResult = Partial<WorkSession> & {
   sessionId?: string;
   ticket: Ticket;
   missing?: Missing;
+  /** What others wrote in the thread since the holder's last call. */
+  newComments: Entry[];
 };
 
-const MESSAGES = {
-  active: "Saved, and the lease is renewed. missing lists what complete_work_session still needs.",
-  blocked: "Saved, and the session has ended. The ticket stays pending until someone sends clearBlock.",
-  released: "Saved, and the ticket is given back. Its next holder is shown what you recorded.",
-};
+type Report = Omit<Progress, keyof SessionReference | "clearBlock" | "release">;
 
 export async function recordProgress(tx: Writer, request: Progress): Promise<ProgressResult> {
-  const { ticketId, sessionId, clearBlock, release, ...progress } = request;
-  const [ticket, sessions] = await loadWork(tx, ticketId);
-  if (clearBlock && (ticket.blockReason !== null || !ticket.claim)) return clearTheBlock(tx, ticket, progress);
-  const live = sessions.find(({ status }) => status === "active");
-  const isOthers = live && live.tokenId !== tx.caller.tokenId && (sessionId ?? live.id) === live.id;
-  if (release && isOthers && tx.caller.role === "admin") return releaseAsAdmin(tx, { ticket, session: live }, progress);
+  const { ticketId, sessionId, clearBlock, release, ...report } = request;
+  const candidates = await loadCandidates(tx, request);
+  const { ticket } = candidates;
+  if (clearBlock && (ticket.blockReason !== null || !ticket.claim)) return clearTheBlock(tx, ticket, report);
+  const holder = release && tx.caller.role === "admin" ? await holderOf(tx, ticket.id) : undefined;
+  if (holder && isTakenFrom(holder, tx.caller, sessionId, report)) return takeBack(tx, ticket, holder, report);
 
-  const session = ownSession(tx.caller, ticket, sessions, sessionId);
-  requireWritable(ticket, session);
-  const work = withEvidence({ ticket, session }, progress);
-  const discoveries = await fileDiscoveries(tx, ticket, progress.discoveries ?? []);
-  const { notes, blockReason } = progress;
-  const status = blockReason !== undefined ? "blocked" : release ? "released" : "active";
-  const updated: SessionRow = {
-    ...work.session,
-    notes: withinListLimit(notes === undefined ? session.notes : [...session.notes, notes], "notes"),
-    discoveries: withinListLimit([...session.discoveries, ...discoveries], "discoveries"),
-    blockReason: blockReason ?? null,
-  };
-  const verb = { active: "reported progress on", blocked: "blocked", released: "released" }[status];
-  const summary = `${session.agent} ${verb} ${labelOf(ticket)}${blockReason ? `: ${blockReason}` : ""}`;
-  const [saved] = await Promise.all([
-    saveWork(tx, { ticket: work.ticket, session: updated }, status),
-    recordEvent(tx, status === "active" ? "ticket.progressed" : `ticket.${status}`, ticket, summary),
-  ]);
-  return {
-    message: MESSAGES[status],
-    sessionId: session.id,
-    ...presentSession(saved.session),
-    // The agent has just sent the output, and does not need it back.
-    tests: saved.session.tests.map(({ command, passed }) => ({ command, passed })),
-    missing: missingFrom(saved.ticket),
-    ticket: presentTicket(saved.ticket),
-  };
-}
-
-async function fileDiscoveries(
-  tx: Writer,
-  ticket: TicketRow,
-  found: NonNullable<Progress["discoveries"]>,
-): Promise<Discovery[]> {
-  const discoveries: Discovery[] = [];
-  for (const [index, { summary, files = [], followUp }] of found.entries()) {
-    const filed =
-      followUp &&
-      (await createTicket(
-        tx,
-        await getSpecification(tx, ticket.specificationId),
-        { ...followUp, epicId: ticket.epicId, dependsOn: [ticket.id, ...(followUp.dependsOn ?? [])] },
-        `discoveries[${index}].followUp`,
-      ));
-    discoveries.push({ summary, files, ticketId: ticket.id, followUpId: filed?.id });
+  const held = ownSession(tx.caller, candidates, sessionId);
+  requireWritable(ticket, held.session);
+  const { notes, blockReason, failure } = report;
+  if (blockReason !== undefined && failure !== undefined) {
+    throw new Refusal(
+      "invalid_arguments",
+      "Send blockReason to ask a person, or failure to let another try. Not both.",
+    );
   }
-  // A discovery that names no files is about those of its ticket.
-  const paths = discoveries.flatMap(({ files }) => (files.length > 0 ? files : subjectPathsOf(ticket)));
-  await indexPaths(tx, "discovered", [{ id: ticket.id, paths }]);
-  return discoveries;
+  const work = withEvidence(held, report);
+  const discoveries = await fileDiscoveries(tx, ticket, report.discoveries ?? []);
+  const status =
+    blockReason !== undefined ? "blocked" : failure !== undefined ? "failed" : release ? "released" : "active";
+  const newComments = await newsFor(tx, held.session);
+  const updated: SessionRow = {
+    ...withSeen(work.session, newComments),
+    notes: withinListLimit(notes === undefined ? work.session.notes : [...work.session.notes, notes], "notes"),
+    discoveries: withinListLimit([...work.session.discoveries, ...discoveries], "discoveries"),
+    ...{ blockReason: blockReason ?? null, failure: failure ?? null },
+  };
+  const [session, saved] = await Promise.all([saveSession(tx, updated, status), saveEvidence(tx, work.ticket)]);
+  const message = await ENDINGS[status](tx, { ticket: saved, session }, notes);
+  const claim = { agent: session.agent, leaseExpiresAt: session.leaseExpiresAt };
+  return {
+    message: newComments.length > 0 ? `${message} Read newComments: someone wrote to you.` : message,
+    sessionId: session.id,
+    ...presentSession(session),
+    // The agent has just sent the output, and does not need it back.
+    tests: session.tests.map(({ command, passed }) => ({ command, passed })),
+    missing: missingFrom(saved),
+    newComments,
+    ticket:
+      status === "active"
+        ? presentTicket({ ...saved, status, claim, abandonedAt: null })
+        : await getTicket(tx, ticket.id),
+  };
 }
 
-/** For the two calls that need no session of the caller's own. A note goes to the event log. */
-function noteOnly({ notes, ...rest }: Omit<Progress, "ticketId">, what: string): string {
+const authorOf = ({ id, agent }: SessionRow): Author => ({ author: agent, sessionId: id });
+
+/** For each way in which a call leaves its session: what else that does, and what the holder is told. */
+const ENDINGS = {
+  async active(tx, { ticket, session }) {
+    const summary = `${session.agent} reported progress on ${labelOf(ticket)}`;
+    recordEvent(tx, "ticket.progressed", ticket, summary, sessionData(ticket, session));
+    return "Saved, and the lease is renewed. missing lists what complete_work_session still needs.";
+  },
+  async released(tx, { ticket, session }, notes) {
+    if (notes !== undefined)
+      await post(tx, { ...authorOf(session), ticketId: ticket.id, kind: "comment", text: notes });
+    recordEvent(
+      tx,
+      "ticket.released",
+      ticket,
+      `${session.agent} released ${labelOf(ticket)}`,
+      sessionData(ticket, session),
+    );
+    return "Saved, and the ticket is given back. Its next holder is shown what you recorded.";
+  },
+  async blocked(tx, { ticket, session }) {
+    const question = present(session.blockReason);
+    const questionId = await askQuestion(tx, ticket, question, authorOf(session));
+    const summary = `${session.agent} blocked ${labelOf(ticket)}: ${question}`;
+    recordEvent(tx, "ticket.blocked", ticket, summary, { ...sessionData(ticket, session), questionId });
+    raiseAttention(tx, ticket, NEEDS.question(ticket, question));
+    return "Saved, and the session has ended. The ticket stays pending until someone answers. Take another ticket.";
+  },
+  async failed(tx, { ticket, session }) {
+    const failure = present(session.failure);
+    const summary = `${session.agent} failed at ${labelOf(ticket)}: ${failure}`;
+    recordEvent(tx, "ticket.failed", ticket, summary, {
+      ...sessionData(ticket, session),
+      failures: ticket.failures + 1,
+    });
+    const isBlocked = await countFailure(tx, ticket, failure, authorOf(session));
+    const now = isBlocked ? "has failed too often, and waits for a person" : "is ready again, behind its peers";
+    return `Saved, and the session has ended. The ticket ${now}. Take another ticket.`;
+  },
+} satisfies Record<string, (tx: Writer, work: Work, notes?: string) => Promise<string>>;
+
+/** For the two calls that need no session of the caller's own. */
+function noteOnly({ notes, ...rest }: Report, what: string): string | undefined {
   const others = Object.keys(rest);
-  if (others.length === 0) return notes === undefined ? "" : `: ${notes}`;
+  if (others.length === 0) return notes;
   throw new Refusal(
     "invalid_arguments",
     `${what} opens no session, so ${others.join(", ")} cannot be saved. Send it alone.`,
   );
 }
 
-async function clearTheBlock(
-  tx: Writer,
-  ticket: TicketRow,
-  progress: Omit<Progress, "ticketId">,
-): Promise<ProgressResult> {
-  const note = noteOnly(progress, "clearBlock");
-  if (ticket.blockReason === null) return { message: "The ticket was not blocked.", ticket: presentTicket(ticket) };
-  await tx.db
-    .update(tickets)
-    .set({ blockReason: null, blockedAt: null })
-    .where(and(eq(tickets.projectId, tx.projectId), eq(tickets.id, ticket.id)));
-  await recordEvent(tx, "ticket.unblocked", ticket, `Cleared the block on ${labelOf(ticket)}${note}`);
-  const cleared = presentTicket(await findTicket(tx, ticket.id));
-  return { message: `The block is cleared, and the ticket is ${cleared.status}.`, ticket: cleared };
+async function clearTheBlock(tx: Writer, ticket: TicketRow, report: Report): Promise<ProgressResult> {
+  const answer = noteOnly(report, "clearBlock");
+  if (ticket.blockReason === null) {
+    return { message: "The ticket was not blocked.", ticket: presentTicket(ticket), newComments: [] };
+  }
+  await unblock(tx, ticket, answer);
+  const cleared = await getTicket(tx, ticket.id);
+  return { message: `The block is cleared, and the ticket is ${cleared.status}.`, ticket: cleared, newComments: [] };
 }
 
-async function releaseAsAdmin(
-  tx: Writer,
-  { ticket, session }: Work,
-  progress: Omit<Progress, "ticketId">,
-): Promise<ProgressResult> {
-  const note = noteOnly(progress, "Releasing another's claim");
-  await releaseSessions(tx, { ticketId: ticket.id });
-  await recordEvent(tx, "ticket.released", ticket, `Took ${labelOf(ticket)} back from ${session.agent}${note}`);
+/**
+ * Whether an admin's release is over the holder's head. Where they share a token, the holder is the one who names its
+ * session or reports work, and never someone on the board.
+ */
+function isTakenFrom(
+  holder: Holder,
+  caller: Caller,
+  sessionId: string | undefined,
+  { notes, ...work }: Report,
+): boolean {
+  if ((sessionId ?? holder.id) !== holder.id) return false;
+  if (holder.principalId !== caller.principal.id || caller.credential?.kind === "sign-in") return true;
+  return sessionId === undefined && Object.keys(work).length === 0;
+}
+
+async function takeBack(tx: Writer, ticket: TicketRow, holder: Holder, report: Report): Promise<ProgressResult> {
+  const note = noteOnly(report, "Releasing another's claim");
+  await endSessions(
+    tx,
+    { ticketId: ticket.id },
+    { note: holder.principalId === tx.caller.principal.id ? note : undefined },
+  );
+  const reason = note === undefined ? "" : `: ${note}`;
+  await tell(tx, [ticket], `Took it back from ${holder.agent}${reason}`);
+  const summary = `Took ${labelOf(ticket)} back from ${holder.agent}${reason}`;
+  recordEvent(tx, "ticket.released", ticket, summary, sessionData(ticket, holder));
   return {
-    message: `Released the claim of ${session.agent}.`,
-    sessionId: session.id,
-    ...(await getSession(tx, session.id)),
-    ticket: presentTicket(await findTicket(tx, ticket.id)),
+    message: `Released the claim of ${holder.agent}.`,
+    sessionId: holder.id,
+    ...(await getSession(tx, holder.id)),
+    newComments: [],
+    ticket: await getTicket(tx, ticket.id),
   };
 }

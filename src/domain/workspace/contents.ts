@@ -1,11 +1,17 @@
+import { buffer } from "node:stream/consumers";
 import { and, eq, sql, sum } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { LIMITS, MIB } from "../../base/limits.js";
-import type { InspectedFile, PackedSide } from "../../comparison/worker/tasks.js";
+import { byWeight, unique } from "../../base/lists.js";
+import type { FileIndex } from "../../comparison/file-index.js";
+import type { Contents } from "../../comparison/worker/snapshot.js";
+import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import { contents } from "../../db/schema/index.js";
 import { inBatches, isAnyOf } from "../../db/statement.js";
 import type { Reader, Tenant, Writer } from "../core/tenant.js";
-import type { Manifest } from "./files.js";
+import { prunedMeanwhile, readSlice, slicesOf } from "./slices.js";
+
+const BATCH_BYTES = MIB;
 
 export async function storeContents(tx: Writer, files: readonly InspectedFile[]): Promise<void> {
   let added = 0;
@@ -51,27 +57,44 @@ export async function dropUnusedContents(tx: Writer, among?: readonly string[]):
   return dropped.reduce((bytes, { size }) => bytes + size, 0);
 }
 
-export async function gzipsByHash(tx: Reader, hashes: readonly string[]): Promise<(hash: string) => Uint8Array> {
-  const rows = await tx.db
+async function gzipsOf(
+  tx: Reader,
+  batch: { hash: string; bytes: number }[],
+): Promise<{ hash: string; gzip: Uint8Array }[]> {
+  const [first] = batch;
+  if (first && first.bytes > BATCH_BYTES) {
+    return [{ hash: first.hash, gzip: await buffer(slicesOf((from) => readSlice(tx, first.hash, from))) }];
+  }
+  const hashes = batch.map(({ hash }) => hash);
+  return tx.db
     .select({ hash: contents.hash, gzip: contents.gzip })
     .from(contents)
     .where(and(eq(contents.projectId, tx.projectId), isAnyOf(contents.hash, hashes)));
-  const found = new Map(rows.map(({ hash, gzip }) => [hash, gzip]));
-  return (hash) => {
-    const gzip = found.get(hash);
-    if (gzip) return gzip;
-    throw new Refusal("conflict", "A file was pruned or replaced while it was being read. Make the same call again.");
-  };
 }
 
-/** Reads a manifest's files for a worker. `fresh` holds those of an upload that is not stored yet. */
-export async function pack(
+/** Reads these files for a worker, a few at a time. `fresh` holds those of an upload that is not stored yet. */
+export function contentsOf(
   tenant: Tenant,
-  { root, hashes }: Manifest,
+  indexes: FileIndex[],
   fresh: readonly InspectedFile[] = [],
-): Promise<PackedSide> {
-  const uploaded = new Map(fresh.map(({ hash, gzip }) => [hash, gzip]));
-  const wanted = hashes.map(([, hash]) => hash).filter((hash) => !uploaded.has(hash));
-  const stored = await tenant.read((tx) => gzipsByHash(tx, wanted));
-  return { root, files: new Map(hashes.map(([path, hash]) => [path, uploaded.get(hash) ?? stored(hash)])) };
+): Promise<Contents> {
+  const found = new Map(fresh.map(({ hash, gzip }) => [hash, gzip]));
+  const hashes = indexes.flatMap((index) => [...index.values()].flatMap(({ hash }) => hash ?? []));
+  const wanted = unique(hashes).filter((hash) => !found.has(hash));
+  return tenant.read(async (tx) => {
+    const sizes = await tx.db
+      .select({ hash: contents.hash, bytes: sql<number>`octet_length(${contents.gzip})` })
+      .from(contents)
+      .where(and(eq(contents.projectId, tx.projectId), isAnyOf(contents.hash, wanted)));
+    if (sizes.length < wanted.length) throw prunedMeanwhile();
+    const limit = LIMITS.comparisonBytes;
+    if (sizes.reduce((sum, { bytes }) => sum + bytes, 0) > limit) {
+      const message = `One comparison reads at most ${limit / MIB} MiB of compressed files. Change fewer documents at once.`;
+      throw new Refusal("limit_exceeded", message, { limit });
+    }
+    for (const batch of byWeight(sizes, BATCH_BYTES, ({ bytes }) => bytes)) {
+      for (const { hash, gzip } of await gzipsOf(tx, batch)) found.set(hash, gzip);
+    }
+    return found;
+  });
 }

@@ -1,25 +1,14 @@
-import { and, desc, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm";
+import { and, desc, eq, gt, isNull, lte, min, or, type SQL, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
+import { unique } from "../../base/lists.js";
 import { quoted } from "../../base/text.js";
-import { fileVersions, proposedFiles, revisions } from "../../db/schema/index.js";
-import { isAnyOf } from "../../db/statement.js";
+import type { FileEntry, FileIndex } from "../../comparison/file-index.js";
+import { deletionOf } from "../../comparison/file-index.js";
+import { fileVersions, revisions } from "../../db/schema/index.js";
+import { isAnyOf, textArray } from "../../db/statement.js";
 import type { Reader } from "../core/tenant.js";
 
-/** A path's content, by hash. A null hash is a deletion. */
-export interface FileEntry {
-  path: string;
-  hash: string | null;
-  refs: string[];
-}
-
 export type FileVersion = typeof fileVersions.$inferSelect;
-export type FileIndex = ReadonlyMap<string, FileEntry>;
-
-/** A document with every file that it reaches: the hash of each, by path. */
-export interface Manifest {
-  root: string;
-  hashes: [path: string, hash: string][];
-}
 
 export async function latestRevision(tx: Reader): Promise<number> {
   const [latest] = await tx.db
@@ -31,8 +20,18 @@ export async function latestRevision(tx: Reader): Promise<number> {
   return latest?.revision ?? 0;
 }
 
+/** Earlier ones have been pruned. */
+export async function oldestRevision(tx: Reader): Promise<number> {
+  const [oldest] = await tx.db
+    .select({ revision: min(revisions.revision) })
+    .from(revisions)
+    .where(eq(revisions.projectId, tx.projectId));
+  return oldest?.revision ?? 0;
+}
+
+/** Revision 0 is the empty workspace. */
 export async function requireRevision(tx: Reader, revision: number | undefined): Promise<void> {
-  if (revision === undefined) return;
+  if (revision === undefined || revision === 0) return;
   if (await tx.db.$count(revisions, and(eq(revisions.projectId, tx.projectId), eq(revisions.revision, revision))))
     return;
   throw new Refusal(
@@ -69,43 +68,46 @@ export async function currentFiles(tx: Reader, paths: readonly string[], revisio
     .where(and(standingAt(tx, revision), isAnyOf(fileVersions.path, paths)));
 }
 
-export function proposedBy(tx: Reader, ticketId: string): Promise<(typeof proposedFiles.$inferSelect)[]> {
-  return tx.db
-    .select()
-    .from(proposedFiles)
-    .where(and(eq(proposedFiles.projectId, tx.projectId), eq(proposedFiles.ticketId, ticketId)))
-    .orderBy(proposedFiles.path);
-}
-
 /** Every stored file that these paths reach through `$ref`s. */
-export async function indexFrom(tx: Reader, paths: readonly string[], revision?: number): Promise<FileIndex> {
-  const index = new Map<string, FileEntry>();
+export async function indexFrom(
+  tx: Reader,
+  paths: readonly string[],
+  revision?: number,
+): Promise<Map<string, FileVersion>> {
+  const index = new Map<string, FileVersion>();
   const asked = new Set(paths);
   for (let wanted = [...asked]; wanted.length > 0; ) {
     const found = await currentFiles(tx, wanted, revision);
     for (const file of found) index.set(file.path, file);
-    wanted = [...new Set(found.flatMap(({ refs }) => refs))].filter((path) => !asked.has(path));
+    wanted = unique(found.flatMap(({ refs }) => refs)).filter((path) => !asked.has(path));
     for (const path of wanted) asked.add(path);
   }
   return index;
 }
 
-export function overlay(index: FileIndex, changes: readonly FileEntry[]): FileIndex {
-  return new Map([...index, ...changes.map((change) => [change.path, change] as const)]);
+/** These paths, stored or not, and every stored file that reaches one of them through `$ref`s. */
+export async function referrersOf(tx: Reader, paths: readonly string[], revision?: number): Promise<FileIndex> {
+  const index = new Map<string, FileEntry>(paths.map((path) => [path, deletionOf(path)]));
+  for (const file of await currentFiles(tx, paths, revision)) index.set(file.path, file);
+  for (let wanted = paths; wanted.length > 0; ) {
+    const namesOne = sql`exists (select from unnest(${fileVersions.refs}) ref where ref = any(${textArray(wanted)}))`;
+    const found = await tx.db
+      .select({ path: fileVersions.path })
+      .from(fileVersions)
+      .where(and(standingAt(tx, revision), namesOne));
+    wanted = found.map(({ path }) => path).filter((path) => !index.has(path));
+    for (const file of await currentFiles(tx, wanted, revision)) index.set(file.path, file);
+  }
+  return index;
 }
 
-/** The root and the paths that it reaches, whether or not they exist. */
-export function reachedFrom(index: FileIndex, root: string): Set<string> {
-  const reached = new Set([root]);
-  for (const path of reached) for (const ref of index.get(path)?.refs ?? []) reached.add(ref);
-  return reached;
-}
-
-export function manifestOf(index: FileIndex, root: string): Manifest | undefined {
-  if (!index.get(root)?.hash) return undefined;
-  const hashes = [...reachedFrom(index, root)].flatMap((path): Manifest["hashes"] => {
-    const hash = index.get(path)?.hash;
-    return hash ? [[path, hash]] : [];
-  });
-  return { root, hashes };
+/** The paths that a revision changed after the earlier of these two, up to the later. */
+export async function changedBetween(tx: Reader, one: number, other: number): Promise<string[]> {
+  const { projectId, path, revision } = fileVersions;
+  const rows = await tx.db
+    .selectDistinct({ path })
+    .from(fileVersions)
+    .where(and(eq(projectId, tx.projectId), gt(revision, Math.min(one, other)), lte(revision, Math.max(one, other))))
+    .orderBy(path);
+  return rows.map((row) => row.path);
 }

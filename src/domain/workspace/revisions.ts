@@ -3,14 +3,15 @@ import { Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { mapPage, type Page, type Paging } from "../../base/page.js";
 import { counted, someOf } from "../../base/text.js";
+import type { FileEntry } from "../../comparison/file-index.js";
 import { fileVersions, revisions } from "../../db/schema/index.js";
 import { inBatches, isAnyOf } from "../../db/statement.js";
-import { queryPage, withoutNulls } from "../core/rows.js";
+import { recordEvent } from "../core/record-event.js";
+import { lighten, queryPage, withoutNulls } from "../core/rows.js";
 import type { Reader, Writer } from "../core/tenant.js";
-import { recordEvent } from "../events/record-event.js";
+import { workspacePath } from "../core/workspace-path.js";
 import { dropUnusedContents } from "./contents.js";
-import { currentFiles, type FileEntry, latestRevision, standingAt } from "./files.js";
-import { workspacePath } from "./path.js";
+import { currentFiles, latestRevision, standingAt } from "./files.js";
 
 export interface Committed {
   /** The workspace's latest revision, which is a new one unless `changed` is empty. */
@@ -23,13 +24,22 @@ export interface Revision {
   author: string;
   ticketId?: string;
   paths: string[];
+  /** Those of the paths that it deleted. */
+  deleted: string[];
+  revertedTo?: number;
   createdAt: string;
+}
+
+export interface RevisionSource {
+  author: string;
+  /** Set where it puts files back as they were at that revision. */
+  revertedTo?: number;
 }
 
 export async function commitRevision(
   tx: Writer,
   files: readonly FileEntry[],
-  { author, ticketId }: { author: string; ticketId?: string },
+  { author, ticketId, revertedTo }: RevisionSource & { ticketId?: string },
 ): Promise<Committed> {
   const { projectId } = tx;
   const standing = await currentFiles(
@@ -42,15 +52,27 @@ export async function commitRevision(
   if (changes.length === 0) return { revision: latest, changed };
 
   const revision = latest + 1;
-  await tx.db.insert(revisions).values({ projectId, revision, author, ticketId, paths: changed });
+  const deleted = changes.filter(({ hash }) => hash === null).map(({ path }) => path);
+  await tx.db.insert(revisions).values({ projectId, revision, author, ticketId, paths: changed, deleted, revertedTo });
   await tx.db
     .update(fileVersions)
     .set({ replacedIn: revision })
     .where(and(standingAt(tx), isAnyOf(fileVersions.path, changed)));
-  const rows = changes.map(({ path, hash, refs }) => ({ projectId, path, hash, refs, revision, author, ticketId }));
+  const rows = changes.map(({ path, hash, refs, kind }) => ({
+    projectId,
+    path,
+    hash,
+    refs,
+    kind,
+    revision,
+    author,
+    ticketId,
+  }));
   for (const batch of inBatches(rows)) await tx.db.insert(fileVersions).values(batch);
   requireRoomForFiles(await tx.db.$count(fileVersions, and(standingAt(tx), isNotNull(fileVersions.hash))));
-  await recordEvent(tx, "workspace.revised", { id: ticketId }, `Made revision ${revision}: ${someOf(changed, 5)}`);
+  recordEvent(tx, "workspace.revised", { id: ticketId }, `Made revision ${revision}: ${someOf(changed, 5)}`, {
+    revision,
+  });
   return { revision, changed };
 }
 
@@ -64,15 +86,16 @@ export function requireRoomForFiles(count: number): void {
 
 /** Newest first. */
 export async function history(tx: Reader, request: Paging & { path?: string }): Promise<Page<Revision>> {
-  const { projectId, revision, author, ticketId, paths, createdAt } = revisions;
+  const { projectId, revision, author, ticketId, paths, deleted, revertedTo, createdAt } = revisions;
   const touchesPath = request.path === undefined ? undefined : sql`${workspacePath(request.path)} = any(${paths})`;
   const where = and(eq(projectId, tx.projectId), touchesPath);
   const query = tx.db
-    .select({ revision, author, ticketId, paths, createdAt })
+    .select({ revision, author, ticketId, paths, deleted, revertedTo, createdAt })
     .from(revisions)
     .where(where)
     .orderBy(desc(revision));
-  return mapPage(await queryPage(tx, { table: revisions, where, query }, request), withoutNulls);
+  const source = { table: revisions, where, order: [desc(revision)], weight: revisions.bytes };
+  return mapPage(await queryPage(tx, { ...source, query }, await lighten(tx, source, request)), withoutNulls);
 }
 
 /** Forgets all but the latest `keep` revisions. Those keep every file that they had. */
@@ -90,6 +113,6 @@ export async function prune(
     .where(and(eq(fileVersions.projectId, tx.projectId), lte(fileVersions.replacedIn, oldestKept)));
   const freedBytes = await dropUnusedContents(tx);
   const message = `Pruned ${counted(gone.length, "revision")}`;
-  if (gone.length > 0 || freedBytes > 0) await recordEvent(tx, "workspace.pruned", {}, message);
+  if (gone.length > 0 || freedBytes > 0) recordEvent(tx, "workspace.pruned", {}, message, { revisions: gone.length });
   return { pruned: gone.length, freedBytes, message };
 }

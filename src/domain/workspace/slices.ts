@@ -27,7 +27,11 @@ const selectSlice = statement<{ hash: string; from: number }>()((db, { projectId
 export async function readSlice(scope: Scope, hash: string, from = 0): Promise<Slice> {
   const [slice] = await selectSlice(scope, { hash, from });
   if (slice) return slice;
-  throw new Refusal("conflict", "A file was pruned or replaced while it was being read. Make the same call again.");
+  throw prunedMeanwhile();
+}
+
+export function prunedMeanwhile(): Refusal {
+  return new Refusal("conflict", "A file was pruned or replaced while it was being read. Make the same call again.");
 }
 
 /** A stored file's gzip, a slice at a time, so that no one query or buffer is large. */

@@ -4,7 +4,8 @@ import { VERSION } from "../../base/version.js";
 import type { Advertised } from "../../tools/core/advertise.js";
 import { type McpResult, toMcpError } from "../../tools/core/mcp-result.js";
 import { instructionsFor } from "../../tools/instructions.js";
-import { PROMPTS } from "../../tools/prompts.js";
+import type { Prompt } from "../../tools/prompts.js";
+import { promptsFor } from "../../tools/prompts.js";
 import { type Toolset, toolList } from "../../tools/registry.js";
 import { type Context, callerOf } from "../context.js";
 import { refusalFor } from "../errors.js";
@@ -23,19 +24,19 @@ export interface Answers {
   instructions: string;
   listTools(): { tools: Advertised[] };
   callTool(params: { name: string; arguments?: unknown }): Promise<McpResult>;
-  listPrompts(): { prompts: Omit<(typeof PROMPTS)[number], "text">[] };
+  listPrompts(): { prompts: Omit<Prompt, "text">[] };
   getPrompt(params: { name: string; arguments?: Record<string, string> }): { messages: PromptMessage[] };
 }
 
 export function answersFor(context: Context, reply: FastifyReply, toolset?: Toolset): Answers {
   const { request } = reply;
   const { projectId, role } = callerOf(request);
-  const prompts = role === "read" || toolset === "diff" ? [] : PROMPTS;
+  const prompts = role === "read" ? [] : promptsFor(toolset);
   return {
     instructions: instructionsFor(toolset),
     listTools: () => ({ tools: toolList(role, toolset) }),
     callTool: (params) =>
-      runTool(context, reply, params.name, params.arguments)
+      runTool(context, reply, params.name, params.arguments, toolset)
         .then((result) => cutForMcp(context, projectId, result))
         .catch((error) => toMcpError(refusalFor(error, request))),
     listPrompts: () => ({ prompts: prompts.map(({ text: _, ...prompt }) => prompt) }),

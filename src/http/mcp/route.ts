@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { ReadAhead } from "../../tools/read-ahead.js";
-import { TOOLSETS, type Toolset } from "../../tools/registry.js";
+import { toolsetFrom } from "../../tools/registry.js";
 import { HOW_TO_AUTHENTICATE } from "../authenticate.js";
 import { takeBytes, withRawBodies } from "../bodies/bytes.js";
 import { isLight } from "../bodies/json.js";
@@ -18,14 +18,6 @@ import { edgesOf, sendMcpError } from "./refusals.js";
 
 type McpRoute = { Querystring: { toolsets?: string | string[] } };
 type McpRequest = FastifyRequest<McpRoute>;
-
-/** Unset means both halves, and so does naming both. */
-function toolsetOf({ query }: McpRequest): Toolset | undefined {
-  const names = [...new Set(String(query.toolsets ?? "").split(","))].filter(Boolean);
-  const known = names.filter((name): name is Toolset => Object.hasOwn(TOOLSETS, name));
-  if (known.length === names.length) return known.length === 1 ? known[0] : undefined;
-  throw new Refusal("invalid_arguments", "In the URL, toolsets is backlog or diff. Leave it out for both.");
-}
 
 /** Whether it is valid JSON-RPC of a revision up to 2025-11-25. The newer handler words every other refusal. */
 function isLegacy({ headers }: FastifyRequest, body: unknown): boolean {
@@ -53,7 +45,7 @@ export function mcpRoutes(app: App, context: Context, throttle: Throttle): void 
     envelope: unknown,
     toolArguments: unknown[],
   ): Promise<void> {
-    const shared = answersFor(context, reply, toolsetOf(request));
+    const shared = answersFor(context, reply, toolsetFrom(String(request.query.toolsets ?? "")));
     const answersTo = (place: number): Answers => ({
       ...shared,
       callTool: ({ name }) => shared.callTool({ name, arguments: toolArguments[place] }),

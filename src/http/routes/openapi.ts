@@ -13,6 +13,7 @@ const refusal = { description: "What is wrong, and what to do next", $ref: "Erro
 const RAW: Record<string, { takes?: string; gives?: string }> = {
   putFile: { takes: "*/*" },
   getFile: { gives: "text/plain" },
+  streamEvents: { gives: "text/event-stream" },
   getMetrics: { gives: "text/plain" },
   exportProject: { gives: "application/x-ndjson" },
   restoreProject: { takes: "application/x-ndjson" },

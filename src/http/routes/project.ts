@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { configureProject } from "../../domain/documents/configure-project.js";
 import { eventsAfter } from "../../domain/events/read-events.js";
-import { getProject, updateProject } from "../../domain/projects/project.js";
+import { getProject } from "../../domain/projects/project.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
 import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
 import { type App, type Context, tenantOf } from "../context.js";
@@ -10,7 +11,9 @@ const event = z.object({
   id: z.int(),
   type: z.string(),
   actor: z.string(),
+  actorId: z.string().optional(),
   summary: z.string(),
+  data: z.looseObject({}),
   entityId: z.string().optional(),
   specificationId: z.string().optional(),
   epicId: z.string().optional(),
@@ -38,7 +41,7 @@ export function projectRoutes(app: App, context: Context): void {
         response: { 200: schemas.project },
       },
     },
-    (request) => tenantOf(context, request).write((tx) => updateProject(tx, request.body)),
+    (request) => tenantOf(context, request).write((tx) => configureProject(tx, request.body)),
   );
   app.get(
     "/api/v1/tokens",

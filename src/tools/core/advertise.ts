@@ -33,7 +33,11 @@ export function advertise(tool: Tool<never>, role: Role): Advertised | undefined
   if (allowed.length === 0) return undefined;
   const actions = allowed.map(([, action]) => action);
   const custom = tool.advertise?.(allowed.map(([name]) => name));
-  const { properties, required } = portable(custom ? jsonSchemaOf(custom) : merged(actions));
+  const { properties = {}, required } = portable(custom ? jsonSchemaOf(custom) : merged(actions));
+  for (const [name, form] of Object.entries(tool.shortened ?? {})) {
+    if (form && name in properties) properties[name] = portable(jsonSchemaOf(form));
+    else delete properties[name];
+  }
   const reads = actions.some((action) => action.role === "read");
   const writes = actions.some((action) => action.role !== "read");
   const shared = {

@@ -39,6 +39,8 @@ export interface Tool<Context> extends About {
   selector?: readonly string[];
   /** The schema to advertise, where merging those of the given operations would be too large or too vague. */
   advertise?(operations: string[]): z.ZodObject;
+  /** Fields to advertise in a shorter form, or with `false` not at all. They are accepted in full all the same. */
+  shortened?: Record<string, z.ZodType | false>;
 }
 
 export function defineAction<Input extends z.ZodObject, Context>(
@@ -62,7 +64,8 @@ export function defineOperations<Context>({
   selector,
   operations,
   ...about
-}: About & { selector: string; operations: Record<string, Action<Context>> }): Tool<Context> {
+}: About &
+  Pick<Tool<Context>, "shortened"> & { selector: string; operations: Record<string, Action<Context>> }): Tool<Context> {
   const actions = Object.entries(operations).map(([name, { input, example, run, ...action }]) => {
     const named = defineAction<z.ZodObject, Context>({
       ...action,
@@ -73,4 +76,14 @@ export function defineOperations<Context>({
     return [name, named] as const;
   });
   return { ...about, selector: [selector], actions: new Map(actions) };
+}
+
+/** A tool as a smaller toolset lists it: fewer operations, fewer fields and its own description. */
+export function narrowed<Context>(
+  tool: Tool<Context>,
+  { description, operations, hidden = [] }: { description: string; operations: string[]; hidden?: string[] },
+): Tool<Context> {
+  const actions = new Map([...tool.actions].filter(([name]) => operations.includes(name)));
+  const shortened = { ...tool.shortened, ...Object.fromEntries(hidden.map((name) => [name, false as const])) };
+  return { ...tool, description, actions, shortened };
 }

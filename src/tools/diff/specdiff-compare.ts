@@ -16,7 +16,7 @@ const input = z.object({
   after: documentText.optional(),
   beforeRevision: revision.optional(),
   afterRevision: revision.optional(),
-  afterTicketId: id.optional().describe("Read afterPath from this ticket's proposal"),
+  afterTicketId: id.optional().describe("Compare this ticket's proposal"),
   kind: z.enum(["auto", "openapi", "json-schema"]).default("auto"),
   direction: z.enum(["request", "response", "both"]).optional().describe("For a JSON Schema; request by default"),
   failOn: z.enum([...SEVERITIES, "none"]).default("breaking"),
@@ -38,8 +38,8 @@ export const specdiffCompare = defineTool({
   name: "specdiff_compare",
   description:
     "Find the breaking changes between two OpenAPI or JSON Schema documents, each given as a path or as text. Returns a " +
-    "summary, passed, and the changes, most severe first, with an example payload where one proves the break. To compare " +
-    "two revisions of a workspace file, give its path twice and beforeRevision.",
+    "summary, passed, and the changes, most severe first, with an example payload where one proves the break. With only " +
+    "revisions or afterTicketId, it compares every workspace document that changed.",
   role: "read",
   input,
   example: { beforePath: "openapi.yaml", beforeRevision: 1, afterPath: "openapi.yaml" },
@@ -54,6 +54,15 @@ export const specdiffCompare = defineTool({
       );
     }
     const options = { kind, direction, failOn, ignoreRules, minSeverity, limit, offset };
+    const given = (...values: unknown[]): boolean => values.some((value) => value !== undefined);
+    const namesNoDocument = !given(args.beforePath, args.afterPath, args.before, args.after);
+    if (
+      comparer.compareRevisions &&
+      namesNoDocument &&
+      given(args.beforeRevision, args.afterRevision, args.afterTicketId)
+    ) {
+      return comparer.compareRevisions(args, options);
+    }
     return comparer.compare(sourceOf("before", args), sourceOf("after", args), options);
   },
 });

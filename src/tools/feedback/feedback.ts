@@ -10,7 +10,7 @@ const category = z.enum(FEEDBACK_CATEGORIES);
 export const feedback = defineOperations({
   name: "feedback",
   description:
-    "Leave the team a bug, idea or question that is no ticket: submit (category, summary), list, get (id), resolve (id).",
+    "Leave the team a bug, idea or question that is no ticket: submit (category, summary), list, get (id), resolve (id, answer).",
   selector: "operation",
   operations: {
     submit: defineAction({
@@ -28,8 +28,8 @@ export const feedback = defineOperations({
     get: defineAction({ role: "read", input: z.object({ id }), run: reading((tx, args) => getFeedback(tx, args.id)) }),
     resolve: defineAction({
       role: "write",
-      input: z.object({ id }),
-      run: writing((tx, args) => resolveFeedback(tx, args.id)),
+      input: z.object({ id, answer: text.optional(), ticketId: id.optional() }),
+      run: writing(resolveFeedback),
     }),
   },
 });

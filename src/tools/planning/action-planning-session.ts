@@ -29,7 +29,14 @@ const commonFields = z
     epics: listOf(planEpicInput).describe("For import_plan"),
     epicId: id,
     ticketId: id,
-    ...ticketInput.omit({ key: true, contracts: true, blueprintIds: true }).shape,
+    ...ticketInput.omit({
+      key: true,
+      contracts: true,
+      blueprintIds: true,
+      notBefore: true,
+      assignee: true,
+      repository: true,
+    }).shape,
     dependencies: dependencyList,
   })
   .partial();
@@ -44,8 +51,7 @@ export const actionPlanningSession: Tool<Call> = {
     "To edit a ticket's lists, ticket_step_, _criteria_, _test_ and _contract_actions take ticketId with add, update or " +
     "remove. A blueprint is a design note for agents: create_blueprint takes title, content and ticketIds. " +
     'Operations have more fields than are listed here: {type: "get_planning_status", describe: "<operation>"} gives one\'s ' +
-    "exact fields and an example. Once planning is complete only create_ticket and ticket_general_actions work; " +
-    "the rest need reopen_specification.",
+    "exact fields and an example. On a running plan, an operation must raise no gate error.",
   selector: ["operation", "type"],
   actions,
   advertise: (types) =>

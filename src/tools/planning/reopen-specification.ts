@@ -7,8 +7,8 @@ import { defineTool } from "../core/define-tool.js";
 export const reopenSpecification = defineTool({
   name: "reopen_specification",
   description:
-    "Take a planned, running or finished specification back to planning, with a session open. Work in hand carries on; " +
-    "new claims wait until complete_planning_session.",
+    "Take a specification back to planning, for a large rework. Work in hand carries on; new claims wait until " +
+    "complete_planning_session. Single changes need no reopening.",
   role: "write",
   input: z.object({ specificationId: id, reason: text.optional() }),
   run: writing((tx, { specificationId, reason }) => reopen(tx, specificationId, reason)),

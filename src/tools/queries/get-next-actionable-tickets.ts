@@ -13,10 +13,8 @@ export const getNextActionableTickets = defineTool({
   role: "read",
   input: z.object({ ...readyFilter, fields, ...paging(5) }),
   bare: true,
-  run: reading(async (tx, { limit, offset, ...args }) => {
-    // One more than asked for tells whether more exist, without counting them all.
-    const rows = await readyTickets(tx, args, { limit: limit + 1, offset, avoidOverlap: false });
-    const items = rows.slice(0, limit).map(presentTicket).map(trimmedTo(args.fields));
-    return { items, nextOffset: rows.length > limit ? offset + limit : undefined };
+  run: reading(async (tx, args) => {
+    const { items, nextOffset } = await readyTickets(tx, args);
+    return { items: items.map(presentTicket).map(trimmedTo(args.fields)), nextOffset };
   }),
 });

@@ -1,23 +1,22 @@
 import { z } from "zod";
-import { id, paging } from "../../base/fields.js";
+import { id, moment, paging } from "../../base/fields.js";
 import type { Reader } from "../../domain/core/tenant.js";
 import { activityReport } from "../../domain/reports/activity.js";
+import { attentionReport } from "../../domain/reports/attention.js";
 import { blockersReport } from "../../domain/reports/blockers.js";
 import { implementationReport } from "../../domain/reports/implementation.js";
 import type { ReportRequest } from "../../domain/reports/scope.js";
 import { sessionsReport } from "../../domain/reports/sessions.js";
 import { timeReport } from "../../domain/reports/time.js";
+import type { Call } from "../call.js";
 import { reading } from "../call.js";
 import { defineAction, defineOperations } from "../core/define-tool.js";
-
-const error = "must be a day or a time, as 2026-03-01 or 2026-03-01T09:00:00Z";
-const moment = z.union([z.iso.date({ error }), z.iso.datetime({ offset: true, error })]).optional();
 
 const input = z.object({
   scope: z.enum(["project", "specification", "epic"]).optional(),
   scopeId: id.optional(),
-  since: moment.describe("ISO date or time"),
-  until: moment,
+  since: moment.optional().describe("ISO date or time"),
+  until: moment.optional(),
   ...paging(),
 });
 
@@ -34,14 +33,25 @@ function report(page: string, make: (tx: Reader, request: ReportRequest) => Prom
 export const getReport = defineOperations({
   name: "get_report",
   description:
-    "implementation: counts, progress by epic, tickets a day. time: estimated against actual. blockers: root causes, " +
-    "by how many tickets wait. sessions: who holds what (project scope only). activity: the event log, newest first.",
+    "attention: what needs a person. implementation: counts, progress by epic, tickets a day. time: estimated against actual. blockers: root causes, " +
+    "by how many tickets wait. sessions: who holds what. activity: the event log, newest first.",
   selector: "type",
   operations: {
     implementation: report("epics", implementationReport),
     time: report("tickets", timeReport),
     blockers: report("items", blockersReport),
     sessions: report("workSessions", sessionsReport),
-    activity: report("items", activityReport),
+    activity: defineAction({
+      role: "read",
+      input: input.extend({ ticketId: id.optional() }),
+      page: "items",
+      run: reading(activityReport),
+    }),
+    attention: defineAction({
+      role: "read",
+      input,
+      page: "items",
+      run: (args, { tenant, publicUrl }: Call) => attentionReport(tenant, args, publicUrl),
+    }),
   },
 });

@@ -7,8 +7,8 @@ import { getBlueprint } from "../../domain/specifications/blueprint.js";
 import { getEpic } from "../../domain/specifications/epic.js";
 import { getSpecification } from "../../domain/specifications/specification.js";
 import { requireParents } from "../../domain/tickets/find-tickets.js";
-import { findTicket, presentTicket } from "../../domain/tickets/ticket.js";
-import { getSession } from "../../domain/work/session.js";
+import { getSession } from "../../domain/tickets/session.js";
+import { getTicket } from "../../domain/tickets/ticket.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";
@@ -22,7 +22,7 @@ const GETTERS: Record<(typeof TYPES)[number], (tx: Reader, id: string, specifica
   project: getProject,
   specification: getSpecification,
   epic: getEpic,
-  ticket: async (tx, id, specificationId) => presentTicket(await findTicket(tx, id, specificationId)),
+  ticket: getTicket,
   blueprint: getBlueprint,
   work_session: getSession,
 };

@@ -10,18 +10,21 @@ import { listBlueprints } from "../../domain/specifications/blueprint.js";
 import { listEpics } from "../../domain/specifications/epic.js";
 import { listSpecifications } from "../../domain/specifications/specification.js";
 import { findTickets, requireParents } from "../../domain/tickets/find-tickets.js";
+import { repository } from "../../domain/tickets/input.js";
+import { listSessions } from "../../domain/tickets/session.js";
+import { lineageOf, listEntries } from "../../domain/tickets/thread.js";
 import { findTicket, presentTicket, type TicketRow } from "../../domain/tickets/ticket.js";
-import { listSessions } from "../../domain/work/session.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { fields, trimmedTo } from "../shared-fields.js";
 
 const input = z.object({
-  type: z.enum(["projects", "specifications", "epics", "tickets", "blueprints", "work_sessions"]),
+  type: z.enum(["projects", "specifications", "epics", "tickets", "blueprints", "work_sessions", "comments"]),
   projectId: id.optional(),
   specificationId: id.optional(),
   epicId: id.optional(),
-  ticketId: id.optional().describe("For work_sessions and blueprints"),
+  ticketId: id.optional().describe("For comments, work_sessions and blueprints"),
+  repository: repository.optional(),
   status: listOf(id, 20).optional(),
   fields,
   ...paging(),
@@ -46,7 +49,11 @@ const LISTERS: Record<Args["type"], (tx: Reader, args: Args, ticket?: TicketRow)
   tickets: async (tx, args) => mapPage(await findTickets(tx, withStatus(args, TICKET_STATUSES)), presentTicket),
   blueprints: (tx, args, ticket) => listBlueprints(tx, { ...args, ids: ticket?.blueprintIds }),
   work_sessions: (tx, args, ticket) =>
-    listSessions(tx, { ...withStatus(args, SESSION_STATUSES), ticketId: ticket?.id }),
+    listSessions(tx, { ...withStatus(args, SESSION_STATUSES), ticketIds: ticket && lineageOf(ticket) }),
+  comments(tx, args, ticket) {
+    if (ticket) return listEntries(tx, ticket, args);
+    throw new Refusal("invalid_arguments", 'Comments belong to a ticket. Give its ticketId, such as "#42".');
+  },
 };
 
 export const list = defineTool({

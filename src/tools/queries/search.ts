@@ -3,6 +3,7 @@ import { id, listOf, paging, path, text, title } from "../../base/fields.js";
 import { mapPage } from "../../base/page.js";
 import { COMPLEXITIES, PRIORITIES, TICKET_STATUSES } from "../../base/vocabulary.js";
 import { findTickets } from "../../domain/tickets/find-tickets.js";
+import { repository } from "../../domain/tickets/input.js";
 import { presentTicket } from "../../domain/tickets/ticket.js";
 import { reading } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
@@ -11,7 +12,7 @@ import { fields, trimmedTo } from "../shared-fields.js";
 export const search = defineTool({
   name: "search",
   description:
-    "Find tickets, best match first. Every word of query must be in the title, description, criteria or steps. " +
+    "Find tickets, best match first. Every word of query must start a word of the ticket, or be its number. " +
     "Filters combine with AND, one filter's values with OR.",
   role: "read",
   input: z.object({
@@ -21,6 +22,8 @@ export const search = defineTool({
     priority: listOf(z.enum(PRIORITIES), 20).optional(),
     tags: listOf(title).optional(),
     files: listOf(path, 20).optional().describe('Globs, as "src/auth/**"'),
+    repository: repository.optional(),
+    assignee: title.optional(),
     specificationId: id.optional(),
     epicId: id.optional(),
     fields,

@@ -12,8 +12,8 @@ const pageOfTickets = z.object({ specificationId: id, ...paging() });
 export const reviewSpecification = defineOperations({
   name: "review_specification",
   description:
-    "Review a specification whose tickets are all done. start opens the review and returns each ticket's evidence (show " +
-    "only reads it). Then request_changes (ticketIds, notes) sends tickets back to work, or approve (usually an admin's) " +
+    "Review a specification whose tickets are all done. start opens the review and returns the evidence and what was dropped (show " +
+    "only reads it). Then request_changes (ticketIds and notes, or tickets) sends tickets back to work, or approve (usually an admin's) " +
     "and then complete close it. archive is an admin's.",
   selector: "action",
   operations: {
@@ -33,11 +33,18 @@ export const reviewSpecification = defineOperations({
     }),
     request_changes: defineAction({
       role: "write",
-      input: z.object({ specificationId: id, ticketIds: listOf(id).min(1), notes: text }),
+      input: decision.extend({
+        ticketIds: listOf(id).optional(),
+        tickets: listOf(z.object({ ticketId: id, notes: text })).optional(),
+      }),
       example: { specificationId: "spec_…", ticketIds: ["#7"], notes: "The limit must be per account." },
       run: writing(review.requestChanges),
     }),
-    approve: defineAction({ role: "write", input: decision, run: writing(review.approveReview) }),
+    approve: defineAction({
+      role: "write",
+      input: decision.extend({ digest: id.optional() }),
+      run: writing(review.approveReview),
+    }),
     complete: defineAction({ role: "write", input: decision, run: writing(review.completeReview) }),
     archive: defineAction({ role: "admin", input: decision, run: writing(review.archiveSpecification) }),
   },

@@ -3,14 +3,14 @@ import { listOf, text } from "../../base/fields.js";
 import { sourcePath, ticketInput } from "../../domain/tickets/input.js";
 import { evidenceInput } from "../../domain/work/evidence.js";
 import { recordProgress } from "../../domain/work/record-progress.js";
+import type { Call } from "../call.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { jsonSchemaOf } from "../core/json-schema.js";
 import { sessionId, ticketId } from "../shared-fields.js";
+import { showProgress } from "./show-work.js";
 
-const essentials = ticketInput
-  .pick({ title: true, description: true, acceptanceCriteria: true, steps: true })
-  .required();
+const essentials = z.object({ title: text, description: text, acceptanceCriteria: listOf(text), steps: listOf(text) });
 
 const discovery = z.object({
   summary: text,
@@ -18,7 +18,7 @@ const discovery = z.object({
   followUp: ticketInput
     .meta({
       advertised: jsonSchemaOf(essentials),
-      description: "A new ticket, as create_ticket takes it, to follow this one",
+      description: "A new ticket, to follow this one",
     })
     .optional(),
 });
@@ -26,8 +26,9 @@ const discovery = z.object({
 export const actionWorkSession = defineTool({
   name: "action_work_session",
   description:
-    "Record progress on a ticket that you hold, which renews the lease. discoveries reach the agents on related tickets. " +
-    "If you cannot go on, send blockReason (held until someone sends clearBlock) or release (anyone may take it).",
+    "Record progress on a ticket that you hold, which renews the lease. Read newComments in the answer. discoveries " +
+    "reach the agents on related tickets. To stop, send blockReason (a question for a person), failure (you tried, and " +
+    "it went wrong) or release (you just give it back).",
   role: "write",
   input: z.object({
     ticketId,
@@ -36,6 +37,7 @@ export const actionWorkSession = defineTool({
     notes: text.optional(),
     discoveries: listOf(discovery, 20).optional(),
     blockReason: text.optional(),
+    failure: text.optional(),
     clearBlock: z.boolean().optional(),
     release: z.boolean().optional(),
   }),
@@ -45,5 +47,5 @@ export const actionWorkSession = defineTool({
     steps: [{ index: 0, completed: true }],
     notes: "Chose a sliding window.",
   },
-  run: writing(recordProgress),
+  run: async (args, call: Call) => showProgress(await writing(recordProgress)(args, call), call),
 });

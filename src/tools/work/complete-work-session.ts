@@ -2,9 +2,11 @@ import { z } from "zod";
 import { text, title } from "../../base/fields.js";
 import { completeTicket } from "../../domain/work/complete-ticket.js";
 import { evidenceInput } from "../../domain/work/evidence.js";
+import type { Call } from "../call.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { sessionId, ticketId } from "../shared-fields.js";
+import { showCompletion } from "./show-work.js";
 
 export const completeWorkSession = defineTool({
   name: "complete_work_session",
@@ -29,5 +31,5 @@ export const completeWorkSession = defineTool({
     tests: [{ command: "npm test", passed: true }],
   },
   rest: "Call get_next_actionable_tickets for the tickets that are ready now.",
-  run: writing(completeTicket),
+  run: async (args, call: Call) => showCompletion(await writing(completeTicket)(args, call), call),
 });

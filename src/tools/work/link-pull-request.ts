@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { title } from "../../base/fields.js";
-import { linkPullRequest as link } from "../../domain/tickets/pull-requests.js";
+import { linkPullRequest as link } from "../../domain/work/pull-requests.js";
 import { writing } from "../call.js";
 import { defineTool } from "../core/define-tool.js";
 import { ticketId } from "../shared-fields.js";

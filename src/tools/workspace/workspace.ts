@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { documentText, id, paging, path, revision, text, wholeNumber } from "../../base/fields.js";
-import { approveProposal, waitingProposals } from "../../domain/contracts/approve.js";
-import { declineProposal } from "../../domain/contracts/decline.js";
+import { approveProposal, declineProposal, waitingProposals } from "../../domain/contracts/approvals.js";
 import { unguard } from "../../domain/contracts/guards.js";
+import { acknowledgeBreak } from "../../domain/contracts/land.js";
 import { listFiles } from "../../domain/documents/list-files.js";
 import { readDocument } from "../../domain/documents/read-file.js";
-import { uploadFile } from "../../domain/documents/upload.js";
+import { revert, uploadFile } from "../../domain/documents/upload.js";
 import { history, prune } from "../../domain/workspace/revisions.js";
 import { type Call, reading, writing } from "../call.js";
-import { defineAction, defineOperations } from "../core/define-tool.js";
+import { defineAction, defineOperations, narrowed } from "../core/define-tool.js";
 
 const proposalFields = {
   ticketId: id.optional(),
@@ -25,11 +25,11 @@ const pointer = z
 export const workspace = defineOperations({
   name: "workspace",
   description:
-    "The project's stored OpenAPI and JSON Schema documents. put (path, content) makes a revision; with the ticketId and " +
-    "sessionId of a ticket that you hold it is a proposal instead, answered with a report and landed at completion. " +
-    "get (path; pointer reads one part; ticketId reads its proposal), list, history, delete, proposals (those that wait " +
-    "for approval). Only admin tokens have approve and decline (ticketId, reason), unguard (path) and prune (keep). " +
-    "Send a large file with `specyard push`, or by PUT to /api/v1/workspace/files/<path>.",
+    "The project's stored API documents. put (path, content) makes a revision; with the ticketId and sessionId of a " +
+    "ticket that you hold it is a proposal instead, which lands with the ticket. get (path; pointer reads one part; " +
+    "ticketId reads its proposal), list, history, delete, revert (back to revision, path optional), proposals (those that " +
+    "wait for approval). Admins: approve and decline (ticketId, reason), acknowledge (revision), unguard (path), prune. " +
+    "Send a large file with `specyard push`.",
   selector: "operation",
   operations: {
     put: defineAction({
@@ -63,7 +63,18 @@ export const workspace = defineOperations({
       destructive: true,
       run: (args, { tenant }: Call) => uploadFile(tenant, args),
     }),
-    proposals: defineAction({ role: "read", input: z.object(paging()), page: "items", run: reading(waitingProposals) }),
+    proposals: defineAction({
+      role: "read",
+      input: z.object(paging()),
+      page: "items",
+      run: (args, { tenant }: Call) => waitingProposals(tenant, args),
+    }),
+    revert: defineAction({
+      role: "write",
+      input: z.object({ revision, path: path.optional(), ...proposalFields }),
+      example: { revision: 3, path: "openapi.yaml" },
+      run: writing(revert),
+    }),
     approve: defineAction({
       role: "admin",
       input: z.object({ ticketId: id, reason: text, digest: id.optional() }),
@@ -72,9 +83,14 @@ export const workspace = defineOperations({
     }),
     decline: defineAction({
       role: "admin",
-      input: z.object({ ticketId: id, reason: text }),
+      input: z.object({ ticketId: id, reason: text, digest: id.optional() }),
       example: { ticketId: "#7", reason: "The mobile app reads this field." },
       run: writing(declineProposal),
+    }),
+    acknowledge: defineAction({
+      role: "admin",
+      input: z.object({ revision }),
+      run: writing((tx, args) => acknowledgeBreak(tx, args.revision)),
     }),
     unguard: defineAction({
       role: "admin",
@@ -88,4 +104,10 @@ export const workspace = defineOperations({
       run: writing((tx, args) => prune(tx, args.keep)),
     }),
   },
+});
+
+export const workspaceForWorkers = narrowed(workspace, {
+  description: "Read an API document (get), or propose a new version for your ticket (put), as howToPropose shows.",
+  operations: ["put", "get"],
+  hidden: ["revision"],
 });

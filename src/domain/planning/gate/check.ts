@@ -1,4 +1,4 @@
-import { isEditable } from "../../tickets/ticket.js";
+import { isUnclaimed } from "../../tickets/ticket.js";
 import type { Plan, PlannedTicket } from "./plan.js";
 
 export interface Problem {
@@ -22,7 +22,7 @@ export function eachTicket(
   look: (ticket: PlannedTicket, plan: Plan) => Omit<Problem, "entityId"> | false,
 ): (plan: Plan) => Outcomes {
   return (plan) =>
-    plan.tickets.filter(isEditable).map((ticket) => {
+    plan.tickets.filter(isUnclaimed).map((ticket) => {
       const problem = look(ticket, plan);
       return problem && { entityId: ticket.id, ...problem };
     });

@@ -16,7 +16,7 @@ it("finds a file problem exactly when some pair of tickets has one", () => {
       ticketNumber: n,
       status: "pending",
       action,
-      steps: [{ files: [{ path: "x", action }] }],
+      files: [{ path: "x", action }],
     }));
     const forward = pairs.filter(([a, b]) => a < b).map(([a, b]) => ({ ticketId: `${a}`, dependsOnId: `${b}` }));
     const graph = graphOf(Object.keys(all), forward);

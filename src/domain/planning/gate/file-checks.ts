@@ -1,5 +1,5 @@
 import { Reachability } from "../../graph/reachability.js";
-import { isEditable } from "../../tickets/ticket.js";
+import { isUnclaimed } from "../../tickets/ticket.js";
 import type { Check, Outcomes } from "./check.js";
 import type { Plan, PlannedTicket } from "./plan.js";
 
@@ -19,7 +19,7 @@ interface SharedFile {
 function sharedFiles({ tickets }: Plan): SharedFile[] {
   const byPath = new Map<string, Touch[]>();
   for (const ticket of tickets) {
-    for (const { path, action } of ticket.steps.flatMap((step) => step.files)) {
+    for (const { path, action } of ticket.files) {
       const touches = byPath.get(path) ?? [];
       byPath.set(path, touches);
       const last = touches.at(-1);
@@ -33,7 +33,7 @@ function sharedFiles({ tickets }: Plan): SharedFile[] {
     .filter(([, touches]) => touches.length > 1)
     .map(([path, touches]) => {
       const creators = touches.filter((touch) => touch.creates).map((touch) => touch.ticket);
-      return { path, touches, creator: creators.find((ticket) => !isEditable(ticket)) ?? creators[0] };
+      return { path, touches, creator: creators.find((ticket) => !isUnclaimed(ticket)) ?? creators[0] };
     });
 }
 
@@ -53,7 +53,7 @@ export const fileCreatedTwice: Check = {
   severity: "error",
   run: eachSharedFile(({ path, touches, creator }) =>
     touches
-      .filter(({ ticket, creates }) => creates && isEditable(ticket))
+      .filter(({ ticket, creates }) => creates && isUnclaimed(ticket))
       .map(
         ({ ticket }) =>
           creator !== undefined &&
@@ -72,7 +72,7 @@ export const fileUsedBeforeCreated: Check = {
   run: eachSharedFile(({ path, touches, creator }, order) => {
     if (!creator || creator.status === "done") return [];
     return touches
-      .filter(({ ticket, creates }) => !creates && isEditable(ticket))
+      .filter(({ ticket, creates }) => !creates && isUnclaimed(ticket))
       .map(
         ({ ticket }) =>
           !order().reaches(ticket.id, creator.id) && {
@@ -94,7 +94,7 @@ export const unorderedFileOverlap: Check = {
   run: eachSharedFile(({ path, touches }, order) => {
     // Creators are the two checks above. In dependency order, all pairs are ordered exactly when neighbours are.
     const changers = touches
-      .filter(({ ticket, creates, changes }) => changes && !creates && isEditable(ticket))
+      .filter(({ ticket, creates, changes }) => changes && !creates && isUnclaimed(ticket))
       .map(({ ticket }) => ticket)
       .sort((a, b) => order().positionOf(a.id) - order().positionOf(b.id));
     return changers.flatMap((ticket, index) => {

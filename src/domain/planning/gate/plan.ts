@@ -1,22 +1,32 @@
-import { and, asc, eq, isNotNull, sql } from "drizzle-orm";
+import { and, asc, eq, isNotNull, isNull, ne, sql } from "drizzle-orm";
+import { Refusal } from "../../../base/errors.js";
+import { LIMITS } from "../../../base/limits.js";
+import { groupBy } from "../../../base/lists.js";
 import type { Complexity } from "../../../base/vocabulary.js";
-import { blueprints, type Contract, epics, type Step, tickets } from "../../../db/schema/index.js";
-import { isAnyOf } from "../../../db/statement.js";
+import type { PlannedFile } from "../../../db/schema/index.js";
+import { blueprints, epics, tickets } from "../../../db/schema/index.js";
+import { textArray } from "../../../db/statement.js";
 import type { Reader } from "../../core/tenant.js";
-import { type Graph, graphOf } from "../../graph/graph.js";
-import { loadEdges } from "../../graph/load-graph.js";
+import type { Graph } from "../../graph/graph.js";
+import { graphOf } from "../../graph/graph.js";
+import { edgesOfSpecification } from "../../graph/load-graph.js";
 import type { Specification } from "../../specifications/specification.js";
-import { type TicketBrief, ticketBrief } from "../../tickets/ticket.js";
-import { currentFiles } from "../../workspace/files.js";
+import type { TicketBrief } from "../../tickets/ticket.js";
+import { ticketBrief } from "../../tickets/ticket.js";
+import { idsIn, inSpecification, ticketsAmong } from "../../tickets/tickets-among.js";
 
 export interface PlannedTicket extends TicketBrief {
   described: boolean;
   criteria: number;
   tests: number;
+  stepCount: number;
+  contractCount: number;
   complexity: Complexity;
   estimatedMinutes: number | null;
-  steps: Step[];
-  contracts: Contract[];
+  /** Only the planned files that another ticket plans too. */
+  files: PlannedFile[];
+  /** The first few of its contracts that are not in the workspace. */
+  unknownContracts: string[];
   blueprintIds: string[];
 }
 
@@ -24,53 +34,85 @@ export interface PlannedTicket extends TicketBrief {
 export interface Plan {
   specification: { id: string; described: boolean };
   epics: { id: string; title: string; described: boolean; ticketCount: number }[];
-  /** In order of their numbers. */
+  /** In order of their numbers, without the cancelled. */
   tickets: PlannedTicket[];
   blueprints: { id: string; title: string }[];
+  /** The dependencies inside the specification, where a check needs them. */
   graph: Graph;
-  /** Those of the tickets' contracts that are in the workspace. */
-  documents: ReadonlySet<string>;
 }
 
 /** With `only`, the plan holds just those tickets, and still the whole graph between them. */
 export async function loadPlan(tx: Reader, specification: Specification, only?: string[]): Promise<Plan> {
-  const inPlan = (table: typeof epics | typeof tickets | typeof blueprints) =>
+  const inPlan = (table: typeof epics | typeof blueprints) =>
     and(eq(table.projectId, tx.projectId), eq(table.specificationId, specification.id));
-  const { complexity, estimatedMinutes, steps, contracts, blueprintIds } = tickets;
-  const [epicRows, ticketRows, blueprintRows, edges] = await Promise.all([
+  const [epicRows, ticketRows, blueprintRows] = await Promise.all([
     tx.db
       .select({
         id: epics.id,
         title: epics.title,
         described: isNotNull(epics.description).mapWith(Boolean),
-        ticketCount: epics.ticketCount,
+        ticketCount: sql<number>`${epics.ticketCount} + ${epics.cancelledTicketCount}`,
       })
       .from(epics)
-      .where(inPlan(epics))
+      .where(and(inPlan(epics), only && isNull(epics.description)))
       .orderBy(asc(epics.position)),
-    tx.db
-      .select({
-        ...ticketBrief,
-        ...{ complexity, estimatedMinutes, steps, contracts, blueprintIds },
-        described: isNotNull(tickets.description).mapWith(Boolean),
-        criteria: sql<number>`jsonb_array_length(${tickets.acceptanceCriteria})`,
-        tests: sql<number>`cardinality(${tickets.testCommands})`,
-      })
-      .from(tickets)
-      .where(and(inPlan(tickets), only && isAnyOf(tickets.id, only)))
-      .orderBy(asc(tickets.ticketNumber)),
-    tx.db.select({ id: blueprints.id, title: blueprints.title }).from(blueprints).where(inPlan(blueprints)),
-    only?.length === 1 ? [] : loadEdges(tx, specification.id),
+    loadPlannedTickets(tx, specification.id, only),
+    only ? [] : tx.db.select({ id: blueprints.id, title: blueprints.title }).from(blueprints).where(inPlan(blueprints)),
   ]);
-  const named = ticketRows.flatMap((ticket) => ticket.contracts.map(({ path }) => path));
-  const documents = await currentFiles(tx, named);
-  const ids = [...ticketRows.map(({ id }) => id), ...edges.flatMap((edge) => [edge.ticketId, edge.dependsOnId])];
+  const needsOrder = ticketRows.some(({ files }) => files.some(({ action }) => !only || action === "create"));
+  const edges = needsOrder ? await edgesOfSpecification(tx, specification.id) : [];
+  const ids = [
+    ...ticketRows.map(({ id }) => id),
+    ...edges.map((edge) => edge.ticketId),
+    ...edges.map((edge) => edge.dependsOnId),
+  ];
   return {
     specification: { id: specification.id, described: specification.description !== undefined },
     epics: epicRows,
     tickets: ticketRows,
     blueprints: blueprintRows,
     graph: graphOf(ids, edges),
-    documents: new Set(documents.filter(({ hash }) => hash !== null).map(({ path }) => path)),
   };
+}
+
+/** The database reduces each ticket to what the checks read, since a plan may hold gigabytes of text. */
+async function loadPlannedTickets(tx: Reader, specificationId: string, only?: string[]): Promise<PlannedTicket[]> {
+  const { projectId } = tx;
+  const source = only ? ticketsAmong(projectId, idsIn(textArray(only))) : tickets;
+  const where = and(inSpecification(tx, specificationId), ne(tickets.stage, "cancelled"));
+  const { complexity, estimatedMinutes, blueprintIds } = tickets;
+  const limit = LIMITS.sharedFilesPerSpecification;
+  const [rows, shared] = await Promise.all([
+    tx.db
+      .select({
+        ...{ ...ticketBrief, complexity, estimatedMinutes, blueprintIds },
+        described: isNotNull(tickets.description).mapWith(Boolean),
+        criteria: sql<number>`jsonb_array_length(${tickets.acceptanceCriteria})`,
+        tests: sql<number>`cardinality(${tickets.testCommands})`,
+        stepCount: sql<number>`jsonb_array_length(${tickets.steps})`,
+        contractCount: sql<number>`jsonb_array_length(${tickets.contracts})`,
+        unknownContracts: sql<
+          string[]
+        >`array(select named->>'path' from jsonb_array_elements(${tickets.contracts}) named
+          where not exists (select from file_versions where project_id = ${projectId} and path = named->>'path'
+            and replaced_in is null and hash is not null offset 0) limit 5)`,
+      })
+      .from(source)
+      .where(where)
+      .orderBy(asc(tickets.ticketNumber)),
+    tx.db
+      .select({ id: sql<string>`id`, path: sql<string>`path`, action: sql<PlannedFile["action"]>`action` })
+      .from(sql`(select *, min(id) over same <> max(id) over same as is_shared from (
+        select distinct tickets.id, file->>'path' as path, file->>'action' as action
+        from ${source}, jsonb_array_elements(tickets.steps) step, jsonb_array_elements(step->'files') file
+        where ${where}) planned window same as (partition by path)) planned`)
+      .where(sql`is_shared`)
+      .limit(limit + 1),
+  ]);
+  if (shared.length > limit) {
+    const message = `The tickets of a specification name shared files at most ${limit} times. Name fewer, or split it.`;
+    throw new Refusal("limit_exceeded", message, { limit });
+  }
+  const files = groupBy(shared, ({ id }) => id);
+  return rows.map((row) => ({ ...row, files: files.get(row.id) ?? [] }));
 }

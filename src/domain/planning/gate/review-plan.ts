@@ -1,5 +1,7 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import { LIMITS } from "../../../base/limits.js";
 import { justifications } from "../../../db/schema/index.js";
+import { isAnyOf } from "../../../db/statement.js";
 import type { Reader } from "../../core/tenant.js";
 import type { Specification } from "../../specifications/specification.js";
 import { type Finding, runChecks } from "./checks.js";
@@ -21,12 +23,21 @@ export function showFinding({ mend: _, ...finding }: Finding): ShownFinding {
 
 export const isError = (finding: Finding): boolean => finding.severity === "error";
 
-export async function reviewPlan(tx: Reader, specification: Specification): Promise<PlanReview> {
-  const plan = await loadPlan(tx, specification);
+export async function reviewPlan(tx: Reader, specification: Specification, only?: string[]): Promise<PlanReview> {
+  const plan = await loadPlan(tx, specification, only);
   const rows = await tx.db
-    .select()
+    .select({
+      ...getTableColumns(justifications),
+      reason: sql<string>`left(${justifications.reason}, ${LIMITS.noticeCharacters})`,
+    })
     .from(justifications)
-    .where(and(eq(justifications.projectId, tx.projectId), eq(justifications.specificationId, specification.id)));
+    .where(
+      and(
+        eq(justifications.projectId, tx.projectId),
+        eq(justifications.specificationId, specification.id),
+        only && isAnyOf(justifications.entityId, [specification.id, ...plan.epics.map(({ id }) => id), ...only]),
+      ),
+    );
   const waivers = new Map(rows.map((row) => [`${row.entityId} ${row.check}`, row]));
 
   const all = await runChecks(plan);

@@ -1,5 +1,5 @@
 import { quoted } from "../../../base/text.js";
-import { isEditable } from "../../tickets/ticket.js";
+import { isUnclaimed } from "../../tickets/ticket.js";
 import { type Check, eachTicket } from "./check.js";
 import type { PlannedTicket } from "./plan.js";
 
@@ -97,7 +97,7 @@ export const missingSteps: Check = {
   severity: "error",
   run: eachTicket(
     (ticket) =>
-      ticket.steps.length === 0 && {
+      ticket.stepCount === 0 && {
         message: `${nameOf(ticket)} has no steps.`,
         fix: "Give it steps, each with the files that it touches.",
         mend: {
@@ -127,7 +127,7 @@ export const oversizedTicket: Check = {
     const isOversized =
       ticket.complexity === "xlarge" ||
       (ticket.estimatedMinutes ?? 0) > LONGEST_MINUTES ||
-      ticket.steps.length > MOST_STEPS;
+      ticket.stepCount > MOST_STEPS;
     return (
       isOversized && {
         message: `${nameOf(ticket)} is xlarge, over ${LONGEST_MINUTES} minutes or over ${MOST_STEPS} steps.`,
@@ -142,7 +142,7 @@ export const duplicateTitle: Check = {
   severity: "warning",
   run: (plan) => {
     const keyOf = ({ title }: PlannedTicket): string => title.toLowerCase().replace(/\s+/g, " ");
-    const lockedFirst = plan.tickets.toSorted((a, b) => Number(isEditable(a)) - Number(isEditable(b)));
+    const lockedFirst = plan.tickets.toSorted((a, b) => Number(isUnclaimed(a)) - Number(isUnclaimed(b)));
     const firsts = new Map(lockedFirst.reverse().map((ticket) => [keyOf(ticket), ticket]));
     return eachTicket((ticket) => {
       const first = firsts.get(keyOf(ticket)) ?? ticket;
@@ -175,16 +175,14 @@ export const unlinkedBlueprint: Check = {
 
 export const unknownContract: Check = {
   severity: "warning",
-  run: ({ tickets, documents }) =>
-    tickets.filter(isEditable).flatMap((ticket) =>
-      ticket.contracts.map(
-        ({ path }) =>
-          !documents.has(path) && {
-            entityId: ticket.id,
-            message: `${nameOf(ticket)} names the contract ${path}, which is not in the workspace.`,
-            fix: `Upload today's version with workspace({operation: "put", path, content}), or justify it if the document is new.`,
-            mend: { type: "justify", entityId: ticket.id, check: "unknown-contract", reason: "…" },
-          },
-      ),
-    ),
+  run: ({ tickets }) =>
+    tickets.filter(isUnclaimed).flatMap((ticket) => [
+      ...Array<false>(ticket.contractCount - ticket.unknownContracts.length).fill(false),
+      ...ticket.unknownContracts.map((path) => ({
+        entityId: ticket.id,
+        message: `${nameOf(ticket)} names the contract ${path}, which is not in the workspace.`,
+        fix: `Upload today's version with workspace({operation: "put", path, content}), or justify it if the document is new.`,
+        mend: { type: "justify", entityId: ticket.id, check: "unknown-contract", reason: "…" },
+      })),
+    ]),
 };

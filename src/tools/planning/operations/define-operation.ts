@@ -2,7 +2,7 @@ import { z } from "zod";
 import { id } from "../../../base/fields.js";
 import type { Writer } from "../../../domain/core/tenant.js";
 import { getSpecification, type Specification } from "../../../domain/specifications/specification.js";
-import { RUNNING, requireState } from "../../../domain/specifications/states.js";
+import { requireEditable } from "../../../domain/specifications/states.js";
 import { type Call, writing } from "../../call.js";
 import { type Action, type ActionDefinition, defineAction } from "../../core/define-tool.js";
 
@@ -42,20 +42,18 @@ export function anyOperation<Fields extends z.ZodObject>({
 }
 
 interface Edit<Fields extends z.ZodObject> extends Definition<Fields> {
-  /** Also allowed on a running specification, without reopening it. */
-  everyday?: boolean;
   run(tx: Writer, specification: Specification, fields: z.output<Fields>): Promise<unknown>;
 }
 
-/** An operation that changes the plan. */
-export function defineOperation<Fields extends z.ZodObject>({ everyday, run, ...definition }: Edit<Fields>): Operation {
+/** An operation that changes the plan. Once that has passed the gate, the operation must raise no error in it. */
+export function defineOperation<Fields extends z.ZodObject>({ run, ...definition }: Edit<Fields>): Operation {
   return (type) =>
     anyOperation({
       ...definition,
       role: "write",
       run: writing(async (tx, { specificationId, operation }: Arguments<Fields>) => {
         const specification = await getSpecification(tx, specificationId);
-        requireState(specification, everyday ? ["planning", ...RUNNING] : ["planning"], type);
+        requireEditable(specification, type);
         return run(tx, specification, operation);
       }),
     })(type);

@@ -13,7 +13,7 @@ export const dependencyList = listOf(
 
 export const orderingOperations = {
   create_dependencies: defineOperation({
-    summary: "Makes tickets wait for others of the same specification. A cycle is refused.",
+    summary: "Makes tickets wait for others, of any specification. A cycle is refused.",
     fields: z.object({ dependencies: dependencyList }),
     example: { dependencies: [{ ticketId: "#8", dependsOn: ["#7"] }] },
     run: createDependencies,

@@ -2,10 +2,9 @@ import { z } from "zod";
 import { id, listOf, text, title } from "../../../base/fields.js";
 import { createTicket } from "../../../domain/planning/create-ticket.js";
 import { deleteTicket } from "../../../domain/planning/delete-ticket.js";
-import { requireChanges } from "../../../domain/planning/edits.js";
+import { editSpecification } from "../../../domain/planning/edit-specification.js";
 import { createEpic, deleteEpic, updateEpic } from "../../../domain/planning/epics.js";
 import { importPlan } from "../../../domain/planning/import-plan.js";
-import { updateSpecification } from "../../../domain/specifications/specification.js";
 import { planEpicInput, ticketInput } from "../../../domain/tickets/input.js";
 import { specificationFields } from "../specification-fields.js";
 import { clearable, defineOperation } from "./define-operation.js";
@@ -49,16 +48,12 @@ export const structureOperations = {
     fields: z.object({
       title: title.optional(),
       ...specificationFields,
-      clear: clearable(["description", "goals", "requirements", "guardrails", "tags"]),
+      clear: clearable(["description", "goals", "requirements", "guardrails", "tags", "repository"]),
     }),
     example: { description: "Users sign in with a password.", goals: ["No password is stored in the clear"] },
-    run: (tx, { id }, { clear = [], ...fields }) => {
-      const changes = {
-        ...Object.fromEntries(clear.map((name) => [name, name === "description" ? null : []])),
-        ...fields,
-      };
-      requireChanges(changes);
-      return updateSpecification(tx, id, changes);
+    run: (tx, specification, { clear = [], ...fields }) => {
+      const emptied = clear.map((name) => [name, name === "description" || name === "repository" ? null : []]);
+      return editSpecification(tx, specification, { ...Object.fromEntries(emptied), ...fields });
     },
   }),
   create_epic: defineOperation({
@@ -82,14 +77,14 @@ export const structureOperations = {
   }),
   create_ticket: defineOperation({
     summary:
-      'Adds a whole ticket to an epic, which list({type: "epics"}) finds. On a running specification it must raise no gate error.',
+      'Adds a whole ticket to an epic, which list({type: "epics"}) finds. On a running plan it must raise no gate error.',
     fields: z.object({ epicId: id, ...ticketInput.shape }),
     example: { epicId: "epic_…", ...ticketExample },
-    everyday: true,
     run: createTicket,
   }),
   delete_ticket: defineOperation({
-    summary: "Deletes a ticket that is neither active nor done.",
+    summary:
+      "Deletes a ticket that is neither held nor done. To keep it on the record, cancel it with the ticket tool.",
     fields: z.object({ ticketId: id }),
     example: { ticketId: "#7" },
     destructive: true,

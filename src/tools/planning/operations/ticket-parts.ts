@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { id, listOf, path, text, title, wholeNumber } from "../../../base/fields.js";
+import { id, listOf, path, text, wholeNumber } from "../../../base/fields.js";
 import * as lists from "../../../domain/planning/edit-lists.js";
 import { editGeneral } from "../../../domain/planning/edit-ticket.js";
 import * as input from "../../../domain/tickets/input.js";
+import { generalEditFields } from "../general-edit-fields.js";
 import { clearable, defineOperation } from "./define-operation.js";
 
 function listEdit<Add extends z.ZodType, Update extends z.ZodType, Key extends z.ZodType>(
@@ -23,22 +24,10 @@ const stepLink = z.object({ ticketId: id, stepIndex: wholeNumber, ...input.plann
 export const ticketPartOperations = {
   ticket_general_actions: defineOperation({
     summary:
-      "Edits a ticket's own fields or moves it to another epic, also on a running specification. Its lists have their own " +
+      "Edits a ticket's own fields or moves it to another epic. Its lists have their own " +
       "operations: ticket_step_actions, ticket_criteria_actions, ticket_test_actions and ticket_contract_actions.",
-    fields: z.object({
-      ticketId: id,
-      title: title.optional(),
-      description: text.optional(),
-      complexity: input.complexity.optional(),
-      priority: input.priority.optional(),
-      estimatedMinutes: input.estimatedMinutes.optional(),
-      epicId: id.optional(),
-      addTags: listOf(title).optional(),
-      removeTags: listOf(title).optional(),
-      clear: clearable(["estimatedMinutes", "tags"]),
-    }),
+    fields: z.object({ ticketId: id, ...generalEditFields }),
     example: { ticketId: "#7", priority: "high", addTags: ["security"] },
-    everyday: true,
     run: editGeneral,
   }),
   ticket_step_actions: defineOperation({

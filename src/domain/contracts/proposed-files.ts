@@ -1,0 +1,45 @@
+import type { SQL } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
+import { approvals, proposals, proposedFiles } from "../../db/schema/index.js";
+import { inBatches } from "../../db/statement.js";
+import type { Reader, Writer } from "../core/tenant.js";
+import { dropUnusedContents } from "../workspace/contents.js";
+
+export type ProposedFile = typeof proposedFiles.$inferSelect;
+
+const filesOf = (tx: Reader, ticketId: string): SQL | undefined =>
+  and(eq(proposedFiles.projectId, tx.projectId), eq(proposedFiles.ticketId, ticketId));
+
+export function proposedBy(tx: Reader, ticketId: string): Promise<ProposedFile[]> {
+  return tx.db.select().from(proposedFiles).where(filesOf(tx, ticketId)).orderBy(proposedFiles.path);
+}
+
+export async function replaceProposedFiles(tx: Writer, ticketId: string, files: ProposedFile[]): Promise<void> {
+  const replaced = await tx.db
+    .delete(proposedFiles)
+    .where(filesOf(tx, ticketId))
+    .returning({ hash: proposedFiles.hash });
+  for (const batch of inBatches(files)) await tx.db.insert(proposedFiles).values(batch);
+  await dropUnusedContents(
+    tx,
+    replaced.flatMap(({ hash }) => hash ?? []),
+  );
+}
+
+/** Ends a proposal. Its approvals go with it, so they cannot cover a later one. */
+export async function removeProposal(tx: Writer, ticketId: string): Promise<void> {
+  await replaceProposedFiles(tx, ticketId, []);
+  for (const table of [proposals, approvals]) {
+    await tx.db.delete(table).where(and(eq(table.projectId, tx.projectId), eq(table.ticketId, ticketId)));
+  }
+}
+
+/** Gives a proposal, with its approvals, to a ticket that has none. */
+export async function handOverProposal(tx: Writer, fromId: string, toId: string): Promise<void> {
+  for (const table of [proposals, proposedFiles, approvals]) {
+    await tx.db
+      .update(table)
+      .set({ ticketId: toId })
+      .where(and(eq(table.projectId, tx.projectId), eq(table.ticketId, fromId)));
+  }
+}

@@ -1,0 +1,30 @@
+import type { Role } from "../../base/vocabulary.js";
+
+/** Who acts. Sessions and idempotency keys belong to `id`, so they outlive a credential that is renewed. */
+export interface Principal {
+  id: string;
+  kind: "person" | "machine";
+  name: string;
+}
+
+/** What a call came with. A `sign-in` is the board's, so a person is at the other end. */
+export interface Credential {
+  kind: "token" | "sign-in";
+  /** The id of the token that it is, or that it was traded for. */
+  id: string;
+}
+
+export interface Caller {
+  projectId: string;
+  principal: Principal;
+  /** Unset for the server itself and for its operator. */
+  credential?: Credential;
+  role: Role;
+}
+
+/** The author of what nobody asked for, such as the news of a lapsed lease. */
+export const SERVER: Principal = { id: "specyard", kind: "machine", name: "Specyard" };
+
+export function serverIn(projectId: string): Caller {
+  return { projectId, principal: SERVER, role: "admin" };
+}
