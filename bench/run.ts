@@ -9,9 +9,12 @@ import { memory } from "./rows/memory.js";
 import { peers } from "./rows/peers.js";
 import { projects } from "./rows/projects.js";
 import { scale } from "./rows/scale.js";
+import { stalls } from "./rows/stalls.js";
 import { throughput } from "./rows/throughput.js";
 
-const ROWS = new Map<string, Row>(Object.entries({ scale, throughput, peers, flood, memory, embedded, projects }));
+const ROWS = new Map<string, Row>(
+  Object.entries({ scale, throughput, peers, flood, stalls, memory, embedded, projects }),
+);
 
 async function describeMachine(cluster: string): Promise<string> {
   const [postgres] = await query<{ version: string; durable: boolean }>(

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -9,9 +9,13 @@ import { type Client, clientOf, send } from "./client.js";
 import { defer } from "./defer.js";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const PROBE = new URL("probe.mjs", import.meta.url).href;
 
 export interface Server {
-  newProject(): Promise<Client>;
+  newProject(role?: "write" | "admin"): Promise<Client>;
+  /** Only with a capped heap. */
+  probe(): Promise<{ busyMs: number; peakMebibytes: number }>;
+  stop(): Promise<unknown>;
   /** The resident memory of the server and of every process that it has started. */
   mebibytes(): number;
 }
@@ -23,28 +27,41 @@ export function scratchFolder(): string {
 }
 
 /** The built server, as `npm start` runs it. Without a URL it uses the embedded database. */
-export async function startServer(databaseUrl?: string): Promise<Server> {
+export async function startServer(
+  databaseUrl?: string,
+  { heapMebibytes, dataDir = scratchFolder() }: { heapMebibytes?: number; dataDir?: string } = {},
+): Promise<Server> {
   const operatorToken = randomBytes(16).toString("hex");
   const env = {
     PORT: "0",
     DATABASE_URL: databaseUrl,
-    SPECYARD_DATA_DIR: scratchFolder(),
+    SPECYARD_DATA_DIR: dataDir,
     SPECYARD_ADMIN_TOKEN: operatorToken,
     // Out of reach but on, so that its cost is in the figures.
     SPECYARD_RATE_LIMIT: "100000000",
     LOG_LEVEL: "warn",
   };
-  const child = spawn(process.execPath, [CLI, "serve"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const execArgv = [
+    ...(heapMebibytes ? [`--max-old-space-size=${heapMebibytes}`, `--import=${PROBE}`] : []),
+    ...(process.env.BENCH_NODE_FLAGS?.split(" ") ?? []),
+  ];
+  const child = fork(CLI, ["serve"], { env, execArgv, stdio: ["ignore", "pipe", "inherit", "ipc"] });
   const exited = once(child, "exit");
-  defer(() => child.kill() && exited);
-  const [printout] = await Promise.race([once(child.stdout, "data"), exited]);
+  const stop = async (): Promise<unknown> => child.kill() && exited;
+  defer(stop);
+  const [printout] = await Promise.race([once(child.stdout ?? child, "data"), exited]);
   const url = /http:\/\/\S+/.exec(String(printout))?.[0];
   if (!url) throw new Error("The server did not start");
 
   return {
-    async newProject() {
+    stop,
+    async probe() {
+      child.send("ask");
+      return (await once(child, "message"))[0];
+    },
+    async newProject(role = "write") {
       const created = await send("POST", `${url}/api/v1/projects`, operatorToken, '{"name": "Benchmark"}');
-      return clientOf(url, JSON.parse(created).tokens.write);
+      return clientOf(url, JSON.parse(created).tokens[role]);
     },
     mebibytes() {
       const lines = execFileSync("ps", ["-A", "-o", "rss=,pid=,ppid="], { encoding: "utf8" }).split("\n");

@@ -41,6 +41,6 @@ export const throughput: Row = async (cluster) => {
   const [reads, writes] = await callsASecond(await startServer(await newDatabase(cluster)), 20_000);
   return [
     { ...reads, target: { atLeast: 1 / 3 } },
-    { ...writes, target: { atLeast: 1 / 10 } },
+    { ...writes, target: { atLeast: 1 / 5 } },
   ];
 };
