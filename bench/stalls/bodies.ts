@@ -25,7 +25,6 @@ export const bodies: Scenario = async (client, step) => {
   const unknownList = `{"type":"project","unknown":${emptyObjects(15 * MIB)}}`;
   await step("A 16 MiB `get` with an unknown list", () => mcp(toolCall("get", unknownList)));
   await step("The same inside a string", () => mcp(toolCall("get", JSON.stringify(unknownList))));
-  const faulty = times(29_000, () => 1);
   await step("A body just small enough for the server's thread, with a fault in each value", () =>
     refused(
       "invalid_arguments",
@@ -33,9 +32,7 @@ export const bodies: Scenario = async (client, step) => {
         specificationId: "spec_any",
         operation: {
           type: "import_plan",
-          epics: [
-            { tickets: times(29, () => ({ acceptanceCriteria: [], steps: faulty.slice(0, 1000).map(() => true) })) },
-          ],
+          epics: [{ tickets: times(19, () => ({ acceptanceCriteria: [], steps: times(1000, () => true) })) }],
         },
       }),
     ),
@@ -94,15 +91,19 @@ export const downloads: Scenario = async (client, step) => {
   const put = (path: string, content: string): Promise<string> =>
     rest(client, "PUT", `/api/v1/workspace/files/${path}`, content);
   await step("Storing the documents", async () => {
+    await put(
+      "text.json",
+      JSON.stringify({ description: times(1e6, (n) => `Invoice ${n} is sent.`.padEnd(31)).join(" ") }),
+    );
     await put("noise.json", noise(31 * MIB));
     await put("values.json", `{"enum":${emptyObjects(8 * MIB)}}`);
   });
   const get = { operation: "get", path: "noise.json" };
   await step("60 downloads of 31 MiB at once", () =>
-    Promise.all(times(60, () => download(client, "/api/v1/workspace/files/noise.json"))),
+    Promise.all(times(60, () => download(client, "/api/v1/workspace/files/text.json"))),
   );
-  await step("Ten of them through the tool, by REST", () =>
-    Promise.all(times(10, () => download(client, "/api/v1/tools/workspace", get))),
+  await step("Five that do not compress, through the tool, by REST", () =>
+    Promise.all(times(5, () => download(client, "/api/v1/tools/workspace", get))),
   );
   await step("Five by MCP", () => Promise.all(times(5, () => client.call("workspace", get))));
   await step("A pointer to millions of values", () =>

@@ -1,12 +1,14 @@
 // How a result leaves, so that neither its size nor a slow client costs the server much.
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
-import { type Bulky, bulkyFieldOf } from "../base/bulky.js";
+import { BULKY_BYTES, bulkyFieldOf } from "../base/bulky.js";
 import { tooBusy } from "../base/errors.js";
 import { FairQueue } from "../base/fair-queue.js";
+import { LIMITS } from "../base/limits.js";
 import { type McpResult, toMcpResult } from "../tools/core/mcp-result.js";
 import type { Reply } from "../tools/core/run-action.js";
 import { type Context, callerOf } from "./context.js";
+import { jsonPieces, weightOf } from "./json-pieces.js";
 
 const STALLED_MS = 60_000;
 
@@ -35,25 +37,14 @@ export async function sendDownload({ downloads }: Context, reply: FastifyReply, 
 
 /** A whole result, as REST gives it. */
 export async function sendJson(context: Context, reply: FastifyReply, { value, rest }: Reply): Promise<void> {
-  const bulky = bulkyFieldOf(value);
+  const inPieces = (): Readable => Readable.from(jsonPieces(value), { objectMode: false });
   reply.type("application/json");
-  if (bulky) return sendDownload(context, reply, () => Readable.from(jsonWith(value, ...bulky), { objectMode: false }));
-  const json = JSON.stringify(value);
-  // It stays in memory until the client has read it. Only a read can be refused now, since a write is saved.
-  if (rest === undefined) reply.request.inFlight?.growTo(json.length);
-  reply.send(json);
-}
-
-async function* jsonWith(result: unknown, field: string, bulky: Bulky): AsyncGenerator<string | Buffer> {
-  const opening = JSON.stringify(Object.assign({}, result, { [field]: undefined })).slice(0, -1);
-  yield `${opening}${opening === "{" ? "" : ","}${JSON.stringify(field)}:`;
-  if (bulky.kind === "json") yield* bulky.bytes();
-  else {
-    yield '"';
-    for await (const text of bulky.bytes().setEncoding("utf8")) yield JSON.stringify(text).slice(1, -1);
-    yield '"';
-  }
-  yield "}";
+  if (bulkyFieldOf(value)) return sendDownload(context, reply, inPieces);
+  const weight = weightOf(value);
+  // It stays on the heap until the client has read it. Only a read can be refused now, since a write is saved.
+  if (rest === undefined) reply.request.inFlight?.growTo(Math.min(2 * weight, LIMITS.uploadBytes));
+  if (weight > BULKY_BYTES) await sendStream(reply, inPieces);
+  else reply.send(JSON.stringify(value));
 }
 
 /** A result cut to fit, as MCP gives it. */

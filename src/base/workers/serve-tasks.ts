@@ -1,4 +1,8 @@
+import { Socket } from "node:net";
 import { Refusal, type RefusalData } from "../errors.js";
+import { Channel } from "./channel.js";
+
+export const CHANNEL_DESCRIPTOR = 3;
 
 export type TaskTable = Record<string, (input: never) => unknown>;
 export type Job = { name: string; input: unknown };
@@ -20,7 +24,7 @@ export function resultOf<Result>(outcome: Outcome<Result>): Result {
 }
 
 /** A worker's whole life. An error that `translate` makes no refusal of ends it, and the server logs its last words. */
-export function serveTasks(tasks: TaskTable, translate = (error: unknown): unknown => error): void {
+export async function serveTasks(tasks: TaskTable, translate = (error: unknown): unknown => error): Promise<never> {
   async function run({ name, input }: Job): Promise<unknown> {
     try {
       return await tasks[name]?.(input as never);
@@ -28,7 +32,11 @@ export function serveTasks(tasks: TaskTable, translate = (error: unknown): unkno
       throw translate(error);
     }
   }
-  process.on("message", async (job: Job) => process.send?.(await outcomeOf(() => run(job))));
   // Ctrl-C and service managers signal the whole group, and the server is still finishing its calls.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+  const channel = new Channel(new Socket({ fd: CHANNEL_DESCRIPTOR }));
+  for (;;) {
+    const job = await channel.receive().catch(() => process.exit());
+    channel.send(await outcomeOf(() => run(job as Job)));
+  }
 }

@@ -1,7 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { constants, getPriority, setPriority } from "node:os";
+import type { Duplex } from "node:stream";
 import type { Refusal } from "../errors.js";
-import type { Job, Outcome } from "./serve-tasks.js";
+import { Channel } from "./channel.js";
+import { CHANNEL_DESCRIPTOR, type Job, type Outcome } from "./serve-tasks.js";
 
 /** The stack stays under the 8 MiB that systems give a process. */
 const FLAGS = ["--max-semi-space-size=32", "--stack-size=7000"];
@@ -29,15 +31,16 @@ export class WorkerProcess {
   /** Resolves with the reason. */
   readonly ended: Promise<Error>;
   private readonly child: ChildProcess;
+  private readonly channel: Channel;
   private lastWords = "";
 
   constructor(private readonly kind: WorkerKind) {
     this.child = fork(kind.program, {
       execArgv: [`--max-old-space-size=${kind.limits.mebibytes}`, ...FLAGS],
       env: {},
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      stdio: ["ignore", "ignore", "pipe", "pipe", "ipc"],
     });
+    this.channel = new Channel(this.child.stdio[CHANNEL_DESCRIPTOR] as Duplex);
     this.child.stderr?.setEncoding("utf8").on("data", (text) => {
       this.lastWords = (this.lastWords + text).slice(-LAST_WORDS_LENGTH);
     });
@@ -54,19 +57,19 @@ export class WorkerProcess {
 
   run(job: Job): Promise<Outcome> {
     const { seconds } = this.kind.limits;
-    const { child } = this;
     return new Promise((resolve, reject) => {
+      this.channel.send(job);
       const timer = setTimeout(() => {
         reject(this.kind.overLimit(`${seconds} s`));
         void this.stop();
       }, seconds * 1000);
-      const fail = (): void => void this.ended.then(reject).finally(() => clearTimeout(timer));
-      child.once("disconnect", fail).once("message", (outcome: Outcome) => {
-        clearTimeout(timer);
-        child.off("disconnect", fail);
-        resolve(outcome);
-      });
-      child.send(job, (error) => error && fail());
+      this.channel
+        .receive()
+        .then(
+          (outcome) => resolve(outcome as Outcome),
+          () => this.ended.then(reject),
+        )
+        .finally(() => clearTimeout(timer));
     });
   }
 

@@ -2,4 +2,4 @@ import { serveTasks } from "../../base/workers/serve-tasks.js";
 import { asRefusal } from "../refusals.js";
 import { TASKS } from "./tasks.js";
 
-serveTasks(TASKS, asRefusal);
+await serveTasks(TASKS, asRefusal);

@@ -2,7 +2,7 @@ import { BULKY_BYTES } from "../../base/bulky.js";
 import { Refusal } from "../../base/errors.js";
 
 /** Parsing and checking this many takes some tens of milliseconds. */
-const LIGHT_VALUES = 30_000;
+const LIGHT_VALUES = 20_000;
 const PARSE_ERROR = -32700;
 const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
 

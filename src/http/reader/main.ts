@@ -1,4 +1,4 @@
 import { serveTasks } from "../../base/workers/serve-tasks.js";
 import { TASKS } from "./tasks.js";
 
-serveTasks(TASKS);
+await serveTasks(TASKS);

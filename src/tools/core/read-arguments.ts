@@ -6,6 +6,7 @@ import type { Action, Tool } from "./define-tool.js";
 import { malformed, usageOf, wordIssue } from "./malformed.js";
 import { isFiller, isObject, repair, type UnknownArgument, unwrapJson } from "./repair.js";
 
+const MANY_ITEMS = 1000;
 const KEY_LENGTH = { least: 16, most: 500 };
 
 export interface Intake<Context> {
@@ -35,8 +36,10 @@ export function readArguments<Context>(tool: Tool<Context>, sent: unknown, role:
     );
   }
 
-  const { value, unknown } = repair(given, action.schema);
-  const parsed = action.input.safeParse(value, { error: wordIssue });
+  const { value, unknown, items } = repair(given, action.schema);
+  // Wording a fault costs far more than passing a value, so a long call is checked only up to its first faults.
+  const checking = { error: wordIssue, abortEarly: items > MANY_ITEMS };
+  const parsed = action.input.safeParse(value, checking);
   const isRead = action.role === "read";
   // A misspelt argument of a write could change something other than what was meant.
   if (unknown.length > 0 && (!isRead || !parsed.success)) {

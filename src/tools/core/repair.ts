@@ -42,9 +42,10 @@ export function repair(
   sent: unknown,
   schema: JsonSchema,
   mostItems: number = LIMITS.callItems,
-): { value: unknown; unknown: UnknownArgument[] } {
+): { value: unknown; unknown: UnknownArgument[]; items: number } {
   const tally: Tally = { unknown: [], itemsLeft: mostItems };
-  return { value: repairValue(sent, schema, [], tally), unknown: tally.unknown };
+  const value = repairValue(sent, schema, [], tally);
+  return { value, unknown: tally.unknown, items: mostItems - tally.itemsLeft };
 }
 
 function repairValue(value: unknown, schema: JsonSchema, place: PropertyKey[], tally: Tally): unknown {
