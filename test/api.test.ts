@@ -26,7 +26,7 @@ it.each([
     (tool) => Object.assign(tool.operations.list.inputSchema.properties, { more: {} }),
     undefined,
   ],
-  ["tools/feedback.json", (tool) => delete tool.operations.resolve, "resolve was removed"],
+  ["tools/feedback.json", (tool) => delete tool.operations.resolve, '"resolve" was removed'],
   ["tools/feedback.json", (tool) => Object.assign(tool.operations.list, { role: "admin" }), "role admin"],
   ["tools/feedback.json", (tool) => tool.operations.submit.inputSchema.required.push("details"), "became-required"],
   ["tools/feedback.json", (tool) => delete tool.operations.submit.inputSchema.properties.details, "property-removed"],

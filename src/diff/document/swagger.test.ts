@@ -85,3 +85,30 @@ test("a change and its example point at the schema as it is written", () => {
     { code: "type-changed", path: `${schemaPath}/type`, example: { schemaPath, value: "string" } },
   ]);
 });
+
+test("what an operation produces counts for a success that has no schema", () => {
+  const file = (type, status = 200) => swagger({ produces: [type], responses: { [status]: {} } });
+  expect(alarms(file("application/pdf"), file("image/png"))).toEqual(["breaking media-type-removed"]);
+  expect(verdicts(file("application/pdf", 204), file("image/png", 204))).toEqual([]);
+  expect(alarms(file("application/pdf"), api({ responses: { 200: {} } }))).toEqual([]);
+  const converted = (type) => api({ responses: { 200: { content: { [type]: {} } } } });
+  expect(alarms(file("application/pdf"), converted("application/pdf"))).toEqual([]);
+  expect(alarms(file("application/pdf"), converted("image/png"))).toEqual(["breaking media-type-removed"]);
+});
+
+test("schemes and the base path count without a host", () => {
+  const served = (schemes, basePath) => swagger({}, { schemes, basePath });
+  expect(verdicts(served(["http", "https"]), served(["https"]))).toEqual(["warning server-removed"]);
+  expect(verdicts(served(["https"]), served(["http", "https"]))).toEqual([]);
+  expect(verdicts(served(undefined, "/v1"), served(undefined, "/v2"))).toEqual(["breaking server-removed"]);
+});
+
+test("the separators of a response's header and of an inner list are compared", () => {
+  const list = (collectionFormat, items = string) => ({ type: "array", items, collectionFormat });
+  const header = (format) => swagger({ responses: { 200: { headers: { Tags: list(format) } } } });
+  const nested = (format) => swagger({ parameters: [{ name: "rows", in: "query", ...list("pipes", list(format)) }] });
+  for (const version of [header, nested]) {
+    expect(verdicts(version(undefined), version("csv"))).toEqual([]);
+    expect(verdicts(version("csv"), version("ssv"))).toEqual(["breaking serialization-changed"]);
+  }
+});

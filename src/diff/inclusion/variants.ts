@@ -47,7 +47,7 @@ export function compareVariants(pair: Pair<Schema>): void {
       continue;
     }
     // Nor does a variant that has always taken anything hide a change to one that describes its objects.
-    const isDescribed = context.isApi && partner && describesObjects(shape) && describesObjects(partner);
+    const isDescribed = context.isApi && partner && (describesObjects(shape) || describesObjects(partner));
     const covers = isDescribed ? theirs.filter((other) => describesObjects(other) || !partners.has(other)) : theirs;
     const groups = new Map<Shape | undefined, Shape[]>();
     for (const piece of piecesOf(shape)) {

@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Budget } from "../budget.js";
 import { Patterns } from "./patterns.js";
+import { matchWords, needsText } from "./shortcuts.js";
+import { parsePattern } from "./syntax.js";
 
 const { pattern } = fc.letrec((tie) => ({
   atom: fc.oneof(
@@ -55,4 +57,33 @@ test("escapes from other languages are read, and what is no pattern is undecided
   const patterns = new Patterns(new Budget());
   expect(patterns.isInside("^a\\_b$", "^[a-z\\_\\-]+$")).toBe(true);
   expect(patterns.matches("(", "a")).toBeUndefined();
+});
+
+test("the shortcuts for plain patterns agree with RegExp", () => {
+  const source = fc.string({ unit: fc.constantFrom("a", "b", "|", "(", ")", "^", "$", "\\B", "+"), maxLength: 7 });
+  let settled = 0;
+  fc.assert(
+    fc.property(source, texts, (one, candidates) => {
+      if (!parsePattern(one)) return;
+      const regex = new RegExp(one);
+      // Such a pattern is reported as a new constraint, so it must refuse some text.
+      if (needsText(one)) expect(regex.test("") && candidates.every((text) => regex.test(text)), one).toBe(false);
+      for (const text of candidates) {
+        const matched = matchWords(one, text, { steps: 0 });
+        if (matched === undefined) return;
+        settled++;
+        expect(matched, one).toBe(regex.test(text));
+      }
+    }),
+    { seed: 1, numRuns: 1500 },
+  );
+  expect(settled).toBeGreaterThan(1000);
+});
+
+test("all patterns share one allowance, past which nothing is proved", () => {
+  const patterns = new Patterns(new Budget());
+  const proofs = Array.from({ length: 80 }, (_, index) =>
+    patterns.isInside(`^[a-z]{1,250}${index}$`, `^\\w{1,255}${index}$`),
+  );
+  expect([proofs[0], proofs.at(-1)]).toEqual([true, false]);
 });
