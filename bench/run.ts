@@ -6,6 +6,7 @@ import { HEADING, isMet, lineOf, type Row } from "./rig/figure.js";
 import { embedded } from "./rows/embedded.js";
 import { flood } from "./rows/flood.js";
 import { memory } from "./rows/memory.js";
+import { million } from "./rows/million.js";
 import { peers } from "./rows/peers.js";
 import { projects } from "./rows/projects.js";
 import { scale } from "./rows/scale.js";
@@ -13,7 +14,7 @@ import { stalls } from "./rows/stalls.js";
 import { throughput } from "./rows/throughput.js";
 
 const ROWS = new Map<string, Row>(
-  Object.entries({ scale, throughput, peers, flood, stalls, memory, embedded, projects }),
+  Object.entries({ scale, million, throughput, peers, flood, stalls, memory, embedded, projects }),
 );
 
 async function describeMachine(cluster: string): Promise<string> {

@@ -42,15 +42,20 @@ export function ticketAt(n: number) {
 export type Backlog = Record<"get" | "next" | "search" | "claimAndComplete", Action>;
 
 /** Plans `size` tickets through the tools, as an agent would. Nothing is analysed or vacuumed afterwards. */
-export async function loadBacklog(client: Client, size: number): Promise<Backlog> {
+export async function planTickets(
+  client: Client,
+  size: number,
+  ticketOf = ticketAt,
+): Promise<{ specificationId: string; ids: string[] }> {
   const ids: string[] = [];
+  let specificationId = "";
   while (ids.length < size) {
     const about = { title: "A feature", description: "Part of the benchmark's backlog" };
-    const { id: specificationId } = await client.call<{ id: string }>("create_specification", about);
+    specificationId = (await client.call<{ id: string }>("create_specification", about)).id;
     await client.call("start_planning_session", { specificationId });
     for (const end = Math.min(size, ids.length + PER_SPECIFICATION); ids.length < end; ) {
       const tickets = Array.from({ length: Math.min(PER_IMPORT, end - ids.length) }, (_, n) =>
-        ticketAt(ids.length + n),
+        ticketOf(ids.length + n),
       );
       const operation = { type: "import_plan", epics: [{ ...about, tickets }] };
       const args = { specificationId, operation };
@@ -60,17 +65,19 @@ export async function loadBacklog(client: Client, size: number): Promise<Backlog
     const { passed } = await client.call<{ passed: boolean }>("complete_planning_session", { specificationId });
     if (!passed) fail("The plan did not pass its gate");
   }
-  return actionsOn(client, ids);
+  return { specificationId, ids };
 }
 
-function actionsOn(client: Client, ids: string[]): Backlog {
+/** `get` also asks for the tickets in `otherIds`. */
+export async function loadBacklog(client: Client, size: number, otherIds: string[] = []): Promise<Backlog> {
+  const ids = (await planTickets(client, size)).ids.concat(otherIds);
   return {
     get: () => client.call("get", { type: "ticket", id: ids[randomInt(ids.length)] }),
     async next() {
       if ((await client.call<unknown[]>("get_next_actionable_tickets")).length === 0) fail("No ticket is ready");
     },
     async search() {
-      const { total } = await client.call<{ total: number }>("search", { query: componentOf(randomInt(ids.length)) });
+      const { total } = await client.call<{ total: number }>("search", { query: componentOf(randomInt(size)) });
       if (total !== PER_COMPONENT) fail(`The search found ${total} tickets`);
     },
     claimAndComplete: () => claimAndComplete(client),

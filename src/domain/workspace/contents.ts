@@ -15,12 +15,12 @@ const BATCH_BYTES = MIB;
 
 export async function storeContents(tx: Writer, files: readonly InspectedFile[]): Promise<void> {
   let added = 0;
-  for (const batch of inBatches(files)) {
+  for (const batch of byWeight(files, BATCH_BYTES, ({ gzip }) => gzip.length).flatMap((heavy) => inBatches(heavy))) {
     const rows = batch.map(({ hash, size, gzip }) => ({
       projectId: tx.projectId,
       hash,
       size,
-      gzip: Buffer.from(gzip),
+      gzip,
     }));
     added += (await tx.db.insert(contents).values(rows).onConflictDoNothing().returning({ hash: contents.hash }))
       .length;

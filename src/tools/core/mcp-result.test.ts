@@ -53,3 +53,13 @@ it("keeps the newest of a history, and reads on from its beginning", () => {
   expect(cut.truncated).toMatchObject([{ field: "notes", total: 9000, readOn: expect.stringContaining("/notes@0") }]);
   expect(read("/notes@0").value.slice(0, 2)).toEqual(["Note 0", "Note 1"]);
 });
+
+it("gives every id of a full import, before their numbers", () => {
+  const byKey = (make) => Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`key${n}`, make(n)]));
+  const value = {
+    ticketIds: byKey((n) => `tkt_${String(n).padStart(16, "0")}`),
+    ticketNumbers: byKey((n) => n + 5000),
+  };
+  const shown = JSON.parse(toMcpResult({ value, notes: [] }).content[0].text);
+  expect([shown.ticketIds, shown.truncated.map(({ field }) => field)]).toEqual([value.ticketIds, ["ticketNumbers"]]);
+});

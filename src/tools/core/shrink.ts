@@ -6,6 +6,8 @@ const WIDEST_RECORD = 60;
 const LEAST_SHARE = 600;
 /** Histories, oldest first. What is cut from one is its beginning. */
 const HISTORIES = new Set<unknown>(["previousAttempts", "thread", "newComments", "reviewNotes", "notes"]);
+/** It follows from the other fields, so it gets only the room that they leave. */
+const DERIVED = "ticketNumbers";
 const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 
 export interface Cut {
@@ -103,11 +105,12 @@ function shrinkRecord(record: Record<string, unknown>, budget: number, place: Cu
   const fields = Object.entries(record).filter(([, value]) => value !== undefined);
   const bySize = fields
     .map(([key, value]) => ({ key, value, cost: costOf(value, budget) }))
-    .sort((a, b) => a.cost - b.cost);
+    .sort((a, b) => Number(a.key === DERIVED) - Number(b.key === DERIVED) || a.cost - b.cost);
+  const sharing = bySize.filter(({ key }) => key !== DERIVED).length;
   let left = fields.reduce((room, [key]) => room - costOf(key, budget) - 2, budget - 2);
   const shrunk = new Map<string, unknown>();
   for (const [index, { key, value }] of bySize.entries()) {
-    const result = shrink(value, Math.floor(left / (bySize.length - index)), [...place, key], cuts);
+    const result = shrink(value, Math.floor(left / Math.max(sharing - index, 1)), [...place, key], cuts);
     shrunk.set(key, result);
     left -= costOf(result, budget);
   }
