@@ -26,7 +26,7 @@ const MAY_IMPORT: Record<string, string[]> = {
 /** The folders of `domain`, lowest first. Each may import only those before it. */
 const DOMAIN = [
   ...["core", "events", "projects", "specifications", "tickets", "workspace", "graph", "lifecycle", "contracts"],
-  ...["planning", "work", "documents", "backlog", "review", "feedback", "reports", "transfer"],
+  ...["planning", "work", "documents", "backlog", "merge", "review", "feedback", "reports", "transfer"],
 ];
 
 /** A write to a ticket, a dependency or a session, by the query builder or in SQL. */

@@ -54,8 +54,8 @@ describe("an export", () => {
         .filter((column) => !records.some(({ table, row }) => table === name && isFilled(row[column])))
         .map((column) => `${name}.${column}`),
     );
-    // Only an approval of release 1.0 has the second, until it is first used.
-    expect(empty).toEqual(["tickets.submittedAt", "approvals.givenAtRevision"]);
+    // Only an approval of release 1.0 has this, until it is first used.
+    expect(empty).toEqual(["approvals.givenAtRevision"]);
   });
 
   it("holds no token and nothing of another project, and is an admin's to take", async () => {
@@ -88,7 +88,7 @@ describe("a restored project", () => {
     const done = await agent.call("complete_work_session", { ticketId: "#3", sessionId: session.id, ...EVIDENCE });
     expect(done.contracts).toMatchObject([{ landedIn: 10 }]);
     const { ids } = await draftPlan(agent, [ticket("new")]);
-    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(14);
+    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(15);
     const { items } = (await service.http(tokens.write, "GET", `/api/v1/events?after=${latest}`)).body;
     expect(items[0].id).toBe(latest + 1);
     expect(rowLinesOf(await exportOf(original.tokens.admin))).toEqual(rowLinesOf(file));

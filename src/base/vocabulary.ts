@@ -1,7 +1,7 @@
 // The closed sets of words that the database, the tools and the board share. Where order means rank, it says so.
 
 /** Least power first. */
-export const ROLES = ["read", "write", "admin"] as const;
+export const ROLES = ["read", "write", "ci", "admin"] as const;
 /** Smallest first. */
 export const COMPLEXITIES = ["small", "medium", "large", "xlarge"] as const;
 /** Most urgent first. */
@@ -28,7 +28,15 @@ export const SPECIFICATION_STATUSES = [
 export const SPECIFICATION_KINDS = ["feature", "inbox"] as const;
 export const ENTRY_KINDS = ["comment", "question", "answer", "notice"] as const;
 export const DROPPED_KINDS = ["criterion", "test", "contract", "deleted", "cancelled", "moved"] as const;
-export const ATTENTION_KINDS = ["question", "approval", "review", "failing", "abandoned", "contract_broken"] as const;
+export const ATTENTION_KINDS = [
+  "question",
+  "approval",
+  "review",
+  "failing",
+  "abandoned",
+  "contract_broken",
+  "merge",
+] as const;
 export const PLANNED_ACTIONS = ["create", "modify", "delete", "reference"] as const;
 export const RECORDED_ACTIONS = ["created", "modified", "deleted"] as const;
 export const CONTRACT_ROLES = ["changes", "uses"] as const;

@@ -9,6 +9,7 @@ import { analyseGrownTables } from "../db/statistics.js";
 import { KEY_HAS_EXPIRED } from "../domain/core/idempotency.js";
 import type { Services } from "../domain/core/tenant.js";
 import { lapseRecorder } from "./record-lapses.js";
+import { noticeOverdueMerges } from "./record-overdue-merges.js";
 
 const SWEEP_EVERY_MS = 5 * 60_000;
 const CHECKPOINT_EVERY_MS = 30_000;
@@ -49,6 +50,7 @@ export function startUpkeep(services: Services, log: Logger): () => Promise<void
   repeat(SWEEP_EVERY_MS, () => sweep(signIns, lt(signIns.expiresAt, NOW)), 0);
 
   repeat(LAPSES_EVERY_MS, lapseRecorder(services));
+  repeat(SWEEP_EVERY_MS, () => noticeOverdueMerges(services));
 
   /** So that an idle server leaves its database idle. */
   const wroteWithin = (ms: number): boolean => performance.now() - database.lastWriteAt < ms;

@@ -54,7 +54,16 @@ const HALVES = {
 } satisfies Record<string, Tool<Call>[]>;
 
 /** What a worker needs, with only the operations and fields that it needs. */
-const WORK = [startWorkSession, actionWorkSession, completeWorkSession, ticketForWorkers, workspaceForWorkers, get];
+const WORK = [
+  startWorkSession,
+  actionWorkSession,
+  completeWorkSession,
+  ticketForWorkers,
+  workspaceForWorkers,
+  linkPullRequest,
+  get,
+  list,
+];
 
 export const TOOLSETS = { ...HALVES, work: WORK };
 

@@ -4,7 +4,7 @@ import { replaceSession, SESSION_KEY } from "./cache.js";
 import { hasStatus, request } from "./request.js";
 import type { Role, SignedIn } from "./types.js";
 
-const RANK: Record<Role, number> = { read: 0, write: 1, admin: 2 };
+const RANK: Record<Role, number> = { read: 0, write: 1, ci: 2, admin: 3 };
 const NOT_A_TOKEN = "That token is unknown or revoked. Paste a whole project token: it starts with spy_.";
 
 export const SessionContext = createContext<SignedIn | null>(null);

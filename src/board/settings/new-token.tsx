@@ -6,7 +6,12 @@ import { Copyable } from "../ui/copyable.js";
 import { Options } from "../ui/fields.js";
 import { Failure } from "../ui/loaded.js";
 
-const ROLES: Record<Role, string> = { read: "Read: looks", write: "Write: plans and works", admin: "Admin: decides" };
+const ROLES: Record<Role, string> = {
+  read: "Read: looks",
+  write: "Write: plans and works",
+  ci: "CI: also reports checks and merges",
+  admin: "Admin: decides",
+};
 
 export function NewToken({ fixedRole }: { fixedRole?: Role }): ReactNode {
   const [name, setName] = useState("");

@@ -6,6 +6,7 @@ export interface Settings {
   completionGate: boolean;
   contractGate: boolean;
   reviewGate: boolean;
+  mergeGate: boolean;
   reviewApprover: "admin" | "write";
   leaseSeconds: number;
   maxAttempts: number;
@@ -57,6 +58,17 @@ export interface TestRun {
   command: string;
   passed: boolean;
   output?: string;
+}
+
+/** A result that a pipeline or the runner saw for itself. */
+export interface Check {
+  name: string;
+  commit: string;
+  passed: boolean;
+  output?: string;
+  url?: string;
+  by: string;
+  at: string;
 }
 
 export interface Discovery {

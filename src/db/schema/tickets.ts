@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
 import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES, STAGES } from "../../base/vocabulary.js";
 import { belongsTo, instant, NOW, ranked, tenantPolicy, texts, timestamps, tsvector, weightOf } from "./columns.js";
-import type { Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
+import type { Check, Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
 import { epics, specifications } from "./specifications.js";
 
 // Every query names its project, so a planner without statistics may take any index that starts with the project,
@@ -68,6 +68,14 @@ export const tickets = pgTable(
     discoveredFrom: text(),
     /** The tickets that it was split from, nearest first. Their history is its own. */
     ancestors: texts(),
+    /** What was last submitted for a merge. The branch stays when the ticket comes back. */
+    branch: text(),
+    commit: text(),
+    checks: list<Check>(),
+    /** Every merge that was reported for it, oldest first. */
+    mergedCommits: texts(),
+    noChange: boolean().notNull().default(false),
+    overdueRecorded: boolean().notNull().default(false),
     submittedAt: instant(),
     completedAt: instant(),
     cancelledAt: instant(),

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { bytes, createdAt, tenantPolicy, texts, weightOf } from "./columns.js";
 import { ownedByProject } from "./projects.js";
 
@@ -50,6 +50,8 @@ export const fileVersions = pgTable(
     ...fileColumns(),
     revision: integer().notNull(),
     replacedIn: integer(),
+    /** A merged ticket changed it too, so the repository has a version that the workspace lacks. */
+    behind: boolean().notNull().default(false),
     author: text().notNull(),
     ticketId: text(),
     createdAt: createdAt(),

@@ -1,6 +1,6 @@
 import { forItem } from "../../base/errors.js";
 import type { Writer } from "../core/tenant.js";
-import { addEdges, edgesBetween, removeEdges } from "../lifecycle/dependencies.js";
+import { addEdges, dropDependencies, edgesBetween } from "../lifecycle/dependencies.js";
 import { requireAwaitable } from "../planning/dependencies.js";
 import { changeCriteria } from "../planning/edit-lists.js";
 import type { GeneralEdit } from "../planning/edit-ticket.js";
@@ -34,7 +34,7 @@ export async function editTicket(tx: Writer, request: TicketEdit): Promise<{ tic
   const resolve = await resolveTickets(tx, [...addDependsOn, ...removeDependsOn]);
   const idsOf = (field: string, references: string[], check = (upstream: PlacedTicket) => upstream): string[] =>
     references.map((reference) => forItem(field, () => check(resolve(reference)).id));
-  const removed = await removeEdges(tx, edgesBetween([ticket], idsOf("removeDependsOn", removeDependsOn)));
+  const removed = await dropDependencies(tx, edgesBetween([ticket], idsOf("removeDependsOn", removeDependsOn)));
   await addEdges(tx, edgesBetween([ticket], idsOf("addDependsOn", addDependsOn, requireAwaitable)));
   if (removed.length > 0) await keepPlanSound(tx, specification, "order");
 

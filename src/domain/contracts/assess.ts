@@ -1,15 +1,15 @@
 // A ticket's proposal, judged against the workspace as it is now and against the approvals that it has.
+
 import type { SQL } from "drizzle-orm";
 import { and, eq } from "drizzle-orm";
 import { sha256 } from "../../base/ids.js";
 import type { FileEntry } from "../../comparison/file-index.js";
-import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import { approvals } from "../../db/schema/index.js";
 import type { Reader, Writer } from "../core/tenant.js";
 import type { ContractReport } from "../tickets/contract-report.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { latestRevision } from "../workspace/files.js";
-import type { Verdict } from "./judge-changes.js";
+import type { JudgeRequest, Verdict } from "./judge-changes.js";
 import { hasBreaks, judgeChanges } from "./judge-changes.js";
 import { proposedBy } from "./proposed-files.js";
 import { reportOf } from "./report.js";
@@ -40,9 +40,8 @@ export async function assess(
   tx: Writer,
   ticket: Proposer,
   changes: readonly FileEntry[],
-  fresh?: readonly InspectedFile[],
+  { fresh, enforced = tx.settings.contractGate }: Partial<Pick<JudgeRequest, "fresh" | "enforced">> = {},
 ): Promise<Assessment> {
-  const enforced = tx.settings.contractGate;
   const declared = ticket.contracts.map(({ path }) => path);
   const given = await loadApprovals(tx, ticket);
   const verdicts = await judgeChanges(tx, { changes, fresh, declared, enforced });

@@ -1,24 +1,15 @@
-// The gate's two doors: a ticket's completion, and an upload that comes with no ticket.
+// The gate at a ticket's completion.
 
 import { Refusal } from "../../base/errors.js";
-import { someOf } from "../../base/text.js";
-import type { FileEntry } from "../../comparison/file-index.js";
-import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import type { Writer } from "../core/tenant.js";
-import type { ContractReport } from "../tickets/contract-report.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { requireUnchangedSince } from "../workspace/conflicts.js";
-import { storeContents } from "../workspace/contents.js";
-import { latestRevision } from "../workspace/files.js";
-import type { Committed, RevisionSource } from "../workspace/revisions.js";
 import type { Assessment } from "./assess.js";
 import { assess } from "./assess.js";
 import { breakingChange } from "./breaking-change.js";
-import { hasBreaks, judgeChanges } from "./judge-changes.js";
 import { land } from "./land.js";
 import type { ProposedFile } from "./proposed-files.js";
 import { proposedBy, removeProposal } from "./proposed-files.js";
-import { reportOf } from "./report.js";
 
 export interface PassedProposal extends Pick<Assessment, "verdicts" | "reports"> {
   changes: ProposedFile[];
@@ -61,43 +52,13 @@ export async function landProposal(
   ticket: TicketRow,
   proposal: PassedProposal,
   author: string,
+  options?: { keepApprovals: boolean },
 ): Promise<TicketRow> {
   const { reports } = await land(tx, { ...proposal, ticket, author });
-  await removeProposal(tx, ticket.id);
+  await removeProposal(tx, ticket.id, options);
   return {
     ...ticket,
     proposed: null,
     landed: reports.length > 0 ? [reports, ...(ticket.landed ?? [])] : ticket.landed,
   };
-}
-
-export interface DirectUpload extends Pick<RevisionSource, "revertedTo"> {
-  changes: FileEntry[];
-  fresh: InspectedFile[];
-}
-
-/** Set where the upload broke a guarded document, which only an admin's does while the gate is on. */
-export type Landed = Committed & { message?: string; reports?: ContractReport[] };
-
-export async function landUpload(tx: Writer, { changes, fresh, revertedTo }: DirectUpload): Promise<Landed> {
-  const enforced = tx.settings.contractGate && tx.caller.role !== "admin";
-  const verdicts = (await judgeChanges(tx, { changes, fresh, enforced })).filter(hasBreaks);
-  if (enforced && verdicts.length > 0) {
-    throw breakingChange(
-      verdicts,
-      "A ticket has named this document, so it is guarded, and nothing was stored. Make the change compatible, " +
-        "or send it with the ticketId of a ticket that you hold, so that an admin can approve it.",
-    );
-  }
-  await storeContents(tx, fresh);
-  const comparedWith = await latestRevision(tx);
-  const { reports, ...committed } = await land(tx, {
-    ...{ changes, verdicts, revertedTo, author: tx.caller.principal.name },
-    reports: verdicts.map((verdict) => reportOf(verdict, { needsApproval: false, comparedWith })),
-  });
-  if (verdicts.length === 0) return committed;
-  const message =
-    `Stored, but it breaks the clients of ${someOf(verdicts.map(({ path }) => path))}. The tickets that use what broke ` +
-    `were told. To undo it, call workspace({operation: "revert", revision: ${comparedWith}}).`;
-  return { ...committed, message, reports };
 }

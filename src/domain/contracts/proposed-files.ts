@@ -26,10 +26,10 @@ export async function replaceProposedFiles(tx: Writer, ticketId: string, files: 
   );
 }
 
-/** Ends a proposal. Its approvals go with it, so they cannot cover a later one. */
-export async function removeProposal(tx: Writer, ticketId: string): Promise<void> {
+/** Ends a proposal. Its approvals go with it, so they cannot cover a later one, unless their changes are yet to land. */
+export async function removeProposal(tx: Writer, ticketId: string, { keepApprovals = false } = {}): Promise<void> {
   await replaceProposedFiles(tx, ticketId, []);
-  for (const table of [proposals, approvals]) {
+  for (const table of keepApprovals ? [proposals] : [proposals, approvals]) {
     await tx.db.delete(table).where(and(eq(table.projectId, tx.projectId), eq(table.ticketId, ticketId)));
   }
 }

@@ -38,13 +38,19 @@ export interface EventData
   "ticket.failed": OfSession<{ failures: number }>;
   "ticket.lapsed": OfSession;
   "ticket.completed": OfSession;
+  "ticket.submitted": OfSession<{ branch: string; commit: string }>;
+  "ticket.checked": OfTicket<{ name: string; commit: string; passed: boolean }>;
+  "ticket.merged": OfTicket<{ commit: string }>;
 
   "contract.proposed": OfSession;
+  "contract.withdrawn": OfSession;
   "contract.approved": OfTicket<{ digest: string; changes: number }>;
   "contract.declined": OfTicket<{ digest: string }>;
   "contract.broken": OfTicket<{ path: string; revision: number }>;
   "contract.acknowledged": { revision: number };
   "workspace.revised": { revision: number };
+  "workspace.behind": { files: number };
+  "workspace.synced": { files: number };
   "workspace.unguarded": { path: string };
   "workspace.pruned": { revisions: number };
 

@@ -27,6 +27,7 @@ export const NEEDS = {
   question: (ticket: Named, question: string): Need => onTicket("question", ticket, `asks: ${question}`),
   failing: (ticket: Named, reason: string): Need => onTicket("failing", ticket, `is blocked. ${reason}`),
   abandoned: (ticket: Named, agent: string): Need => onTicket("abandoned", ticket, `was abandoned by ${agent}`),
+  merge: (ticket: Named): Need => onTicket("merge", ticket, "has waited over a day for its merge"),
   approval: (ticket: Named): Need => onTicket("approval", ticket, "proposes a breaking change"),
   feedback: (question: string): Need => ({
     kind: "question",

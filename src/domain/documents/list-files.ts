@@ -14,6 +14,8 @@ export interface FileInfo extends FileRole {
   size: number;
   author: string;
   updatedAt: string;
+  /** The repository has a newer version, which the next `specyard sync` brings. */
+  behind?: true;
 }
 
 export async function listFiles(
@@ -22,9 +24,9 @@ export async function listFiles(
 ): Promise<Page<FileInfo> & { revision: number }> {
   await requireRevision(tx, request.revision);
   const where = and(standingAt(tx, request.revision), isNotNull(fileVersions.hash));
-  const { path, revision, author, createdAt } = fileVersions;
+  const { path, revision, author, createdAt, behind } = fileVersions;
   const query = tx.db
-    .select({ path, revision, size: contents.size, author, updatedAt: createdAt })
+    .select({ path, revision, size: contents.size, author, updatedAt: createdAt, behind })
     .from(fileVersions)
     .innerJoin(contents, and(eq(contents.projectId, fileVersions.projectId), eq(contents.hash, fileVersions.hash)))
     .where(where)
@@ -35,6 +37,6 @@ export async function listFiles(
   return {
     revision: request.revision ?? (await latestRevision(tx)),
     ...page,
-    items: page.items.map((file, index) => ({ ...file, ...present(roles[index]) })),
+    items: page.items.map((file, index) => ({ ...file, behind: file.behind || undefined, ...present(roles[index]) })),
   };
 }

@@ -2,9 +2,9 @@ import { latestBy } from "../../base/lists.js";
 import { someOf } from "../../base/text.js";
 import type { FileEntry } from "../../comparison/file-index.js";
 import { assess } from "../contracts/assess.js";
-import type { DirectUpload } from "../contracts/contract-gate.js";
+import type { DirectUpload } from "../contracts/direct-upload.js";
 import type { ProposedFile } from "../contracts/proposed-files.js";
-import { proposedBy, replaceProposedFiles } from "../contracts/proposed-files.js";
+import { proposedBy, removeProposal, replaceProposedFiles } from "../contracts/proposed-files.js";
 import { saveVerdict } from "../contracts/verdict-cache.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
@@ -13,6 +13,7 @@ import type { ContractReport } from "../tickets/contract-report.js";
 import type { SessionRow } from "../tickets/session.js";
 import { sessionData } from "../tickets/session.js";
 import { labelOf } from "../tickets/ticket.js";
+import type { SessionReference } from "../work/own-session.js";
 import { ownWork, requireWritable } from "../work/own-session.js";
 import { conflictIn } from "../workspace/conflicts.js";
 import { storeContents } from "../workspace/contents.js";
@@ -64,7 +65,7 @@ export async function propose(
     a.path < b.path ? -1 : 1,
   );
   requireRoomForFiles(files.length);
-  const assessment = await assess(tx, ticket, files, fresh);
+  const assessment = await assess(tx, ticket, files, { fresh });
 
   await storeContents(tx, fresh);
   await replaceProposedFiles(tx, ticket.id, files);
@@ -89,4 +90,19 @@ export async function propose(
     report,
     otherReports: reports.filter((each) => each !== report),
   };
+}
+
+/** Takes a ticket's proposal back, with any approval that it had. */
+export async function withdrawProposal(
+  tx: Writer,
+  request: SessionReference,
+): Promise<{ ticketId: string; message: string }> {
+  const { ticket, session } = await ownWork(tx, request);
+  requireWritable(ticket, session);
+  if (ticket.proposed === null) return { ticketId: ticket.id, message: `#${ticket.ticketNumber} has no proposal.` };
+  await removeProposal(tx, ticket.id);
+  await saveSession(tx, session, "active");
+  const message = `${session.agent} withdrew the proposal of ${labelOf(ticket)}`;
+  recordEvent(tx, "contract.withdrawn", ticket, message, sessionData(ticket, session));
+  return { ticketId: ticket.id, message };
 }

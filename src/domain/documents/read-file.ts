@@ -20,6 +20,8 @@ interface Found {
   path: string;
   revision: number;
   proposed?: true;
+  /** The repository has a newer version, which the next `specyard sync` brings. */
+  behind?: true;
   /** Set when the file has changed since this proposal of it was made. */
   outdated?: string;
 }
@@ -34,7 +36,7 @@ async function findFile(tx: Reader, request: FileRequest): Promise<Found & { has
   const { hash } = proposed ?? stored ?? {};
   if (!hash) throw noSuchFile(path, request.revision);
   const first = await readSlice(tx, hash);
-  if (!proposed) return { path, revision: stored?.revision ?? 0, hash, first };
+  if (!proposed) return { path, revision: stored?.revision ?? 0, behind: stored?.behind || undefined, hash, first };
   // A new holder's own version counts as based on its claim, so the gate would not notice what this one lacks.
   const outdated =
     stored && stored.revision > proposed.baseRevision

@@ -12,6 +12,7 @@ import { labelOf, numberOf, numbersOf } from "../tickets/ticket.js";
 import { endSessions } from "./claims.js";
 import { addEdges, edgesBetween, removeEdges } from "./dependencies.js";
 import { recordDropped } from "./dropped.js";
+import { requireMayLetGo } from "./merge-guard.js";
 import { setStage } from "./set-stage.js";
 import { settleSpecification } from "./specification-state.js";
 import { requireTransition } from "./transitions.js";
@@ -29,7 +30,15 @@ export async function finishTicket(tx: Writer, ticket: TicketRow): Promise<Finis
     ticket: {
       ...ticket,
       ...{ stage: "done", status: "done", completedAt: at, updatedAt: at },
-      ...{ claim: null, abandonedAt: null, submittedAt: null, blockReason: null, blockedAt: null, questionId: null },
+      ...{
+        claim: null,
+        abandonedAt: null,
+        submittedAt: null,
+        cancelledAt: null,
+        blockReason: null,
+        blockedAt: null,
+        questionId: null,
+      },
     },
     unblocked: ready,
     specification: await settleSpecification(tx, specification),
@@ -50,6 +59,8 @@ async function closeAsCancelled(tx: Writer, ticket: TicketRow, reason: string, s
 export async function cancelTicket(tx: Writer, ticket: TicketRow, reason: string, session?: Holder): Promise<void> {
   requireTransition("cancel", ticket);
   const dependents = await dependentsOf(tx, [ticket.id]);
+  if (ticket.status === "merging" || !dependents.every(isClosed))
+    await requireMayLetGo(tx, [ticket.id], { withUpstream: false });
   await addEdges(tx, edgesBetween(dependents, ticket.dependsOn));
   await tell(tx, [ticket], `Cancelled: ${reason}`);
   const news = `${labelOf(ticket)}, which this waited for, was cancelled, so its work will not be there: ${reason}`;

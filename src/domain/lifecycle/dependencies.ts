@@ -15,6 +15,7 @@ import { isUnfinished } from "../tickets/status.js";
 import { idsIn, isAmong } from "../tickets/tickets-among.js";
 import { updateChains } from "./chains.js";
 import { supersedeLapsed } from "./lapses.js";
+import { requireMayLetGo } from "./merge-guard.js";
 
 const CYCLE_NAMES_SHOWN = 20;
 
@@ -114,6 +115,13 @@ export async function removeEdges(tx: Writer, edges: readonly Edge[]): Promise<E
   await recountDependencies(tx, dependentsIn(removed));
   await updateChains(tx, unique(removed.map(({ dependsOnId }) => dependsOnId)));
   await supersedeLapsed(tx, { ticketIds: dependentsIn(removed) });
+  return removed;
+}
+
+/** The same at a caller's wish, which the merge gate may refuse. */
+export async function dropDependencies(tx: Writer, edges: readonly Edge[]): Promise<Edge[]> {
+  const removed = await removeEdges(tx, edges);
+  await requireMayLetGo(tx, unique(removed.map(({ dependsOnId }) => dependsOnId)));
   return removed;
 }
 

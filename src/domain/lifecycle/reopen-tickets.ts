@@ -45,7 +45,12 @@ export async function reopenTickets(tx: Writer, all: Reopening[], type: keyof ty
     homes.set(specification.id, specification);
     await tx.db
       .update(tickets)
-      .set({ failures: 0, planIsRunning: RUNNING.includes(specification.status) })
+      .set({
+        failures: 0,
+        noChange: false,
+        ...(ticket.stage === "done" && { commit: null }),
+        planIsRunning: RUNNING.includes(specification.status),
+      })
       .where(isTicket(tx, id));
     await addReviewNote(tx, ticket, note);
     await forgetCancellation(tx, id);

@@ -35,7 +35,7 @@ const moveWithCopies = statement<Values>()((db, value) => {
       .update(tickets)
       .set({
         ...{ submittedAt: timeIf("merging"), completedAt: timeIf("done"), cancelledAt: timeIf("cancelled") },
-        ...{ blockReason: null, blockedAt: null, questionId: null, abandonedAt: null },
+        ...{ blockReason: null, blockedAt: null, questionId: null, abandonedAt: null, overdueRecorded: false },
         steps: sql`coalesce(${value.steps}::jsonb, steps)`,
         acceptanceCriteria: sql`coalesce(${value.acceptanceCriteria}::jsonb, acceptance_criteria)`,
         testResults: sql`coalesce(${value.testResults}::jsonb, test_results)`,

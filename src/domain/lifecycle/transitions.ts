@@ -10,7 +10,10 @@ import type { TicketBrief } from "../tickets/ticket.js";
 const UNCLAIMED = ["pending", "ready"] as const;
 const OPEN = [...UNCLAIMED, "active"] as const;
 
-/** The statuses from which each change is allowed. A holder's own changes need a session instead. */
+/**
+ * The statuses from which each change is allowed. A holder's own changes (`claims.ts`, `blocks.ts`, finishing and
+ * submitting) need a session instead, and a merge (`merging.ts`) is a fact in any status.
+ */
 const TRANSITIONS = {
   /** `claims.ts` */
   claim: { from: ["ready"], past: "claimed" },

@@ -4,7 +4,7 @@ import { recordEvent } from "../core/record-event.js";
 import { requireInside } from "../core/rows.js";
 import type { Writer } from "../core/tenant.js";
 import type { Edge } from "../graph/graph.js";
-import { addEdges, removeEdges, requireRoomForEdges } from "../lifecycle/dependencies.js";
+import { addEdges, dropDependencies, requireRoomForEdges } from "../lifecycle/dependencies.js";
 import { requireTransition } from "../lifecycle/transitions.js";
 import type { Specification } from "../specifications/specification.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";
@@ -69,7 +69,7 @@ export async function deleteDependencies(
   list: DependencyList,
 ): Promise<Confirmation> {
   const { id } = specification;
-  const { length: count } = await removeEdges(tx, await edgesOf(tx, id, list));
+  const { length: count } = await dropDependencies(tx, await edgesOf(tx, id, list));
   const message = `Removed ${countOf(count)}`;
   if (count === 0) return { id, message };
   await keepPlanSound(tx, specification, "order");

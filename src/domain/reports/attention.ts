@@ -1,4 +1,5 @@
 // What needs a person. It is worked out from the data, so an item is gone as soon as its cause is.
+
 import type { SQL } from "drizzle-orm";
 import { and, count, eq, sql } from "drizzle-orm";
 import { present } from "../../base/errors.js";
@@ -11,6 +12,7 @@ import { NEEDS } from "../core/raise-attention.js";
 import { withoutNulls } from "../core/rows.js";
 import type { Tenant } from "../core/tenant.js";
 import { recordLapses } from "../lifecycle/lapses.js";
+import { MERGE_IS_OVERDUE } from "../lifecycle/merging.js";
 import { IS_NOT_ARCHIVED } from "../tickets/status.js";
 import type { ReportRequest } from "./scope.js";
 import { resolveScope } from "./scope.js";
@@ -49,6 +51,7 @@ const WORDING = {
   question: (row: Found) => ({ ...NEEDS.question(ticketOf(row), row.detail), questionId: present(row.key) }),
   failing: (row: Found) => NEEDS.failing(ticketOf(row), row.detail),
   abandoned: (row: Found) => NEEDS.abandoned(ticketOf(row), row.detail),
+  merge: (row: Found) => NEEDS.merge(ticketOf(row)),
   approval: (row: Found) => ({ ...NEEDS.approval(ticketOf(row)), digest: present(row.key) }),
   feedback: (row: Found) => ({ ...NEEDS.feedback(row.detail), feedbackId: present(row.key) }),
   review: (row: Found) => NEEDS.review({ id: present(row.specificationId), title: row.detail }),
@@ -65,6 +68,7 @@ function sourcesIn(projectId: string): SQL[] {
       from tickets where ${own} and block_reason is not null and ${IS_NOT_ARCHIVED}`,
     sql`select 'abandoned', abandoned_at, ${lastAgent}, null, id, null
       from tickets where ${own} and abandoned_at is not null and ${IS_NOT_ARCHIVED}`,
+    sql`select 'merge', submitted_at, '', null, id, null from tickets where ${own} and ${MERGE_IS_OVERDUE} and ${IS_NOT_ARCHIVED}`,
     sql`select 'approval', created_at, '', digest, ticket_id, null from proposals where ${own} and ${WAITS_FOR_APPROVAL}`,
     sql`select 'feedback', created_at, summary, id, null, null from feedback where ${own} and category = 'question' and status = 'open'`,
     sql`select 'review', coalesce(review_asked_at, updated_at), title, null, null, id

@@ -10,6 +10,7 @@ import { lighten, queryPage, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import type { Specification } from "../specifications/specification.js";
 import { nextStepFor } from "../specifications/states.js";
+import { shownResults } from "../tickets/checks.js";
 import { findTickets } from "../tickets/find-tickets.js";
 import type { SessionRow } from "../tickets/session.js";
 import type { TicketRow } from "../tickets/ticket.js";
@@ -50,7 +51,9 @@ function entryFor(ticket: TicketRow, { last, recorded }: Reported) {
     reviewNotes,
     acceptanceCriteria,
     waivers: acceptanceCriteria.filter(({ waivedBecause }) => waivedBecause !== undefined),
-    tests: ticket.testResults,
+    tests: shownResults(ticket),
+    noChange: ticket.noChange || undefined,
+    mergedCommits: ticket.mergedCommits,
     files: {
       planned,
       recorded,

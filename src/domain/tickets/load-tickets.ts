@@ -27,6 +27,7 @@ const HEAVY: Record<string, Column[]> = {
       ] as const
     ).map((name) => [name, [name]]),
   ),
+  checks: ["checks"],
   implementation: ["steps"],
   contractReports: ["proposed", "landed"],
 };
@@ -59,6 +60,7 @@ export async function loadTicketPage(tx: Reader, wanted: readonly Weighed[], fie
 
 async function loadFields(tx: Reader, wanted: readonly Weighed[], fields: string[]): Promise<TicketRow[]> {
   const names = fields.map((field) => field.split(".")[0]);
+  if (names.includes("testResults")) names.push("checks");
   const columnsOf = (isWanted: boolean): Column[] =>
     Object.entries(HEAVY).flatMap(([field, columns]) => (names.includes(field) === isWanted ? columns : []));
   const sizes = columnsOf(true).map((name) => sql`coalesce(octet_length(${ticketColumns[name]}::text), 0)`);

@@ -43,12 +43,15 @@ const ORDERS: Record<ClaimOrder, SQL> = {
   critical_path: sql`chain_minutes desc, priority, failures, ticket_number`,
 };
 
-/** Of a row of `tickets`: a live session's ticket, in the same repository, is changing a path that this one would. */
+/** Of a row of `tickets`: one that is held or merging, in the same repository, changes a path that this one would. */
 export function overlapsHeld(projectId: SQL | string): SQL {
-  const held = (columns: SQL): SQL => sql`select ${columns} from work_sessions, lateral (
-    select changed_paths, repository from tickets held
-    where held.id = work_sessions.ticket_id and held.project_id = work_sessions.project_id limit 1) held
-    where work_sessions.project_id = ${projectId} and ${IS_LIVE}`;
+  const held = (columns: SQL): SQL => sql`select ${columns} from (
+    select changed_paths, repository from work_sessions, lateral (
+      select changed_paths, repository from tickets held
+      where held.id = work_sessions.ticket_id and held.project_id = work_sessions.project_id limit 1) held
+    where work_sessions.project_id = ${projectId} and ${IS_LIVE}
+    union all select changed_paths, repository from tickets merging
+    where merging.project_id = ${projectId} and merging.stage = 'merging') held where true`;
   // The first overlap is worked out once for the query, and spares most rows the second.
   return sql`(tickets.changed_paths <> '{}' and tickets.changed_paths && array(${held(sql`unnest(held.changed_paths)`)})
     and (tickets.repository is null or exists (${held(sql``)} and held.changed_paths && tickets.changed_paths

@@ -1,4 +1,5 @@
 // Work sessions as they are read. `lifecycle/` changes them.
+
 import type { SQL } from "drizzle-orm";
 import { and, desc, eq, getTableColumns, inArray, ne, sql } from "drizzle-orm";
 import type { Page, Paging } from "../../base/page.js";
@@ -8,6 +9,7 @@ import { IS_LIVE, workSessions } from "../../db/schema/index.js";
 import { isAnyOf } from "../../db/statement.js";
 import { lighten, notFound, queryPage, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
+import { asReported } from "./checks.js";
 import type { TicketRow } from "./ticket.js";
 import { numberOf } from "./ticket.js";
 
@@ -31,7 +33,7 @@ export interface Work {
 
 export function presentSession(row: SessionRow) {
   const { storedStatus, principalId, endedByHolder, lapseRecorded, threadSeen, bytes, ...shown } = row;
-  return withoutNulls(shown);
+  return withoutNulls({ ...shown, tests: row.tests.map(asReported) });
 }
 
 export type WorkSession = ReturnType<typeof presentSession>;

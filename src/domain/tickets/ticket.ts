@@ -7,6 +7,7 @@ import { tickets } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
 import { notFound, requireInside, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
+import { shownResults } from "./checks.js";
 import type { ContractReport } from "./contract-report.js";
 import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
 
@@ -43,7 +44,7 @@ export const placedTicket = {
 
 export type PlacedTicket = Pick<TicketRow, keyof typeof placedTicket>;
 
-const { projectId, planIsRunning, chainMinutes, changedPaths, ...stored } = getTableColumns(tickets);
+const { projectId, planIsRunning, chainMinutes, changedPaths, overdueRecorded, ...stored } = getTableColumns(tickets);
 
 const PROPOSAL = sql`from proposals where proposals.ticket_id = tickets.id and proposals.project_id = tickets.project_id`;
 const LANDINGS = sql`from (select * from landings
@@ -62,7 +63,7 @@ export const ticketColumns = {
 };
 
 /** About how many bytes `ticketColumns` has for a row. */
-export const TICKET_WEIGHT: SQL<number> = sql`(tickets.bytes
+export const TICKET_WEIGHT: SQL<number> = sql`(tickets.bytes + octet_length(tickets.checks::text)
   + coalesce((select octet_length(reports::text) ${PROPOSAL}), 0)
   + coalesce((select sum(octet_length(reports::text)) ${LANDINGS}), 0))::int`;
 
@@ -79,6 +80,8 @@ export function presentTicket({ steps, proposed, landed, ancestors, ...row }: Ti
   const { criteriaIssued, unfinishedDependencies, hasOwnRepository, stage, bytes, ...shown } = row;
   return withoutNulls({
     ...shown,
+    testResults: shownResults(row),
+    noChange: row.noChange || null,
     splitFrom: ancestors[0] ?? null,
     implementation: { steps: steps.map((step, index) => ({ order: index + 1, index, ...step })) },
     contractReports: [...(proposed ?? []), ...(landed ?? []).flat()],

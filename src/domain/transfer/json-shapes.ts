@@ -31,6 +31,17 @@ export const recordedFiles: z.ZodType<stored.RecordedFile[]> = z.array(
 
 export const testRuns: z.ZodType<stored.TestRun[]> = z.array(z.looseObject({ command: text, passed: z.boolean() }));
 
+export const checks: z.ZodType<stored.Check[]> = z.array(
+  z.looseObject({
+    name: text,
+    commit: text,
+    passed: z.boolean(),
+    url: z.url({ protocol: /^https?$/ }).optional(),
+    by: text,
+    at: text,
+  }),
+);
+
 export const discoveries: z.ZodType<stored.Discovery[]> = z.array(
   z.looseObject({ summary: text, files: texts, ticketId: text.optional() }),
 );

@@ -66,6 +66,7 @@ export const EXPORTED: readonly ExportedTable[] = [
     steps: shapes.steps,
     testResults: shapes.testRuns,
     contracts: shapes.contracts,
+    checks: shapes.checks,
     pullRequests: shapes.pullRequests,
     discoveries: shapes.discoveries,
   }),

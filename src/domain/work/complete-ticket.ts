@@ -1,31 +1,36 @@
-import { Refusal } from "../../base/errors.js";
-import { quoted, shortened, someOf } from "../../base/text.js";
+import { present } from "../../base/errors.js";
+import type { TicketStatus } from "../../base/vocabulary.js";
 import type { PassedProposal } from "../contracts/contract-gate.js";
-import { landProposal, passProposal } from "../contracts/contract-gate.js";
+import { landProposal } from "../contracts/contract-gate.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { saveSession } from "../lifecycle/claims.js";
+import { saveEvidence, saveSession } from "../lifecycle/claims.js";
 import type { Finished } from "../lifecycle/close-ticket.js";
 import { finishTicket } from "../lifecycle/close-ticket.js";
+import { noteNoChange, submitTicket } from "../lifecycle/merging.js";
+import { failByCheck } from "../lifecycle/send-back.js";
 import type { Specification } from "../specifications/specification.js";
 import { getSpecification } from "../specifications/specification.js";
+import { isSameCommit } from "../tickets/checks.js";
 import type { ContractReport } from "../tickets/contract-report.js";
-import type { SessionRow } from "../tickets/session.js";
+import type { SessionRow, Work } from "../tickets/session.js";
 import { sessionData } from "../tickets/session.js";
 import type { Ticket, TicketBrief, TicketRow } from "../tickets/ticket.js";
-import { labelOf, presentTicket } from "../tickets/ticket.js";
-import type { EvidenceInput, Missing } from "./evidence.js";
-import { missingFrom, withEvidence } from "./evidence.js";
+import { findTicket, labelOf, presentTicket } from "../tickets/ticket.js";
+import type { Delivery } from "./completion-gates.js";
+import { awaitsMerge, passGates } from "./completion-gates.js";
+import type { EvidenceInput } from "./evidence.js";
+import { withEvidence } from "./evidence.js";
 import type { SessionReference } from "./own-session.js";
 import { ownWork, requireWritable } from "./own-session.js";
 
-export interface Completion extends EvidenceInput, SessionReference {
+export interface Completion extends EvidenceInput, SessionReference, Delivery {
   summary: string;
-  branch?: string;
-  commit?: string;
 }
 
 export interface Completed {
+  /** Set where the ticket is not done yet. */
+  message?: string;
   /** Its reports are in `contracts`, and are not sent twice. */
   ticket: Omit<Ticket, "contractReports">;
   unblocked: TicketBrief[];
@@ -33,20 +38,27 @@ export interface Completed {
   contracts?: ContractReport[];
 }
 
-const NOT_SAVED =
-  "The ticket stays open, and the evidence sent with this call was not saved: send it again with the next.";
+const MESSAGES: Partial<Record<TicketStatus, string>> = {
+  merging:
+    "Your session has ended. The ticket is done once its commit is merged: open a pull request if there is none, " +
+    "and take another ticket.",
+  ready: "A check has already failed on this commit, so the ticket is back in the backlog. Its thread has the output.",
+  pending: "A check has already failed on this commit, so the ticket now waits. Its thread has the output.",
+};
 
 export async function completeTicket(tx: Writer, request: Completion): Promise<Completed> {
   const { isLatest, ...held } = await ownWork(tx, request);
-  if (held.ticket.status === "done" && isLatest) {
-    const specification = await getSpecification(tx, held.ticket.specificationId);
-    return completed({ ticket: held.ticket, unblocked: [], specification }, held.ticket.landed?.[0]);
-  }
+  if (isLatest && (held.ticket.status === "done" || held.ticket.status === "merging"))
+    return completeAgain(tx, held, request);
   requireWritable(held.ticket, held.session);
 
-  const { ticket, session } = withEvidence(held, request);
-  const proposal = await passGates(tx, ticket, session);
-  const landed = proposal ? await landProposal(tx, ticket, proposal, session.agent) : ticket;
+  const work = withEvidence(held, request);
+  const proposal = await passGates(tx, work, request);
+  if (awaitsMerge(tx, request)) return submit(tx, work, request, proposal);
+
+  const { session } = work;
+  let ticket = proposal ? await landProposal(tx, work.ticket, proposal, session.agent) : work.ticket;
+  if (request.noChange) ticket = await noteNoChange(tx, ticket);
   recordEvent(
     tx,
     "ticket.completed",
@@ -54,56 +66,57 @@ export async function completeTicket(tx: Writer, request: Completion): Promise<C
     `${session.agent} completed ${labelOf(ticket)}`,
     sessionData(ticket, session),
   );
-  const { summary, branch = null, commit = null } = request;
-  const [finished] = await Promise.all([
-    finishTicket(tx, landed),
-    saveSession(tx, { ...session, summary, branch, commit }, "completed"),
-  ]);
-  return completed(finished, proposal?.reports.length ? landed.landed?.[0] : undefined);
+  const [finished] = await Promise.all([finishTicket(tx, ticket), closeSession(tx, session, request)]);
+  return completed(finished, proposal?.reports.length ? ticket.landed?.[0] : undefined);
+}
+
+function closeSession(tx: Writer, session: SessionRow, { summary, branch, commit }: Completion): Promise<SessionRow> {
+  return saveSession(tx, { ...session, summary, branch: branch ?? null, commit: commit ?? null }, "completed");
+}
+
+async function submit(
+  tx: Writer,
+  { ticket, session }: Work,
+  request: Completion,
+  proposal?: PassedProposal,
+): Promise<Completed> {
+  const [branch, commit] = [present(request.branch), present(request.commit)];
+  await closeSession(tx, session, request);
+  await submitTicket(tx, ticket, { branch, commit });
+  const summary = `${session.agent} submitted ${labelOf(ticket)} on ${branch}`;
+  recordEvent(tx, "ticket.submitted", ticket, summary, { ...sessionData(ticket, session), branch, commit });
+  // A pipeline may be quicker than the agent. The ticket then ends as it would have in the other order.
+  const failed = ticket.checks.find(
+    (check) => !check.passed && isSameCommit(check.commit, commit) && check.at >= session.createdAt,
+  );
+  if (failed) await failByCheck(tx, await findTicket(tx, ticket.id), failed);
+  return asItStands(tx, await findTicket(tx, ticket.id), proposal?.reports);
+}
+
+/** A repeat changes nothing. A first completion that the merge has overtaken still leaves its summary and evidence. */
+async function completeAgain(tx: Writer, held: Work, request: Completion): Promise<Completed> {
+  if (held.session.summary !== null)
+    return asItStands(tx, held.ticket, held.ticket.proposed ?? held.ticket.landed?.[0]);
+  const { ticket, session } = withEvidence(held, request);
+  await closeSession(tx, session, request);
+  recordEvent(
+    tx,
+    "ticket.completed",
+    ticket,
+    `${session.agent} completed ${labelOf(ticket)}`,
+    sessionData(ticket, session),
+  );
+  return asItStands(tx, await saveEvidence(tx, ticket), ticket.landed?.[0]);
+}
+
+async function asItStands(tx: Writer, ticket: TicketRow, contracts?: ContractReport[]): Promise<Completed> {
+  return completed(
+    { ticket, unblocked: [], specification: await getSpecification(tx, ticket.specificationId) },
+    contracts,
+  );
 }
 
 function completed(finished: Finished, contracts?: ContractReport[]): Completed {
   const { contractReports, ...ticket } = presentTicket(finished.ticket);
-  return { ...finished, ticket, contracts };
-}
-
-/** A refusal names all that is missing, so that one more call is enough. */
-async function passGates(tx: Writer, ticket: TicketRow, session: SessionRow): Promise<PassedProposal | undefined> {
-  const missing = missingFrom(ticket);
-  const lacksEvidence = tx.settings.completionGate && missing.acceptanceCriteria.length + missing.tests.length > 0;
-  const outcome = await passProposal(tx, ticket).catch((error) => {
-    if (error instanceof Refusal) return error;
-    throw error;
-  });
-  if (!lacksEvidence) {
-    if (outcome instanceof Refusal) throw new Refusal(outcome.code, `${outcome.message} ${NOT_SAVED}`, outcome.details);
-    return outcome;
-  }
-  const contract = outcome instanceof Refusal ? outcome : undefined;
-  const also = contract ? ` Also: ${contract.message}` : "";
-  throw new Refusal("gate_failed", `${whatIsMissing(ticket, session, missing)}${also} ${NOT_SAVED}`, {
-    missing: { ...missing, ...(isObject(contract?.details.missing) && contract.details.missing) },
-  });
-}
-
-const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
-
-/** The problems in words, and the next call with a place for all that the ticket still lacks without this call's. */
-function whatIsMissing(ticket: TicketRow, { id: sessionId }: SessionRow, missing: Missing): string {
-  const problems = [
-    ...missing.acceptanceCriteria.map(({ id, description }) => `${id} is not validated (${quoted(description)})`),
-    ...missing.tests.map(
-      ({ command, latestRun }) => `${quoted(command)} ${latestRun === "none" ? "has no recorded run" : "failed"}`,
-    ),
-  ];
-  const call = {
-    ...{ ticketId: ticket.id, sessionId, summary: "…" },
-    acceptanceCriteria: ticket.acceptanceCriteria.map(({ id }) => ({ id, validated: true, evidence: "…" })),
-    tests: ticket.testCommands.map((command) => ({ command, passed: true })),
-  };
-  return (
-    `#${ticket.ticketNumber} is not done: ${someOf(problems)}. Check each, and once it holds call ` +
-    `complete_work_session(${shortened(JSON.stringify(call), 4000)}). A criterion that does not apply takes ` +
-    "waivedBecause in place of validated. If you cannot get there, send action_work_session a failure."
-  );
+  return { message: MESSAGES[ticket.status], ...finished, ticket, contracts };
 }

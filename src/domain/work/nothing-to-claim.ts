@@ -110,7 +110,8 @@ async function survey(tx: Reader, { specificationId, tags, repository }: ReadyFi
 const WORTH_WAITING: [keyof Groups, (names: string) => string][] = [
   [
     "overlapping",
-    (names) => `Each ready ticket (${names}) would change a file or contract that an active ticket is changing.`,
+    (names) =>
+      `Each ready ticket (${names}) would change a file or contract that an active or merging ticket is changing.`,
   ],
   ["active", (names) => `No ticket is ready while others are being worked on: ${names}.`],
   ["merging", (names) => `No ticket is ready until a merge: ${names}.`],

@@ -6,6 +6,7 @@ import type { Writer } from "../core/tenant.js";
 import type { Author } from "../lifecycle/blocks.js";
 import { askQuestion, countFailure, unblock } from "../lifecycle/blocks.js";
 import { endSessions, saveEvidence, saveSession } from "../lifecycle/claims.js";
+import { asReported } from "../tickets/checks.js";
 import { withinListLimit } from "../tickets/list-limit.js";
 import type { Holder, SessionRow, Work, WorkSession } from "../tickets/session.js";
 import { getSession, holderOf, presentSession, sessionData } from "../tickets/session.js";
@@ -77,7 +78,7 @@ export async function recordProgress(tx: Writer, request: Progress): Promise<Pro
     sessionId: session.id,
     ...presentSession(session),
     // The agent has just sent the output, and does not need it back.
-    tests: session.tests.map(({ command, passed }) => ({ command, passed })),
+    tests: session.tests.map(({ command, passed }) => asReported({ command, passed })),
     missing: missingFrom(saved),
     newComments,
     ticket:

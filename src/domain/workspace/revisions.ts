@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, lt, lte, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, lt, lte, ne, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { mapPage, type Page, type Paging } from "../../base/page.js";
@@ -74,6 +74,16 @@ export async function commitRevision(
     revision,
   });
   return { revision, changed };
+}
+
+/** Returns how many of the files that changed. */
+export async function markBehind(tx: Writer, paths: string[], behind: boolean): Promise<number> {
+  const marked = await tx.db
+    .update(fileVersions)
+    .set({ behind })
+    .where(and(standingAt(tx), isAnyOf(fileVersions.path, paths), ne(fileVersions.behind, behind)))
+    .returning({ path: fileVersions.path });
+  return marked.length;
 }
 
 export function requireRoomForFiles(count: number): void {

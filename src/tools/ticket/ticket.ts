@@ -7,6 +7,8 @@ import { fileTicket } from "../../domain/backlog/create-ticket.js";
 import { editTicket } from "../../domain/backlog/edit-ticket.js";
 import { splitTicket } from "../../domain/backlog/split-ticket.js";
 import type { Writer } from "../../domain/core/tenant.js";
+import { reportCheck } from "../../domain/merge/report-check.js";
+import { reportMerge } from "../../domain/merge/report-merge.js";
 import * as input from "../../domain/tickets/input.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
 import { briefOf } from "../../domain/tickets/ticket.js";
@@ -98,14 +100,35 @@ const operations = {
     example: { ticketId: "#7", text: "30 days." },
     run: changing(answer),
   }),
+  merged: defineAction({
+    role: "ci",
+    input: z.object({ ticketId: id, commit: id }),
+    example: { ticketId: "#7", commit: "9fceb02" },
+    run: changing(reportMerge),
+  }),
+  check: defineAction({
+    role: "ci",
+    input: z.object({
+      ...{ ticketId: id, commit: id, name: title, passed: z.boolean() },
+      output: z.string().max(LIMITS.textCharacters).optional(),
+      url: z
+        .url({ protocol: /^https?$/ })
+        .max(2000)
+        .optional(),
+    }),
+    example: { ticketId: "#7", commit: "9fceb02", name: "npm test", passed: false, output: "1 failed" },
+    run: changing(reportCheck),
+  }),
 };
+
+const texts = listOf(text);
 
 export const ticket = defineOperations({
   name: "ticket",
   description:
     "Everyday changes, also to a running plan. create: a title is enough, and claim: true starts work on it (with epicId " +
     "it joins a plan, and needs description, acceptanceCriteria and steps). The rest take ticketId. edit. split (tickets: " +
-    "parts as for create, each with criteria and steps; dependsOn takes their keys). cancel and reopen (reason). " +
+    "each part needs acceptanceCriteria and steps; dependsOn takes their keys). cancel and reopen (reason). " +
     "comment (text). answer (text) settles a blocked ticket's question.",
   selector: "operation",
   operations,
@@ -113,21 +136,34 @@ export const ticket = defineOperations({
   shortened: {
     key: false,
     blueprintIds: false,
-    contracts: false,
-    acceptanceCriteria: listOf(text),
-    steps: listOf(text),
-    clear: listOf(text),
-    tickets: listOf(z.object({})),
+    acceptanceCriteria: texts,
+    steps: texts,
+    addCriteria: texts,
+    removeCriteria: texts.describe('By id, as "ac-1"'),
+    tickets: listOf(
+      z
+        .object({
+          title,
+          key: id,
+          description: text,
+          acceptanceCriteria: texts,
+          steps: texts,
+          testCommands: texts,
+          dependsOn: texts,
+        })
+        .partial()
+        .required({ title: true }),
+    ),
   },
 });
 
 export const ticketForWorkers = narrowed(ticket, {
   description:
     "create files a ticket: a title is enough, and claim: true starts work on it. The rest take ticketId. split (tickets: " +
-    "parts with key, title, acceptanceCriteria, steps, dependsOn). cancel and reopen (reason). comment and answer (text). edit.",
+    "each part needs acceptanceCriteria and steps). cancel and reopen (reason). comment and answer (text). edit.",
   operations: ["create", "edit", "split", "cancel", "reopen", "comment", "answer"],
   hidden: [
     ...["complexity", "estimatedMinutes", "tags", "addTags", "removeTags", "clear", "epicId"],
-    ...["notBefore", "assignee", "repository", "questionId", "steps", "testCommands", "removeDependsOn"],
+    ...["notBefore", "assignee", "repository", "questionId", "contracts"],
   ],
 });

@@ -13,7 +13,7 @@ export const completeWorkSession = defineTool({
   description:
     "Finish a ticket that you hold. It is refused unless every acceptance criterion is validated or waived, every " +
     "testCommand's latest run passed, and each contract that it changes has a proposal that breaks no client. Send the " +
-    "evidence here, or earlier with action_work_session. Report only what you ran.",
+    "evidence here, or earlier with action_work_session. Report only what you ran. Give branch and commit: with awaitMerge, or where the team wants it, it is done once merged.",
   role: "write",
   input: z.object({
     ticketId,
@@ -21,6 +21,8 @@ export const completeWorkSession = defineTool({
     summary: text,
     branch: title.optional(),
     commit: title.optional(),
+    awaitMerge: z.boolean().optional(),
+    noChange: z.boolean().optional().describe("It needed no commit"),
     ...evidenceInput.shape,
   }),
   example: {

@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { documentText, id, paging, path, revision, text, wholeNumber } from "../../base/fields.js";
+import { documentText, id, paging, path, revision, text, title, wholeNumber } from "../../base/fields.js";
 import { approveProposal, declineProposal, waitingProposals } from "../../domain/contracts/approvals.js";
 import { unguard } from "../../domain/contracts/guards.js";
 import { acknowledgeBreak } from "../../domain/contracts/land.js";
+import { listApprovals } from "../../domain/contracts/standing-approvals.js";
 import { listFiles } from "../../domain/documents/list-files.js";
+import { withdrawProposal } from "../../domain/documents/propose.js";
 import { readDocument } from "../../domain/documents/read-file.js";
 import { revert, uploadFile } from "../../domain/documents/upload.js";
 import { history, prune } from "../../domain/workspace/revisions.js";
@@ -31,6 +33,7 @@ export const workspace = defineOperations({
     "wait for approval). Admins: approve and decline (ticketId, reason), acknowledge (revision), unguard (path), prune. " +
     "Send a large file with `specyard push`.",
   selector: "operation",
+  shortened: { branch: false, repository: false },
   operations: {
     put: defineAction({
       role: "write",
@@ -68,6 +71,16 @@ export const workspace = defineOperations({
       input: z.object(paging()),
       page: "items",
       run: (args, { tenant }: Call) => waitingProposals(tenant, args),
+    }),
+    withdraw: defineAction({
+      role: "write",
+      input: z.object({ ticketId: id, sessionId: id.optional() }),
+      run: writing(withdrawProposal),
+    }),
+    approvals: defineAction({
+      role: "read",
+      input: z.object({ ticketId: id.optional(), branch: title.optional(), repository: title.optional() }),
+      run: reading(listApprovals),
     }),
     revert: defineAction({
       role: "write",
@@ -108,6 +121,6 @@ export const workspace = defineOperations({
 
 export const workspaceForWorkers = narrowed(workspace, {
   description: "Read an API document (get), or propose a new version for your ticket (put), as howToPropose shows.",
-  operations: ["put", "get"],
+  operations: ["put", "get", "withdraw"],
   hidden: ["revision"],
 });
