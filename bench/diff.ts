@@ -1,11 +1,12 @@
 // Measures `specyard diff` on GitHub's REST description, as whole processes. Run it with `npm run bench:diff`.
+// To measure other pairs of JSON files in its place: npm run bench:diff -- before.json after.json [...]
 import { statSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { join } from "node:path";
-import { CACHE, install, jsonPair, scaledPair, yamlPair } from "./diff/documents.js";
+import { CACHE, install, jsonPair, patternPair, scaledPair, yamlPair } from "./diff/documents.js";
 import { type Measurement, measure } from "./diff/measure.js";
 
-const TARGETS = { seconds: 3, mebibytes: 2.5 };
+const TARGETS = { seconds: 2, mebibytes: 2.5 };
 
 const READ = 'const [before, after] = process.argv.slice(1).map((file) => JSON.parse(fs.readFileSync(file, "utf8")));';
 const PEER = `require(${JSON.stringify(join(CACHE, "node_modules", "api-smart-diff"))}).apiCompare(before, after);`;
@@ -27,14 +28,25 @@ function print(rows: Map<string, Measurement>, base: Measurement): void {
   console.table(Object.fromEntries(table));
 }
 
-install();
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(2)}`);
 
+const againstFloor = (files: string[]) =>
+  measure({ "floor: read and JSON.parse": ["-e", READ, ...files], "specyard diff": specyard(files) }, 9);
+
+function printPair(title: string, files: string[]): void {
+  console.log(`\n${title}, ${megabytes(files)}; ratios to the floor`);
+  const rows = againstFloor(files);
+  const [base] = rows.values();
+  if (base) print(rows, base);
+}
+
+const given = process.argv.slice(2);
+for (let index = 0; index < given.length; index += 2) printPair(`${given[index]}`, given.slice(index, index + 2));
+if (given.length > 0) process.exit();
+
+install();
 console.log(`\n@octokit/openapi 19.0.0 against 20.0.0, ${megabytes(jsonPair)} each; ratios to the floor`);
-const main = measure(
-  { "floor: read and JSON.parse": ["-e", READ, ...jsonPair], "specyard diff": specyard(jsonPair) },
-  9,
-);
+const main = againstFloor(jsonPair);
 const [floor, ours] = main.values();
 if (!floor || !ours) throw new Error("Nothing was measured");
 const others = {
@@ -51,6 +63,8 @@ const scaling = measure(
   3,
 );
 print(scaling, [...scaling.values()][0] ?? floor);
+
+printPair("200 strings gain a pattern of 120 alternatives each", patternPair());
 
 for (const key of ["seconds", "mebibytes"] as const) {
   const isMet = ours[key] <= TARGETS[key] * floor[key];

@@ -15,11 +15,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   domain: ["db", "comparison", "diff", BASE],
   "tools/core": [BASE],
   "tools/diff": DIFF_TOOLS,
-  "specdiff-mcp": DIFF_TOOLS,
+  "cli/repository-file": ["diff"],
+  "specdiff-mcp": ["cli/repository-file", ...DIFF_TOOLS],
   tools: ["domain", ...DIFF_TOOLS],
   jobs: ["domain", "db", BASE],
   http: ["tools", "jobs", "domain", "db", ...DIFF_TOOLS],
-  cli: ["http", "tools", "domain", ...DIFF_TOOLS],
+  cli: ["cli/repository-file", "http", "tools", "domain", ...DIFF_TOOLS],
   [BASE]: [],
 };
 
@@ -37,7 +38,10 @@ const IMPORT = /(?:^(?:import|export)( type)?\b[^;"]*?from |\bimport\(|^import )
 const OUTSIDE_WORLD = /^(node:)?(fs|net|https?|child_process|timers|perf_hooks)\b/;
 
 function layerOf(file: string): string {
-  return Object.keys(MAY_IMPORT).find((layer) => file.startsWith(`${layer}/`) || file === `${layer}.ts`) ?? BASE;
+  return (
+    Object.keys(MAY_IMPORT).find((layer) => file.startsWith(`${layer}/`) || file.replace(/\.[jt]s$/, "") === layer) ??
+    BASE
+  );
 }
 
 function domainProblemsIn(file: string, source: string): string[] {

@@ -49,6 +49,21 @@ export function scaledPair(copies: number): string[] {
   });
 }
 
+/** Unanchored choices are the patterns whose automata cost the most. */
+export function patternPair(): string[] {
+  const word = (number: number) => String.fromCharCode(65 + (number % 26), 97 + ((number * 7 + (number >> 4)) % 26));
+  const pattern = (seed: number) => `(${Array.from({ length: 120 }, (_, index) => word(seed + index)).join("|")})`;
+  return SIDES.map((side) => {
+    const schemas = Array.from({ length: 200 }, (_, index) => ({
+      type: "string",
+      pattern: side === "after" ? pattern(index) : undefined,
+    }));
+    const file = join(CACHE, `${side}.patterns.json`);
+    writeFileSync(file, JSON.stringify({ type: "object", properties: { ...schemas } }));
+    return file;
+  });
+}
+
 function derive(extension: string, convert: (text: string) => string): string[] {
   return jsonPair.map((source, index) => {
     const file = join(CACHE, `${SIDES[index]}.${extension}`);

@@ -35,6 +35,7 @@ const LIMIT_ROWS: Record<keyof typeof LIMITS, [what: string, limit: string]> = {
   entityBytes: ["All the text of one ticket, work session or specification", mebibytes(LIMITS.entityBytes)],
   pageBytes: ["A page, past which it ends early with `nextOffset`", mebibytes(LIMITS.pageBytes)],
   comparisonBytes: ["The files that one comparison reads, compressed", mebibytes(LIMITS.comparisonBytes)],
+  policyBytes: ["A project's `policy`, as JSON", count(LIMITS.policyBytes, "bytes")],
   wildcardsPerGlob: ["`*`, `**` and `{a,b}` in one glob", count(LIMITS.wildcardsPerGlob)],
   waitSeconds: ["A claim's wait", count(LIMITS.waitSeconds, "s")],
   noticeCharacters: ["A reason, where a notice or a finding repeats it", count(LIMITS.noticeCharacters, "characters")],
@@ -58,7 +59,7 @@ export function settingsReference(): string {
   const settings = Object.entries(jsonSchemaOf(settingsSchema).properties ?? {}).map(([name, setting]) => [
     code(name),
     code(signature(setting)),
-    code(defaults.get(name)),
+    defaults.has(name) ? code(defaults.get(name)) : "",
     prose(setting.description ?? ""),
   ]);
   return page(

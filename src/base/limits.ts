@@ -25,6 +25,7 @@ export const LIMITS = {
   pageBytes: 8 * MIB,
   /** The compressed files that one comparison reads. */
   comparisonBytes: 64 * MIB,
+  policyBytes: 100_000,
   wildcardsPerGlob: 20,
   waitSeconds: 25,
   titleCharacters: 500,

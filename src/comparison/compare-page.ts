@@ -3,6 +3,8 @@ import { type Change, type CompareOptions, type DiffResult, passes, reaches, typ
 import type { ComparisonPage, PageOptions, ShownChange } from "./types.js";
 
 const OPERATIONS_SHOWN = 10;
+/** Of the schemas that no operation reaches, and of the accepted changes that do nothing. */
+export const NAMES_SHOWN = 50;
 
 /** One side of a comparison, not yet parsed. */
 export type Unparsed = { text: string } | { root: string; bytesOf(path: string): Uint8Array | undefined };
@@ -59,6 +61,9 @@ export function comparePage(before: Unparsed, after: Unparsed, options: PageOpti
   });
   return {
     ...result,
+    unreachedSchemas: result.unreachedSchemas?.slice(0, NAMES_SHOWN),
+    unmatchedAccepts: result.unmatchedAccepts?.slice(0, NAMES_SHOWN),
+    expiredAccepts: result.expiredAccepts?.slice(0, NAMES_SHOWN),
     passed: passes(result.summary, failOn),
     failOn,
     changes: page(changes).map(showChange),

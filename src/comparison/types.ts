@@ -2,7 +2,7 @@ import type { Change, CompareOptions, DiffResult, Severity } from "../diff/resul
 
 export type Source = { text: string } | { path: string; revision?: number; ticketId?: string };
 
-export interface PageOptions extends Pick<CompareOptions, "kind" | "direction" | "ignoreRules"> {
+export interface PageOptions extends Pick<CompareOptions, "kind" | "direction" | "ignoreRules" | "policy" | "today"> {
   failOn: Severity | "none";
   minSeverity: Severity;
   limit: number;
@@ -25,7 +25,7 @@ export interface ComparisonPage extends DiffResult {
   partOf?: string[];
   message?: string;
   /** These three are set where the comparison went through a workspace's documents. */
-  documents?: { path: string; summary: DiffResult["summary"] }[];
+  documents?: { path: string; summary: DiffResult["summary"]; unreachedSchemas?: string[] }[];
   notCompared?: { path: string; reason: string }[];
   /** Changed files that no document references. */
   unused?: string[];

@@ -3,8 +3,11 @@ import { join, relative, sep } from "node:path";
 import { Refusal } from "../base/errors.js";
 import { LIMITS, MIB } from "../base/limits.js";
 import { quoted } from "../base/text.js";
+import { findRepositoryFile } from "../cli/repository-file.js";
 import { comparePage, type Unparsed } from "../comparison/compare-page.js";
 import type { Comparer, Source } from "../comparison/types.js";
+import { dateOf } from "../diff/policy/dates.js";
+import type { Policy } from "../diff/result.js";
 import { leadsOutside, resolveInsideCwd } from "./resolve-inside-cwd.js";
 
 function isFile(path: string): boolean {
@@ -40,7 +43,23 @@ function open(cwd: string, source: Source): Unparsed {
   };
 }
 
+/** Read for each call, since the server outlives edits to the file. */
+function policyIn(cwd: string): Policy | undefined {
+  try {
+    return findRepositoryFile(cwd)?.policy;
+  } catch (error) {
+    throw error instanceof Error ? new Refusal("invalid_document", error.message) : error;
+  }
+}
+
 /** The diff tools over a folder on this machine. */
 export function folderComparer(cwd: string): Comparer {
-  return { compare: async (before, after, options) => comparePage(open(cwd, before), open(cwd, after), options) };
+  return {
+    compare: async (before, after, options) =>
+      comparePage(open(cwd, before), open(cwd, after), {
+        ...options,
+        policy: policyIn(cwd),
+        today: dateOf(new Date()),
+      }),
+  };
 }

@@ -73,3 +73,16 @@ it("can be embedded and extended", async () => {
   expect(resolveInsideCwd(cwd, "..dots/../a.json")).toBe(join(cwd, "a.json"));
   expect(parseDocumentText("a: 1", "x.yaml")).toEqual({ a: 1 });
 });
+
+it("follows the policy in specyard.yaml as it is at each call", async () => {
+  const under = (text) => {
+    writeFileSync(join(cwd, "specyard.yaml"), text);
+    return compare({ beforePath: "text.yaml", afterPath: "after.json" });
+  };
+  expect(JSON.parse(await under("policy: {severities: {type-changed: warning}}"))).toMatchObject({
+    passed: true,
+    changes: [{ line: 1 }],
+  });
+  expect(await under("policy:\n  typo: 1")).toContain("specyard.yaml, line 2: policy.typo is unknown");
+  expect(JSON.parse(await under("")).passed).toBe(false);
+});

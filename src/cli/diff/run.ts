@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { compare } from "../../diff/compare.js";
 import { formatResult, type ReportFormat } from "../../diff/format/index.js";
-import { isDate } from "../../diff/policy/dates.js";
+import { dateOf, isDate } from "../../diff/policy/dates.js";
 import {
   type CompareOptions,
   type DiffResult,
@@ -41,7 +41,7 @@ function tuneForShortRun(): void {
 
 export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {
   const { kind, direction, examples, failOn, minSeverity, ignore: ignoreRules } = flags;
-  const today = flags.today ?? new Date().toISOString().slice(0, 10);
+  const today = flags.today ?? dateOf(new Date());
   checkFlags(flags, today);
   const file = flags.accept ? policyFileToWrite(flags.config) : readPolicyFile(flags.config);
 

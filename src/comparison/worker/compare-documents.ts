@@ -5,14 +5,14 @@ import { DocumentError } from "../../diff/document-error.js";
 import { summarise } from "../../diff/report/changes.js";
 import { shortHash } from "../../diff/report/fingerprint.js";
 import { type Change, type CompareOptions, type DiffResult, passes, SEVERITIES } from "../../diff/result.js";
-import { compareSides, showChange } from "../compare-page.js";
+import { compareSides, NAMES_SHOWN, showChange } from "../compare-page.js";
 import type { FileIndex } from "../file-index.js";
 import { manifestOf, reachedFrom } from "../file-index.js";
 import type { ComparisonPage, PageOptions } from "../types.js";
 import type { Contents } from "./snapshot.js";
 import { Snapshot } from "./snapshot.js";
 
-export type Difference = Pick<DiffResult, "changes"> & Partial<Pick<DiffResult, "kind">>;
+export type Difference = Pick<DiffResult, "changes" | "unreachedSchemas"> & Partial<Pick<DiffResult, "kind">>;
 
 /** The same files always give the same hash, whatever the engine makes of them. */
 export function hashOfComparison(before: Snapshot, after: Snapshot, root: string): string {
@@ -67,8 +67,8 @@ export function compareRevisions({ contents, documents, part, options, ...job }:
   const notCompared: { path: string; reason: string }[] = [];
   const found = documents.flatMap((path) => {
     try {
-      const { kind, changes } = compareDocument(before, after, path, { ...engineOptions, examples });
-      return { path, kind, changes: changes.filter(counts) };
+      const { kind, changes, unreachedSchemas } = compareDocument(before, after, path, { ...engineOptions, examples });
+      return { path, kind, changes: changes.filter(counts), unreachedSchemas };
     } catch (error) {
       if (!(error instanceof DocumentError) || error.code !== "invalid_document") throw error;
       notCompared.push({ path, reason: error.message });
@@ -83,7 +83,11 @@ export function compareRevisions({ contents, documents, part, options, ...job }:
     ...totals,
     passed: passes(totals.summary, failOn) && (notCompared.length === 0 || failOn === "none"),
     failOn,
-    documents: found.map(({ path, changes }) => ({ path, summary: summarise(changes).summary })),
+    documents: found.map(({ path, changes, unreachedSchemas }) => ({
+      path,
+      summary: summarise(changes).summary,
+      unreachedSchemas: unreachedSchemas?.slice(0, NAMES_SHOWN),
+    })),
     notCompared: notCompared.length > 0 ? notCompared : undefined,
     changes: wanted.slice(offset, offset + limit).map(showChange),
     nextOffset: offset + limit < wanted.length ? offset + limit : undefined,

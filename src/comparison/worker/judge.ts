@@ -1,10 +1,11 @@
 // The comparisons behind the contract gate. What it makes of them is in `domain/contracts`.
 
+import { sha256 } from "../../base/ids.js";
 import { latestBy } from "../../base/lists.js";
 import { DocumentError } from "../../diff/document-error.js";
 import { summarise } from "../../diff/report/changes.js";
-import type { Change, DiffResult } from "../../diff/result.js";
-import { showChange } from "../compare-page.js";
+import type { Change, CompareOptions, DiffResult } from "../../diff/result.js";
+import { NAMES_SHOWN, showChange } from "../compare-page.js";
 import type { FileIndex } from "../file-index.js";
 import { reachedFrom } from "../file-index.js";
 import type { ShownChange } from "../types.js";
@@ -38,6 +39,7 @@ export interface JudgeJob {
   /** A document that is not `required` is left out if it cannot be compared. */
   documents: { path: string; required: boolean; lastWhole?: LastWhole }[];
   rule: GateRule;
+  options: Pick<CompareOptions, "policy" | "today">;
 }
 
 export interface Verdict extends Omit<DiffResult, "kind">, Pick<Difference, "kind"> {
@@ -46,7 +48,7 @@ export interface Verdict extends Omit<DiffResult, "kind">, Pick<Difference, "kin
   changes: ShownChange[];
   /** One for each change that needs approval. */
   fingerprints: string[];
-  /** The hash of every file on both sides. */
+  /** The hash of every file on both sides, and of the policy and the day where there is a policy. */
   comparison: string;
   /** The first messages of those changes for each operation that they reach. "" stands for all operations. */
   broken: [operation: string, messages: string[]][];
@@ -56,7 +58,7 @@ const doubt = (comparison: string, message: string, file?: string): Change =>
   changeToFiles(comparison, { code: "unverified-change", severity: "warning", message, file });
 
 export function judge(job: JudgeJob): Verdict[] {
-  const { contents, changed, rule } = job;
+  const { contents, changed, rule, options } = job;
   const [before, after] = [new Snapshot(job.before, contents, "before"), new Snapshot(job.after, contents, "after")];
   const earlier = new Map<FileIndex, Snapshot>();
   const isGated = ({ severity, code }: Change): boolean =>
@@ -66,13 +68,14 @@ export function judge(job: JudgeJob): Verdict[] {
     const comparison = hashOfComparison(before, after, path);
     const shown = (changes: readonly Change[]): Change[] =>
       changes.toSorted((a, b) => Number(isGated(b)) - Number(isGated(a))).slice(0, most);
-    const compare = (from: Snapshot, to: Snapshot): Difference => compareOrDoubt(from, to, path, shown);
+    const compare = (from: Snapshot, to: Snapshot): Difference =>
+      compareOrDoubt(from, to, path, { ...options, examples: shown });
     const [was, is] = [reachedFrom(job.before, [path]), reachedFrom(job.after, [path])];
     const differs = (file: string): boolean => job.before.get(file)?.hash !== job.after.get(file)?.hash;
     const edited = changed.filter((file) => was.has(file) && before.has(file) && differs(file));
     const supplied = changed.filter((file) => was.has(file) && !before.has(file) && after.has(file));
 
-    const difference = edited.length + supplied.length === 0 ? { changes: [] } : compare(before, after);
+    const difference: Difference = edited.length + supplied.length === 0 ? { changes: [] } : compare(before, after);
     let { changes } = difference;
     let gated = changes.filter(isGated);
     if (lastWhole !== undefined) {
@@ -106,7 +109,9 @@ export function judge(job: JudgeJob): Verdict[] {
       );
     [changes, gated] = [changes.concat(doubts), gated.concat(doubts)];
     return {
-      ...{ path, kind: difference.kind, comparison },
+      ...{ path, kind: difference.kind },
+      comparison: options.policy ? sha256(JSON.stringify([comparison, options])).slice(0, 32) : comparison,
+      unreachedSchemas: difference.unreachedSchemas?.slice(0, NAMES_SHOWN),
       ...summarise(changes),
       changes: shown(changes).map(showChange),
       fingerprints: gated.map(({ fingerprint }) => fingerprint),
@@ -131,14 +136,9 @@ function isNoLongerApi(before: unknown, after: unknown, keepsItsReferences: bool
 }
 
 /** A stored document that cannot be compared must not hold its ticket for ever, so an admin may vouch for the change. */
-function compareOrDoubt(
-  before: Snapshot,
-  after: Snapshot,
-  root: string,
-  examples: (changes: readonly Change[]) => Change[],
-): Difference {
+function compareOrDoubt(before: Snapshot, after: Snapshot, root: string, options: CompareOptions): Difference {
   try {
-    return compareDocument(before, after, root, { examples });
+    return compareDocument(before, after, root, options);
   } catch (error) {
     if (!(error instanceof DocumentError) || error.code !== "invalid_document") throw error;
     if (error.side !== "before" && JSON.stringify(before.read(root)) !== "{}") throw error;

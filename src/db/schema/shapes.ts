@@ -11,6 +11,8 @@ export interface Settings {
   leaseSeconds: number;
   maxAttempts: number;
   claimOrder: ClaimOrder;
+  /** As an admin wrote it. The diff engine checks and reads it. */
+  policy?: Record<string, unknown> | null;
 }
 
 export interface Criterion {

@@ -11,3 +11,8 @@ export function dayOf(text: string | undefined): number | undefined {
 export function isDate(value: unknown): boolean {
   return typeof value === "string" && value.length === 10 && dayOf(value) !== undefined;
 }
+
+/** The day of a moment in UTC, as YYYY-MM-DD. */
+export function dateOf(moment: Date): string {
+  return moment.toISOString().slice(0, 10);
+}

@@ -31,7 +31,14 @@ function must(holds: (value: unknown) => boolean, be: string): Check {
 }
 
 function text(be: string, pattern = /\S/): Check {
-  return must((value) => typeof value === "string" && value.length <= MAX_TEXT && pattern.test(value), be);
+  return must(
+    (value) => typeof value === "string" && value.length <= MAX_TEXT && pattern.test(value) && isStorable(value),
+    be,
+  );
+}
+
+function isStorable(value: string): boolean {
+  return value.isWellFormed() && !value.includes("\0");
 }
 
 function list(item: Check, most: number, example: string): Check {

@@ -11,12 +11,15 @@ export function breakingChange(refused: Verdict[], nextStep: string): Refusal {
     changes.slice(0, fingerprints.length).map((change) => ({ document: path, ...change })),
   );
   const total = refused.reduce((sum, { fingerprints }) => sum + fingerprints.length, 0);
-  const lines = changes.slice(0, CHANGES_IN_MESSAGE).map(({ code, message, operations, example }) => {
-    const payload = example ? JSON.stringify(example.value) : "";
-    const proof =
-      example && payload.length <= EXAMPLE_CHARACTERS ? ` Valid only ${example.validIn} the change: ${payload}` : "";
-    return `- ${code}${operations?.length ? ` (${operations.join(", ")})` : ""}: ${message}${proof}`;
-  });
+  const lines = changes
+    .slice(0, CHANGES_IN_MESSAGE)
+    .map(({ code, message, operations, example, document, file = document, side, line }) => {
+      const place = line ? ` ${side === "before" ? "Was at" : "At"} ${file}:${line}.` : "";
+      const payload = example ? JSON.stringify(example.value) : "";
+      const proof =
+        example && payload.length <= EXAMPLE_CHARACTERS ? ` Valid only ${example.validIn} the change: ${payload}` : "";
+      return `- ${code}${operations?.length ? ` (${operations.join(", ")})` : ""}: ${message}${place}${proof}`;
+    });
   const documents = someOf(refused.map(({ path }) => path));
   return new Refusal(
     "breaking_change",

@@ -6,6 +6,7 @@ import { overlay, reachedFrom } from "../../comparison/file-index.js";
 import type { Verdict as Comparison, GateRule, JudgeJob } from "../../comparison/worker/judge.js";
 import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import type { Writer } from "../core/tenant.js";
+import { policyOf } from "../projects/settings.js";
 import { contentsOf } from "../workspace/contents.js";
 import { indexFrom, referrersOf } from "../workspace/files.js";
 import { guardedAmong } from "./guarded-paths.js";
@@ -48,17 +49,26 @@ export async function judgeChanges(tx: Writer, request: JudgeRequest): Promise<V
   const roots = [...guarded, ...(declared ? changed.filter((path) => !covered.has(path)) : [])];
   if (roots.length === 0) return [];
 
+  // An earlier revision is judged for an approval that release 1.0 stored, and that release had no policy.
+  const options = revision === undefined ? policyOf(tx.settings) : {};
   // The key holds the hash of every file compared, so the commit rests on exactly what was judged.
   const versions = [...before.values()].map(({ path, hash, revision }) => [path, hash, revision]);
   const key = sha256(
-    JSON.stringify([roots, guarded.size, enforced, versions.sort(), changes.map(({ path, hash }) => [path, hash])]),
+    JSON.stringify([
+      roots,
+      guarded.size,
+      enforced,
+      options,
+      versions.sort(),
+      changes.map(({ path, hash }) => [path, hash]),
+    ]),
   );
   return tx.outside(key, async (tenant) => {
     async function load(): Promise<JudgeJob> {
       const lastWhole = await tenant.read((read) => findLastWhole(read, before, changes, [...guarded]));
       const earlier = [...lastWhole.values()].flatMap((each) => (typeof each === "string" ? [] : each.index));
       return {
-        ...{ before, after, changed, rule: NEEDS_APPROVAL },
+        ...{ before, after, changed, options, rule: NEEDS_APPROVAL },
         contents: await contentsOf(tenant, unique([before, after, ...earlier]), fresh),
         documents: roots.map((path) => ({
           path,

@@ -6,6 +6,6 @@ export function reportOf(
   verdict: Verdict,
   state: Pick<ContractReport, "needsApproval" | "approval" | "comparedWith">,
 ): ContractReport {
-  const { path, kind, summary, recommendedBump, changes } = verdict;
-  return { path, passed: !hasBreaks(verdict), ...state, kind, summary, recommendedBump, changes };
+  const { path, kind, summary, recommendedBump, unreachedSchemas, changes } = verdict;
+  return { path, passed: !hasBreaks(verdict), ...state, kind, summary, recommendedBump, unreachedSchemas, changes };
 }

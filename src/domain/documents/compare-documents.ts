@@ -6,6 +6,8 @@ import type { Comparer, ComparisonPage, PageOptions, Revisions, Source } from ".
 import { proposedBy } from "../contracts/proposed-files.js";
 import type { Reader, Tenant } from "../core/tenant.js";
 import { workspacePath } from "../core/workspace-path.js";
+import { getProject } from "../projects/project.js";
+import { policyOf } from "../projects/settings.js";
 import { locateTicket } from "../tickets/resolve-tickets.js";
 import { contentsOf } from "../workspace/contents.js";
 import { changedBetween, indexFrom, latestRevision, noSuchFile, requireRevision } from "../workspace/files.js";
@@ -72,8 +74,13 @@ export function workspaceComparer(tenant: Tenant): Comparer {
     }));
   }
 
+  async function withPolicy(options: PageOptions): Promise<PageOptions> {
+    return { ...options, ...policyOf((await tenant.read(getProject)).settings) };
+  }
+
   return {
-    async compare(before, after, options) {
+    async compare(before, after, asked) {
+      const options = await withPolicy(asked);
       const stored = [after, before].find((source) => "path" in source);
       if (!stored) return alone(before, after, options);
       const path = workspacePath(stored.path);
@@ -114,7 +121,7 @@ export function workspaceComparer(tenant: Tenant): Comparer {
         const unused = rolesIn(is, changed).filter(({ path, role }) => role === "unused" && is.index.get(path)?.hash);
         return { sides: [before, after] satisfies [Moment, Moment], documents: documents.sort(), unused };
       });
-      const page = await throughDocuments(documents, sides, options);
+      const page = await throughDocuments(documents, sides, await withPolicy(options));
       return unused.length > 0 ? { ...page, unused: unused.map(({ path }) => path) } : page;
     },
   };

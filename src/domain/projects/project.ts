@@ -38,7 +38,7 @@ export async function updateProject(
     .where(eq(projects.id, tx.projectId))
     .returning(projectColumns);
   const named = Object.entries({ name: changes.name, ...changes.settings }).filter(([, value]) => value !== undefined);
-  const summary = named.map(([name, value]) => `${name} to ${value}`).join(", ");
+  const summary = named.map(([name, value]) => (name === "policy" ? name : `${name} to ${value}`)).join(", ");
   if (summary)
     recordEvent(tx, "project.updated", {}, `Set the project's ${summary}`, { fields: named.map(([name]) => name) });
   return present(project);

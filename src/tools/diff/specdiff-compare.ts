@@ -17,7 +17,7 @@ const input = z.object({
   beforeRevision: revision.optional(),
   afterRevision: revision.optional(),
   afterTicketId: id.optional().describe("Compare this ticket's proposal"),
-  kind: z.enum(["auto", "openapi", "json-schema"]).default("auto"),
+  kind: z.enum(["auto", "openapi", "json-schema", "mcp-tools"]).default("auto"),
   direction: z.enum(["request", "response", "both"]).optional().describe("For a JSON Schema; request by default"),
   failOn: z.enum([...SEVERITIES, "none"]).default("breaking"),
   ignoreRules: listOf(id, 100).optional(),
@@ -37,7 +37,7 @@ function sourceOf(side: Side, args: z.output<typeof input>): Source {
 export const specdiffCompare = defineTool({
   name: "specdiff_compare",
   description:
-    "Find the breaking changes between two OpenAPI or JSON Schema documents, each given as a path or as text. Returns a " +
+    "Find the breaking changes between two OpenAPI, JSON Schema or MCP tools/list documents, each a path or text. Returns a " +
     "summary, passed, and the changes, most severe first, with an example payload where one proves the break. With only " +
     "revisions or afterTicketId, it compares every workspace document that changed.",
   role: "read",
