@@ -26,7 +26,18 @@ const MAY_IMPORT: Record<string, string[]> = {
 
 /** The folders of `domain`, lowest first. Each may import only those before it. */
 const DOMAIN = [
-  ...["core", "events", "projects", "specifications", "tickets", "workspace", "graph", "lifecycle", "contracts"],
+  ...[
+    "core",
+    "events",
+    "projects",
+    "webhooks",
+    "specifications",
+    "tickets",
+    "workspace",
+    "graph",
+    "lifecycle",
+    "contracts",
+  ],
   ...["planning", "work", "documents", "backlog", "merge", "review", "feedback", "reports", "transfer"],
 ];
 

@@ -34,6 +34,10 @@ async function filledProject(mark) {
   await operate("justify", { entityId: ids.b, check: "missing-tests", reason: mark });
   const { id: feedbackId } = await agent.call("feedback", { operation: "submit", category: "bug", summary: mark });
   await service.http(tokens.admin, "POST", "/api/v1/session");
+  const webhook = { url: service.url.replace("127.0.0.1", "localhost"), events: ["never.sent"] };
+  const { id: webhookId } = (await project.asAdmin("POST", "/api/v1/webhooks", webhook)).body;
+  // Its cursor moves on by itself, which would look like another project's doing.
+  await service.database.run(`update webhooks set cursor = 1000000 where id = '${webhookId}'`);
   return {
     ...project,
     path,
@@ -46,6 +50,7 @@ async function filledProject(mark) {
       blueprintId,
       sessionId,
       feedbackId,
+      webhookId,
     },
   };
 }
@@ -147,6 +152,10 @@ describe("tenants", () => {
     const [{ id }] = (await victim.asAdmin("GET", "/api/v1/tokens")).body.items;
     expect((await asAdmin("DELETE", `/api/v1/tokens/${id}`)).status).toBe(404);
     expect((await asAdmin("GET", `/api/v1/workspace/files/${victim.path}`)).status).toBe(404);
+    const { webhookId } = victim.entities;
+    expect((await asAdmin("POST", `/api/v1/webhooks/${webhookId}/test`)).status).toBe(404);
+    expect((await asAdmin("DELETE", `/api/v1/webhooks/${webhookId}`)).status).toBe(404);
+    expect((await asAdmin("GET", "/api/v1/webhooks")).body.items).toEqual([]);
     expect((await asAdmin("GET", "/api/v1/events")).body.items).toEqual([]);
     expect((await asAdmin("DELETE", `/api/v1/projects/${victim.id}`)).status).toBe(403);
   });

@@ -37,6 +37,7 @@ const LIMIT_ROWS: Record<keyof typeof LIMITS, [what: string, limit: string]> = {
   comparisonBytes: ["The files that one comparison reads, compressed", mebibytes(LIMITS.comparisonBytes)],
   policyBytes: ["A project's `policy`, as JSON", count(LIMITS.policyBytes, "bytes")],
   wildcardsPerGlob: ["`*`, `**` and `{a,b}` in one glob", count(LIMITS.wildcardsPerGlob)],
+  webhooks: ["Webhooks in a project", count(LIMITS.webhooks)],
   waitSeconds: ["A claim's wait", count(LIMITS.waitSeconds, "s")],
   noticeCharacters: ["A reason, where a notice or a finding repeats it", count(LIMITS.noticeCharacters, "characters")],
   titleCharacters: ["A title", count(LIMITS.titleCharacters, "characters")],

@@ -13,6 +13,18 @@ const httpUrl = z
   .url({ protocol: /^https?$/, error: "must be an http(s) address, such as https://specyard.example.com" })
   .transform((url) => url.replace(/\/+$/, ""));
 
+/** Items between commas or spaces, in lower case. */
+const listOf = (item: RegExp, error: string) =>
+  z
+    .string()
+    .transform((list) =>
+      list
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .refine((items) => items.every((each) => item.test(each)), error);
+
 const dataDir = z.string().prefault(".specyard").describe("The embedded database's folder.");
 
 export const serverVariables = z.object({
@@ -42,6 +54,12 @@ export const serverVariables = z.object({
     .stringbool({ error: "must be true or false" })
     .prefault("false")
     .describe("Take the client's address and protocol from the reverse proxy in front."),
+  SPECYARD_OUTBOUND_ALLOW: listOf(
+    /^([\w.-]+|\[[\da-f:]+\])$/,
+    "must list hosts without a port, such as chat.internal,10.0.4.7,[fd00::7]",
+  )
+    .optional()
+    .describe("Hosts that webhooks and clients' metadata may be at although they are not public, between commas."),
   LOG_LEVEL: z
     .enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"], {
       error: "must be trace, debug, info, warn, error, fatal or silent",
@@ -67,6 +85,7 @@ export interface ServerConfig {
   publicUrl?: string;
   rateLimit: number;
   trustProxy: boolean;
+  outboundAllow: string[];
   logLevel: string;
 }
 
@@ -101,6 +120,7 @@ export function readServerConfig(environment: NodeJS.ProcessEnv = process.env): 
     publicUrl: variables.SPECYARD_PUBLIC_URL,
     rateLimit: variables.SPECYARD_RATE_LIMIT,
     trustProxy: variables.SPECYARD_TRUST_PROXY,
+    outboundAllow: variables.SPECYARD_OUTBOUND_ALLOW ?? [],
     logLevel: variables.LOG_LEVEL,
   };
 }

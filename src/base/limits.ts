@@ -28,6 +28,7 @@ export const LIMITS = {
   policyBytes: 100_000,
   wildcardsPerGlob: 20,
   waitSeconds: 25,
+  webhooks: 10,
   titleCharacters: 500,
   textCharacters: 32_000,
   /** Of a notice that repeats a reason to other tickets. */

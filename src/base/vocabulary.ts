@@ -40,6 +40,7 @@ export const ATTENTION_KINDS = [
 export const PLANNED_ACTIONS = ["create", "modify", "delete", "reference"] as const;
 export const RECORDED_ACTIONS = ["created", "modified", "deleted"] as const;
 export const CONTRACT_ROLES = ["changes", "uses"] as const;
+export const WEBHOOK_FORMATS = ["json", "slack"] as const;
 export const FEEDBACK_CATEGORIES = ["bug", "feature", "improvement", "question"] as const;
 export const FEEDBACK_STATUSES = ["open", "resolved"] as const;
 
@@ -51,6 +52,7 @@ export type Stage = (typeof STAGES)[number];
 export type ClaimOrder = (typeof CLAIM_ORDERS)[number];
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 export type AttentionKind = (typeof ATTENTION_KINDS)[number];
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
 export type EpicStatus = (typeof EPIC_STATUSES)[number];
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 export type SpecificationStatus = (typeof SPECIFICATION_STATUSES)[number];

@@ -22,6 +22,7 @@ import { projectRoutes } from "./routes/project.js";
 import { signInRoutes } from "./routes/sign-in.js";
 import { toolRoutes } from "./routes/tools.js";
 import { transferRoutes } from "./routes/transfer.js";
+import { webhookRoutes } from "./routes/webhooks.js";
 import { workspaceRoutes } from "./routes/workspace.js";
 import { securityHeaders } from "./security-headers.js";
 import { createThrottle } from "./throttle.js";
@@ -32,6 +33,7 @@ const ROUTES = [
   projectRoutes,
   eventStreamRoute,
   signInRoutes,
+  webhookRoutes,
   operatorRoutes,
   transferRoutes,
   healthRoutes,

@@ -5,9 +5,8 @@ import { sha256 } from "../base/ids.js";
 import { roleAllows } from "../base/vocabulary.js";
 import type { Caller } from "../domain/core/caller.js";
 import type { Context } from "./context.js";
+import { signInCookie } from "./cookies.js";
 import type { Throttle } from "./throttle.js";
-
-export const COOKIE = "specyard";
 
 export const HOW_TO_AUTHENTICATE =
   'Specyard takes a project token, not OAuth. Put the header "Authorization: Bearer spy_…" in the client\'s MCP ' +
@@ -24,9 +23,10 @@ function tokenOf({ params, headers }: FastifyRequest): string | undefined {
 /** Runs before a body is read, on every route that declares an `access`. */
 export function authenticate(context: Context, throttle: Throttle): (request: FastifyRequest) => Promise<void> {
   const operatorHash = Buffer.from(sha256(context.operatorToken));
+  const cookie = signInCookie(context.config);
 
   async function callerByCookie(request: FastifyRequest): Promise<Caller | undefined> {
-    const secret = request.server.parseCookie(request.headers.cookie ?? "")[COOKIE];
+    const secret = cookie.read(request);
     if (secret === undefined || !request.url.startsWith("/api/")) return undefined;
     // A browser names the page's origin on every write, and a foreign one has been refused already.
     if (request.method !== "GET" && request.headers.origin === undefined) {
@@ -54,7 +54,8 @@ export function authenticate(context: Context, throttle: Throttle): (request: Fa
       ? callerByCookie(request)
       : context.authenticator.identify("token", token));
     if (!caller) {
-      await throttle.countFailure(request);
+      // A browser that is signed out must always learn so, or it would show no way to sign in.
+      if (token !== undefined) await throttle.countFailure(request);
       const problem = token === undefined ? "No token was sent." : "That token is unknown or revoked.";
       throw new Refusal(
         "unauthorized",

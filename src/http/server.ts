@@ -10,6 +10,7 @@ import { Waiters } from "../domain/core/waiters.js";
 import { Authenticator } from "../domain/projects/authenticator.js";
 import { type CreatedProject, createProject, listProjects } from "../domain/projects/operator.js";
 import { newSecret } from "../domain/projects/tokens.js";
+import { startDeliveries } from "../jobs/deliver-webhooks.js";
 import { startUpkeep } from "../jobs/upkeep.js";
 import type { App } from "./context.js";
 import { Readers } from "./reader/readers.js";
@@ -64,18 +65,20 @@ export async function startServer(
     log,
   );
   const stopUpkeep = startUpkeep(services, log);
+  let stopDeliveries: (() => Promise<void>) | undefined;
 
   async function close(): Promise<void> {
     stopSignals.close();
     database.hurry();
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
-    await Promise.all([app.close(), stopUpkeep()]).finally(() => clearInterval(sweep));
+    await Promise.all([app.close(), stopUpkeep(), stopDeliveries?.()]).finally(() => clearInterval(sweep));
     await Promise.all([services.workers.close(), services.readers.close(), database.close()]);
   }
 
   try {
     url = await listen(app, config);
+    stopDeliveries = startDeliveries(database, { publicUrl: publicUrl(), allowedHosts: config.outboundAllow }, log);
     // Only now, so that a taken port does not cost the tokens that are shown once.
     const wasEmpty = (await listProjects(database)).length === 0;
     const isEmbedded = database.kind === "embedded";

@@ -72,7 +72,16 @@ test("the role decides which actions show", async () => {
     return found;
   }
   const writing = ["Clear block", "Add ticket", "Ask for changes", "Choose files", "Resolve"];
-  const deciding = ["Approve…", "Decline…", "Release", "Approve", "Save changes", "Revoke", "Create token"];
+  const deciding = [
+    "Approve…",
+    "Decline…",
+    "Release",
+    "Approve",
+    "Save changes",
+    "Revoke",
+    "Create token",
+    "Add webhook",
+  ];
   expect(await actionsOf((await newClient("read")).token)).toEqual(new Set());
   expect(await actionsOf(tokens.write)).toEqual(new Set(writing));
   expect(await actionsOf(tokens.admin)).toEqual(new Set([...writing, ...deciding]));

@@ -31,6 +31,7 @@ export type { BlockedTicket } from "../../domain/tickets/blocked-tickets.js";
 export type { ContractReport } from "../../domain/tickets/contract-report.js";
 export type { WorkSession } from "../../domain/tickets/session.js";
 export type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
+export type { WebhookInfo } from "../../domain/webhooks/webhooks.js";
 export type { Committed, Revision } from "../../domain/workspace/revisions.js";
 export type { SignedIn } from "../../http/routes/sign-in.js";
 

@@ -6,13 +6,19 @@ import { Page, Section } from "../ui/page.js";
 import { ProjectSettings } from "./project-settings.js";
 import { Setting } from "./setting.js";
 import { Tokens } from "./tokens.js";
+import { Webhooks } from "./webhooks.js";
 
 export function SettingsPage(): ReactNode {
   return (
     <Page title="Settings">
       <div className="content">
         <ProjectSettings />
-        {useMay("admin") && <Tokens />}
+        {useMay("admin") && (
+          <>
+            <Tokens />
+            <Webhooks />
+          </>
+        )}
         <Section title="This browser">
           <div className="settings">
             <Setting title="Theme" hint="Light, dark, or as your system has it.">

@@ -4,6 +4,10 @@ import { type AnyPgColumn, customType, foreignKey, integer, type PgPolicy, pgPol
 /** Not `now()`: a transaction may have waited for its project's lock since it began. */
 export const NOW: SQL<string> = sql<string>`statement_timestamp()`;
 
+export function fromNow(seconds: number): SQL<string> {
+  return sql<string>`${NOW} + make_interval(secs => ${seconds})`;
+}
+
 export const instant = customType<{ data: string; driverData: string }>({
   dataType: () => "timestamp (3) with time zone",
   fromDriver: (value) => new Date(value).toISOString(),

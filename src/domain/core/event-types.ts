@@ -14,6 +14,9 @@ export interface EventData
   "project.updated": { fields: string[] };
   "token.created": { role: Role };
   "token.revoked": Nothing;
+  "webhook.created": Nothing;
+  "webhook.tested": { ok: boolean };
+  "webhook.deleted": Nothing;
 
   "plan.imported": { epics: number; tickets: number };
   "epic.deleted": { tickets: number };

@@ -4,8 +4,8 @@ import { CLIENT_NAMES, clientSetups } from "../../base/clients.js";
 import { ROLES } from "../../base/vocabulary.js";
 import { SIGN_IN_SECONDS } from "../../domain/projects/authenticator.js";
 import { getProject } from "../../domain/projects/project.js";
-import { COOKIE } from "../authenticate.js";
 import { type App, type Context, callerOf, tenantOf } from "../context.js";
+import { signInCookie } from "../cookies.js";
 import * as schemas from "./schemas.js";
 
 const signedIn = z.object({
@@ -28,11 +28,7 @@ export type SignedIn = z.infer<typeof signedIn>;
 /** The board trades a token for a cookie that scripts cannot read. */
 export function signInRoutes(app: App, context: Context): void {
   const options = { config: { access: "read" } } as const;
-  const cookieFor = (request: FastifyRequest, value: string, maxAge: number): string =>
-    app.serializeCookie(COOKIE, value, {
-      ...{ path: "/api", httpOnly: true, sameSite: "strict", maxAge },
-      secure: request.protocol === "https" || request.headers.origin?.startsWith("https:"),
-    });
+  const cookie = signInCookie(context.config);
 
   async function describe(request: FastifyRequest): Promise<SignedIn> {
     const { principal, role } = callerOf(request);
@@ -60,10 +56,7 @@ export function signInRoutes(app: App, context: Context): void {
       schema: { operationId: "signIn", summary: "Trade the bearer token for a cookie", response: { 200: signedIn } },
     },
     async (request, reply) => {
-      reply.header(
-        "set-cookie",
-        cookieFor(request, await context.authenticator.signIn(callerOf(request)), SIGN_IN_SECONDS),
-      );
+      cookie.write(reply, await context.authenticator.signIn(callerOf(request)), SIGN_IN_SECONDS);
       return describe(request);
     },
   );
@@ -74,8 +67,8 @@ export function signInRoutes(app: App, context: Context): void {
       schema: { operationId: "signOut", summary: "End the cookie's session", response: { 200: z.object({}) } },
     },
     async (request, reply) => {
-      await context.authenticator.signOut(app.parseCookie(request.headers.cookie ?? "")[COOKIE] ?? "");
-      reply.header("set-cookie", cookieFor(request, "", 0));
+      await context.authenticator.signOut(cookie.read(request) ?? "");
+      cookie.write(reply, "", 0);
       return {};
     },
   );
