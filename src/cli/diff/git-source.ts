@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { posix } from "node:path";
+import { gitSync } from "../../base/git.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
 import type { Source } from "./disk-source.js";
 
@@ -27,11 +27,7 @@ export function gitSource(argument: string): Source | undefined {
 }
 
 function git(args: string[], input = "", file?: string) {
-  const result = spawnSync("git", args, { input, maxBuffer: MAX_BYTES + 1024 });
-  if (!result.error) return result;
-  const code = "code" in result.error ? result.error.code : undefined;
-  if (code === "ENOBUFS") throw tooLarge(file);
-  // Git has already said why it stopped reading.
-  if (code === "EPIPE") return result;
-  throw new Error(`Git could not be run (${result.error.message}). Install it, or give two files.`);
+  const result = gitSync(args, { input, maxBytes: MAX_BYTES + 1024 });
+  if (!result) throw tooLarge(file);
+  return result;
 }
