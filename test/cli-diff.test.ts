@@ -143,6 +143,7 @@ describe("specyard.yaml", () => {
     ["\npolcy: {}", 'line 2: "polcy" is unknown. The valid keys are repository, documents, prefix, policy, run'],
     ["policy:\n  accept:\n\n    - fingerprint: 3f9a1c0b7e", "line 4: policy.accept[0] needs a reason"],
     ["policy:\n  exclude:\n    - **/debug", "line 3: Invalid YAML"],
+    ["# Ours\rpolicy:\r  exlude: []", "line 3: policy.exlude is unknown"],
     ["policy:\n\texclude: []", "line 2: Invalid YAML"],
   ])("gets its line when it is wrong: %j", (text, message) => {
     write("specyard.yaml", text);

@@ -38,7 +38,8 @@ export function findRepositoryFile(start = process.cwd()): RepositoryFile | unde
 
 export function parseRepositoryFile(bytes: Uint8Array, name: string): RepositoryFile {
   const { LineCounter, parseDocument, visit, isCollection, isMap, isNode, isScalar } = yaml();
-  const [text, lineCounter] = [new TextDecoder().decode(bytes), new LineCounter()];
+  // The parser would take a file whose lines end in CR alone for one line, which may be a comment.
+  const [text, lineCounter] = [new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n"), new LineCounter()];
   const fault = (offset: number, reason: string) =>
     new Error(`${name}, line ${lineCounter.linePos(offset).line}: ${reason}`);
   const document: Document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });

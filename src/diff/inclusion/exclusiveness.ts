@@ -1,14 +1,13 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import type { Message } from "../report/finding.js";
-import { quote } from "../report/wording.js";
 import { otherVariantsOf } from "../schema/accepts.js";
 import { isDisjoint } from "../schema/disjoint.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
 import { OBJECT, type Types } from "../schema/types.js";
 import { reportConstraint } from "./constraint.js";
-import { matchVariants, variantLabel } from "./matching.js";
+import { matchVariants, variantName } from "./matching.js";
 import type { Pair, PairContext } from "./pair.js";
 import { sharingTag, tagsOf } from "./tags.js";
 
@@ -74,11 +73,6 @@ function warnOfUndeclaredOverlap(pair: Pair<Shape>, from: Shape, added: Place): 
     effect: "narrows",
     circumstance: "mayOverlap",
   });
-}
-
-function variantName(shape: Shape | undefined): string {
-  const label = shape && variantLabel(shape);
-  return label === undefined ? "a variant" : `the variant ${quote(label)}`;
 }
 
 /** The choice of `from` at the same depth of nested unions. */

@@ -1,9 +1,10 @@
 import { equalValues } from "../json.js";
 import { memo } from "../memo.js";
+import { listed, quote } from "../report/wording.js";
 import { itemSchema } from "../schema/items.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
-import { ARRAY, OBJECT } from "../schema/types.js";
+import { ARRAY, OBJECT, typeNames } from "../schema/types.js";
 import type { PairContext } from "./pair.js";
 import { tagsOf } from "./tags.js";
 
@@ -91,10 +92,16 @@ function nameOf({ named }: Shape): string | undefined {
   return named && (named.key || named.file.name);
 }
 
-export function variantLabel(shape: Shape): string | undefined {
+/** A variant in words: by its name, title or tag, else by what it holds. */
+export function variantName(shape: Shape | undefined): string {
+  if (!shape) return "a variant";
   const { name, title, tags } = shape.fact(traitsOf);
   const constant = shape.values?.size === 1 ? [...shape.values.keys()] : tags.values();
-  return name ?? title ?? [...constant][0]?.replace(/^"|"$/g, "");
+  const label = name ?? title ?? [...constant][0]?.replace(/^"|"$/g, "");
+  if (label !== undefined) return `the variant ${quote(label)}`;
+  const { required, declared } = propertiesOf(shape);
+  const names = shape.types & OBJECT ? [...new Set([...required, ...declared])] : [];
+  return `a variant ${names.length > 0 ? `with ${listed(names.map(quote), "and", 3)}` : `of ${typeNames(shape.types).join(" or ")}`}`;
 }
 
 function sharesType(first: Shape, second: Shape): boolean {

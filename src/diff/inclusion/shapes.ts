@@ -16,6 +16,7 @@ import { compareLimits } from "./limits.js";
 import { compareObjects } from "./objects.js";
 import type { Pair } from "./pair.js";
 import { compareFormats, compareMultiples, comparePatterns } from "./scalars.js";
+import { isUntouchedVariant, passOnToComponent } from "./shortcuts.js";
 import { cannotVerify, compareUnresolved } from "./undecided.js";
 import { compareUndeclared } from "./undeclared.js";
 import { compareUnevaluatedItems, compareUnevaluatedProperties } from "./unevaluated.js";
@@ -48,11 +49,11 @@ for (const [run, types, keywords] of COMPARERS) {
 }
 
 const NONE = [] as const;
-const DEPEND_ON_OTHER_VARIANTS = ["discriminator", "unevaluatedProperties", "unevaluatedItems"];
 
 export function compareShapes(pair: Pair<Shape>): void {
   const { from, to } = pair;
-  if (isUntouchedVariant(pair)) {
+  if (isUntouchedVariant(pair) || passOnToComponent(pair)) {
+    // What is left to compare is how its values relate to the other variants.
     if (from.types) compareExclusiveness(pair, from.types);
     return;
   }
@@ -70,23 +71,10 @@ export function compareShapes(pair: Pair<Shape>): void {
   for (const { run, types } of due) if (shared & types) run(pair, shared & types);
 }
 
-/** Whether only the other variants of its unions changed. That matters only for the values that they now share. */
-function isUntouchedVariant({ from, to, context }: Pair<Shape>): boolean {
-  const isWhole = from.values === from.whole.values && from.declaredTypes === to.declaredTypes;
-  if (!isWhole || from.choices.length === 0 || from.conjuncts.length !== to.conjuncts.length) return false;
-  if (from.unions.length + to.unions.length > 0) return false;
-  if (DEPEND_ON_OTHER_VARIANTS.some((keyword) => from.keywords.has(keyword))) return false;
-  return from.conjuncts.every((own, index) => {
-    const other = to.conjuncts[index];
-    if (!other || !(own.fields.oneOf || own.fields.anyOf)) return other && context.same(own, other);
-    return [...context.changedKeys(own, other)].every((key) => key === "oneOf" || key === "anyOf");
-  });
-}
-
 function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {
   const keywords = context.isApi ? ANNOTATIONS : [...ANNOTATIONS, "readOnly", "writeOnly"];
   const used = keywords.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
-  notes.push(...annotationChanges(from.conjuncts, to.conjuncts, used));
+  notes.push(...annotationChanges(describing(from, to), describing(to, from), used));
   if (from.unions.length > 0 && to.unions.length > 0) {
     const [earlier, current] = [describedValues(from), describedValues(to)];
     for (const [values, conjuncts] of current) {
@@ -99,6 +87,12 @@ function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {
   const shown = (value: unknown) => (value === undefined ? "none" : quote(value));
   const message: Message = (nameOf) => `the default of ${nameOf(at)} changed from ${shown(before)} to ${shown(after)}`;
   notes.push({ code: "default-changed", at, message, before, after });
+}
+
+/** A union of one value is read as a choice. Against a union of several, that variant's title is not the union's. */
+function describing({ conjuncts, ownConjuncts, choices, unions }: Shape, other: Shape): readonly Place[] {
+  const isLoneValue = other.unions.length > unions.length && choices.length > other.choices.length;
+  return isLoneValue ? conjuncts.filter((one) => !ownConjuncts.includes(one)) : conjuncts;
 }
 
 /** The variants of a shape's unions of values, which have titles and descriptions of their own. */

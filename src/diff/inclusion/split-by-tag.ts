@@ -15,7 +15,7 @@ import { reportLostValue } from "./values.js";
 export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Shape | undefined): boolean {
   const variants = pair.to.nonNullShapes.filter(({ types }) => types & OBJECT);
   if (variants.length < 2 || !(shape.types & OBJECT) || shape.values) return false;
-  for (const name of propertiesOf(shape).required) {
+  for (const name of propertiesOf(shape).declared) {
     if (partner && isUnchanged(pair, name, shape, partner)) continue;
     const values = tagValues(shape, name);
     if (values.length < 2 || (partner && values.every((value) => takes(partner, name, value)))) continue;
@@ -26,10 +26,16 @@ export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Sha
     // A schema that forgets its type also allows values that are no objects, except in an API.
     if (shape.types !== OBJECT && !pair.context.isApi) return false;
     for (const [index, value] of values.entries()) {
-      const [target] = takers[index] ?? [];
+      const target = takers[index]?.[0] ?? variants.find((variant) => takes(variant, name, value));
       if (target)
-        pair.edges.push({ pair: pair.context.pairOfShapes(withTag(shape, name, value), target, pair.fromBefore) });
+        pair.edges.push({
+          pair: pair.context.pairOfShapes(withTag(shape, name, { const: value }), target, pair.fromBefore),
+        });
       else reportLostValue(pair, declarationsOf(shape, name)[0] ?? pair.place, value);
+    }
+    const untagged = tagged.find((variant) => !propertiesOf(variant).required.has(name)) ?? tagged[0];
+    if (untagged && !propertiesOf(shape).required.has(name)) {
+      pair.edges.push({ pair: pair.context.pairOfShapes(withTag(shape, name, false), untagged, pair.fromBefore) });
     }
     return true;
   }
@@ -56,13 +62,15 @@ function tagValues(shape: Shape, name: string): unknown[] {
 
 const pieces = () => new Map<string, Shape>();
 
-/** The objects of a shape that have this value for a property. */
-function withTag(shape: Shape, name: string, value: unknown): Shape {
-  return memo(shape.fact(pieces), JSON.stringify([name, value]), () => {
+/** The objects of a shape that have this value for a property; or, for `false`, that lack it. */
+function withTag(shape: Shape, name: string, rule: { const: unknown } | false): Shape {
+  return memo(shape.fact(pieces), JSON.stringify([name, rule]), () => {
     const { reader, conjuncts, choices, unresolved, unions } = shape;
     const owner = declarationsOf(shape, name)[0]?.parent?.parent ?? conjuncts[0];
     // It stands in no document, and takes its owner's address.
-    const tag = owner && new Place({ properties: { [name]: { const: value } } }, owner.file, owner.parent, owner.key);
+    const tag =
+      owner &&
+      new Place({ properties: { [name]: rule }, required: rule ? [name] : [] }, owner.file, owner.parent, owner.key);
     return new Shape(reader, {
       conjuncts: [...conjuncts, ...(tag ? [tag] : [])],
       choices,

@@ -10,6 +10,11 @@ describe("an enum that is written as a union", () => {
 
   test.each([
     ["constants", (...values) => ({ ...string, oneOf: titled(...values) })],
+    [
+      "constants with a format",
+      (...values) => ({ oneOf: titled(...values).map((one) => ({ ...one, format: "color" })) }),
+    ],
+    ["constants beside a pattern", (...values) => ({ oneOf: [...titled(...values), { ...string, pattern: "^x-" }] })],
     ["constants beside null", (...values) => ({ anyOf: [...titled(...values), { type: "null" }] })],
     [
       "lists",
@@ -35,6 +40,15 @@ describe("an enum that is written as a union", () => {
     expect(alarms({ oneOf: [red, blue] }, { oneOf: [red, blue, red] })).toContain("breaking variant-added");
   });
 
+  test("may grow from one value, as a plain one may from none", () => {
+    expect(verdicts(returning({ oneOf: titled("a") }), returning({ oneOf: titled("a", "b") }))).toEqual([
+      "warning enum-value-added",
+    ]);
+    expect(verdicts(returning({ ...string, enum: [] }), returning({ ...string, enum: ["a"] }))).toEqual([
+      "warning enum-value-added",
+    ]);
+  });
+
   test("narrows a schema when it is filled, and the message names all its values", () => {
     const [empty, filled] = [[], titled("red", "blue")].map((oneOf) => ({ ...string, oneOf }));
     expect(alarms(returning(empty), returning(filled))).toEqual([]);
@@ -58,6 +72,12 @@ describe("an object that is split by its tag", () => {
       expect(alarms(wrap(whole), wrap(split("driver", "clerk")))).toEqual([]);
       expect(alarms(wrap(split("driver", "clerk")), wrap(whole))).toEqual([]);
     }
+    const optional = (role) => ({ ...note(role), required: ["text"] });
+    const either = { anyOf: [optional({ const: "driver" }), optional({ const: "clerk" })] };
+    expect(alarms(optional({ enum: ["driver", "clerk"] }), either)).toEqual([]);
+    expect(alarms(sending(optional({ enum: ["driver", "clerk"] })), sending(split("driver", "clerk")))).toEqual([
+      "breaking became-required",
+    ]);
     expect(alarms(note({ type: "boolean" }), split(true, false))).toEqual([]);
   });
 

@@ -7,12 +7,12 @@ import { accepts, shapeAccepts } from "../schema/accepts.js";
 import { propertiesOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
-import { NOT_NULL, OBJECT, SINGLE_TYPES, typeNames, typeOf } from "../schema/types.js";
-import { haveSameName, matchVariants, variantLabel } from "./matching.js";
+import { NOT_NULL, OBJECT, SINGLE_TYPES, typeOf } from "../schema/types.js";
+import { haveSameName, matchVariants, variantName } from "./matching.js";
 import { isOnlyRequiredBy } from "./objects.js";
 import type { Pair } from "./pair.js";
 import { compareSplitByTag } from "./split-by-tag.js";
-import { reportLostTypes } from "./values.js";
+import { reportLostTypes, reportLostValue } from "./values.js";
 
 const MAX_NESTED_LISTS = 3;
 
@@ -35,8 +35,9 @@ export function compareVariants(pair: Pair<Schema>): void {
   for (const shape of ours) {
     const partner = partners.get(shape);
     if (compareSplitByTag(pair, shape, partner)) continue;
-    // Where each variant has types of its own, no other can take its values.
-    if (partner?.types === shape.types && hasOwnTypes(shape, partner, theirs)) {
+    // No other variant can take its values where a discriminator selects this one, or each has types of its own.
+    const isSelected = context.isApi && [shape, partner].every((one) => one?.keywords.has("discriminator"));
+    if (partner?.types === shape.types && (isSelected || hasOwnTypes(shape, partner, theirs))) {
       descend(shape, partner);
       continue;
     }
@@ -58,6 +59,9 @@ export function compareVariants(pair: Pair<Schema>): void {
     for (const [target, pieces] of groups) {
       const part = rejoin(shape, pieces);
       if (target) descend(part, target);
+      else if (isOfAnEnum(part, theirs))
+        for (const value of part.values?.values() ?? [])
+          reportLostValue(pair, part.choices.at(-1) ?? pair.place, value);
       else if (ours.length > 1 && theirs.length > 0) reportLostVariant(pair, part, ours, partners);
       else reportUnmatched(pair, part, theirs);
     }
@@ -74,6 +78,10 @@ function describesObjects(shape: Shape, depth = 0): boolean {
   const members = [...shape.each("items"), ...shape.each("additionalProperties")];
   const shapes = depth < MAX_NESTED_LISTS ? members.flatMap((at) => shape.reader.read(at).nonNullShapes) : [];
   return shapes.some((member) => describesObjects(member, depth + 1));
+}
+
+function isOfAnEnum(part: Shape, theirs: Shape[]): boolean {
+  return !!part.values?.size && !part.isMistyped && theirs.some(({ values, types }) => values && types & part.types);
 }
 
 function piecesOf(shape: Shape): Shape[] {
@@ -130,12 +138,8 @@ function reportLostVariant(pair: Pair, part: Shape, ours: Shape[], partners: Map
   const at = part.choices.find((choice) => !isKept(choice)) ?? part.choices.at(-1) ?? pair.place;
   const message: Message = (nameOf) => {
     // A variant that holds a union of its own is one change, not one for each of those.
-    const label =
-      at === part.choices.at(-1)
-        ? variantLabel(part)
-        : (at.fields.title ?? (at.fields.$ref ? follow(at).end.key : undefined));
-    const name =
-      label === undefined ? `a variant of ${typeNames(part.types).join(" or ")}` : `the variant ${quote(label)}`;
+    const label = at !== part.choices.at(-1) && (at.fields.title ?? (at.fields.$ref && follow(at).end.key));
+    const name = label ? `the variant ${quote(label)}` : variantName(part);
     return `${nameOf(at)} ${pair.fromBefore ? "lost" : "gained"} ${name}`;
   };
   pair.mismatches.push({

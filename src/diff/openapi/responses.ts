@@ -36,19 +36,19 @@ export function compareResponses(starts: Both<Place>, scope: Scope): void {
   for (const [status, after] of statuses.after) {
     if (statuses.before.has(status)) continue;
     scope.report({ code: "response-added", at: after, message: () => `${nameOf(after)} was added` });
-    const before = coverFor(status, statuses.before, statuses.after);
+    const before = coverFor(status, statuses.before);
     if (before) compareCovered({ before, after }, after, `${nameOf(after)} was split from ${nameOf(before)}`, scope);
   }
 }
 
 /**
- * The range or default that describes a status which one side does not list. Where either side has both a default and
- * a success, the default is its author's word for errors, and covers no success.
+ * The range or default that describes a status which one side does not list. Where it, or the earlier side, has both a
+ * default and a success, the default is its author's word for errors, and covers no success.
  */
-function coverFor(status: string, own: Statuses, other: Statuses): Place | undefined {
+function coverFor(status: string, own: Statuses, earlier = own): Place | undefined {
   const range = own.get(rangeOf(status));
   if (range || status === "DEFAULT") return range;
-  const isForErrors = [own, other].some((side) => side.has("DEFAULT") && hasSuccess(side));
+  const isForErrors = [own, earlier].some((side) => side.has("DEFAULT") && hasSuccess(side));
   return isSuccess(status) && isForErrors ? undefined : own.get("DEFAULT");
 }
 

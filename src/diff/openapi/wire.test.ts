@@ -32,6 +32,7 @@ describe("a default response", () => {
 
   test("covers a success only where it is not the word for errors", () => {
     expect(alarms(general, answering({ 200: json(integer), 201: json(string), default: problem }))).toEqual([]);
+    expect(alarms(answering({ default: problem }), general)).toEqual(["breaking type-changed"]);
     expect(alarms(general, answering({ default: problem }))).toEqual(["breaking response-removed"]);
     expect(alarms(answering({ 200: json(string) }), answering({ default: json(string) }))).toEqual([]);
   });

@@ -1,7 +1,7 @@
 // The commonest questions can be settled from a pattern's text. Loading the automata takes longer than most comparisons.
 import type { Allowance } from "./syntax.js";
 
-const WORDS = /^(\^?)(?:([\w -]*)|\(([\w |-]*)\))(\$?)$/;
+const WORDS = /^(\^?)(?:([\w /-]*)|\(([\w /|-]*)\))(\$?)$/;
 const MAY_MATCH_NO_TEXT = /[*?{]|\\[^dDsSwW.]|(^|[(|^])\$*([|)]|$)/;
 
 /** Whether a text matches a pattern that is one word or a choice of words; undefined for any other pattern. */

@@ -73,7 +73,7 @@ export class Schema {
   }
 
   get unresolved(): Dangling[] {
-    return this.shapes?.flatMap(({ unresolved }) => unresolved) ?? [];
+    return this.shapes?.filter(({ unresolved }) => unresolved.length > 0).flatMap(({ unresolved }) => unresolved) ?? [];
   }
 
   get isImpossible(): boolean {

@@ -52,7 +52,8 @@ export class Shape {
     const listed = values ? typesOfValues(values) : ANY;
     // An enum whose values all have the wrong type is a slip. Taking it at its word would hide every change to it.
     this.isMistyped = !(possible & listed) && !!values?.size && branch.types !== NULL;
-    this.types = this.isMistyped ? possible : possible & listed;
+    // So is an empty one: its values are yet to come, and do not change the type when they do.
+    this.types = this.isMistyped || this.lists.some((list) => list.values.size === 0) ? possible : possible & listed;
   }
 
   /** The part of this shape that has these types, and if given these values. */

@@ -21,7 +21,7 @@ export interface Member {
   values: Values;
 }
 
-const ONLY_LISTS = new Set(["const", "enum", "type", "$ref", "allOf", "oneOf", "anyOf"]);
+const ONLY_LISTS = new Set(["const", "enum", "type", "format", "nullable", "$ref", "allOf", "oneOf", "anyOf"]);
 
 /** Every list that a branch's values must be in, its own keywords first. */
 export function listsOf({ conjuncts, unions }: Branch): readonly ValueList[] {
