@@ -12,9 +12,10 @@ import { projects } from "./rows/projects.js";
 import { scale } from "./rows/scale.js";
 import { stalls } from "./rows/stalls.js";
 import { throughput } from "./rows/throughput.js";
+import { waiting } from "./rows/waiting.js";
 
 const ROWS = new Map<string, Row>(
-  Object.entries({ scale, million, throughput, peers, flood, stalls, memory, embedded, projects }),
+  Object.entries({ scale, million, throughput, peers, flood, stalls, waiting, memory, embedded, projects }),
 );
 
 async function describeMachine(cluster: string): Promise<string> {

@@ -1,15 +1,17 @@
+import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { LRUCache } from "lru-cache";
 import { Refusal, tooBusy } from "../base/errors.js";
 import { FairQueue } from "../base/fair-queue.js";
-import { sha256 } from "../base/ids.js";
+import { giveWay } from "../base/give-way.js";
 import { LIMITS, MIB } from "../base/limits.js";
 import { type InputOf, type OutputOf, WorkerPool } from "../base/workers/worker-pool.js";
 import type { WorkerLimits } from "../base/workers/worker-process.js";
 import type { Tasks } from "./worker/tasks.js";
 
 const WAITING_PER_PROJECT = 64;
+const HASHED_AT_ONCE = MIB;
 const CACHE_BYTES = 16 * MIB;
 /** At least two, so that one project's longest job always leaves a worker for the others. */
 const WORKERS = Math.min(8, Math.max(2, availableParallelism() - 1));
@@ -61,7 +63,7 @@ export class DiffWorkers {
     identity: unknown,
     load: () => Promise<Input<Name>>,
   ): Promise<Output<Name>> {
-    const key = sha256(JSON.stringify([projectId, name, identity]));
+    const key = await keyOf([projectId, name, identity]);
     const known = (): Output<Name> | undefined => this.results.get(key) as Output<Name> | undefined;
     return (
       known() ??
@@ -77,6 +79,24 @@ export class DiffWorkers {
   close(): Promise<void> {
     return this.pool.close();
   }
+}
+
+/** An identity may hold megabytes of inline text, which is hashed a piece at a time. */
+async function keyOf(identity: unknown): Promise<string> {
+  const texts: string[] = [];
+  const outline = JSON.stringify(identity, (_, value) =>
+    typeof value === "string" && value.length > HASHED_AT_ONCE
+      ? { text: texts.push(value), length: value.length }
+      : value,
+  );
+  const hash = createHash("sha256").update(outline);
+  for (const text of texts) {
+    for (let at = 0; at < text.length; at += HASHED_AT_ONCE) {
+      hash.update(text.slice(at, at + HASHED_AT_ONCE), "utf16le");
+      await giveWay();
+    }
+  }
+  return hash.digest("hex");
 }
 
 function overLimit(limit: string): Refusal {

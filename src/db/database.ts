@@ -168,10 +168,8 @@ export class Database {
         const last: Promise<unknown>[] = [];
         const commitWith = (query: Promise<unknown>): void => void last.push(query);
         const result = await inside(connection, `${BEGIN[mode]}; ${enter}`, (held) => work(held, commitWith));
-        const committed = connection.run("commit");
-        if (mode === "write") await Promise.all([...last, committed]);
-        // A read has its answer. If its commit fails, the connection is lost, and the driver has said so.
-        else committed.catch(() => {});
+        if (mode === "write") await Promise.all([...last, connection.run("commit")]);
+        else connection.commitSoon();
         connection.release();
         return result;
       } catch (thrown) {

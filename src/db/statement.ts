@@ -34,8 +34,7 @@ export function statement<Values extends object = Record<never, never>>() {
 }
 
 /**
- * A value that the planner cannot see. Where a value would let it shorten a plan, as a limit or an empty list does,
- * Postgres plans the statement again on every call, which costs more than running it.
+ * A value that is worked out once for a query, and not for each row.
  */
 export function unseen(value: SQL, type: "int" | "boolean" | "text[]"): SQL {
   return sql`(select ${value}::${sql.raw(type)})::${sql.raw(type)}`;

@@ -66,10 +66,11 @@ export function openPostgres(url: string, log: Logger, connections = 16): Driver
       throw error instanceof pg.DatabaseError ? error : new NoRoom(error);
     });
     const watched = watchdog.watch(client, pid);
-    const { db, run } = queriesOver(client, () => watched.awaitAnswer());
+    const { db, run, commitSoon } = queriesOver(client, () => watched.awaitAnswer());
     const connection: Connection = {
       db,
       run,
+      commitSoon,
       async withoutTimeLimit(work) {
         await run("set statement_timeout = 0");
         watched.hasTimeLimit = false;

@@ -1,5 +1,6 @@
 import { asc, sql } from "drizzle-orm";
 import { present } from "../../base/errors.js";
+import { giveWay } from "../../base/give-way.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Paging } from "../../base/page.js";
 import { slicePage } from "../../base/page.js";
@@ -36,7 +37,9 @@ export async function criticalPath(tx: Reader, specificationId: string, paging: 
   ]);
   const minutes = new Map(rows.map((row) => [row.id, row.minutes]));
   const minutesAt = (id: string): number => present(minutes.get(id));
-  const whole = heaviestPath(heaviestChains(graphOf(minutes.keys(), edges), minutesAt));
+  const graph = graphOf(minutes.keys(), edges);
+  await giveWay();
+  const whole = heaviestPath(heaviestChains(graph, minutesAt));
   const { items, nextOffset } = slicePage(whole, paging);
   const shown = await briefsFrom(tx, specificationId, items);
   return {

@@ -1,6 +1,7 @@
 import type { SQL } from "drizzle-orm";
 import { asc, sql } from "drizzle-orm";
 import { present } from "../../base/errors.js";
+import { giveWay } from "../../base/give-way.js";
 import { LIMITS } from "../../base/limits.js";
 import { type Paging, slicePage } from "../../base/page.js";
 import { tickets } from "../../db/schema/index.js";
@@ -44,10 +45,12 @@ export async function dependencyTree(tx: Reader, request: TreeRequest): Promise<
   await getSpecification(tx, specificationId);
   const centre = ticketId === undefined ? undefined : (await findTicket(tx, ticketId, specificationId)).id;
   const { numberOf, graph } = await withNeighbours(tx, specificationId);
+  await giveWay();
   const dependents = reversed(graph);
   const chosen = centre
     ? new Set([...within(graph, [centre], depth), ...within(dependents, [centre], depth)])
     : within(dependents, rootsOf(graph, new Set(graph.keys())), depth);
+  await giveWay();
 
   const order = topologicalOrder(graph).filter((id) => chosen.has(id));
   const { items, total, nextOffset } = slicePage(order, request);

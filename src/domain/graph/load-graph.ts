@@ -1,11 +1,12 @@
 // The project has one graph. Each of these reads the part of it that a question or a change is about.
+
 import type { SQL } from "drizzle-orm";
-import { and, asc, eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
+import { giveWay } from "../../base/give-way.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Complexity } from "../../base/vocabulary.js";
 import { COMPLEXITIES } from "../../base/vocabulary.js";
-import { dependencies } from "../../db/schema/index.js";
 import type { Reader } from "../core/tenant.js";
 import { isUnfinished } from "../tickets/status.js";
 import type { Edge } from "./graph.js";
@@ -20,13 +21,23 @@ export function minutesOf(ticket: { estimatedMinutes?: number | null; complexity
 export const MINUTES: SQL<number> = sql<number>`coalesce(tickets.estimated_minutes,
   (array[${sql.raw(COMPLEXITIES.map((each) => MINUTES_BY_COMPLEXITY[each]).join())}])[tickets.complexity + 1])`;
 
+/** As one value, since handling tens of thousands of rows would hold up the event loop. */
+async function edgesIn(tx: Reader, query: SQL): Promise<Edge[]> {
+  const [row] = await tx.db
+    .select({ pairs: sql<[string, string][] | null>`json_agg(json_build_array(ticket_id, depends_on_id))` })
+    .from(sql`(${query}) edge`);
+  const edges = (row?.pairs ?? []).map(([ticketId, dependsOnId]) => ({ ticketId, dependsOnId }));
+  await giveWay();
+  return edges;
+}
+
 /** The dependencies of a specification's tickets, wherever they lead. */
 export function edgesOfSpecification(tx: Reader, specificationId: string): Promise<Edge[]> {
-  return tx.db
-    .select({ ticketId: dependencies.ticketId, dependsOnId: dependencies.dependsOnId })
-    .from(dependencies)
-    .where(and(eq(dependencies.projectId, tx.projectId), eq(dependencies.specificationId, specificationId)))
-    .orderBy(asc(dependencies.ticketId), asc(dependencies.dependsOnId));
+  return edgesIn(
+    tx,
+    sql`select ticket_id, depends_on_id from dependencies
+    where project_id = ${tx.projectId} and specification_id = ${specificationId} order by ticket_id, depends_on_id`,
+  );
 }
 
 const SIDES = {
@@ -57,11 +68,11 @@ export function reachedIds(projectId: string, { from, direction, unfinishedOnly 
 /** The edges that lead from each ticket in the query `ids`, in one direction. */
 export async function edgesAt(tx: Reader, ids: SQL, direction: Walk["direction"]): Promise<Edge[]> {
   const limit = LIMITS.dependenciesFollowed;
-  const edges = await tx.db
-    .select({ ticketId: sql<string>`edge.ticket_id`, dependsOnId: sql<string>`edge.depends_on_id` })
-    .from(sql`(${ids}) start(id), lateral (select ticket_id, depends_on_id from dependencies
-      where ${SIDES[direction].near} = start.id and project_id = ${tx.projectId} offset 0) edge`)
-    .limit(limit + 1);
+  const edges = await edgesIn(
+    tx,
+    sql`select edge.* from (${ids}) start(id), lateral (select ticket_id, depends_on_id from dependencies
+      where ${SIDES[direction].near} = start.id and project_id = ${tx.projectId} offset 0) edge limit ${limit + 1}`,
+  );
   if (edges.length <= limit) return edges;
   throw new Refusal(
     "limit_exceeded",

@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import { present } from "../../base/errors.js";
+import { giveWay } from "../../base/give-way.js";
 import { LIMITS } from "../../base/limits.js";
 import { tickets } from "../../db/schema/index.js";
 import { textArray } from "../../db/statement.js";
@@ -32,14 +32,17 @@ export async function updateChains(tx: Writer, ticketIds: readonly string[]): Pr
     .where(isUnfinished())
     .limit(LIMITS.dependenciesFollowed);
 
+  await giveWay();
   // A dependent that was not reached keeps its chain, which stands in for all that is behind it.
   const weights = new Map(rows.flatMap(({ dependents }) => Object.entries(dependents ?? {})));
   for (const { id, minutes } of rows) weights.set(id, minutes);
   const edges = rows.flatMap(({ id, dependents }) =>
     Object.keys(dependents ?? {}).map((ticketId) => ({ ticketId, dependsOnId: id })),
   );
-  await setImmediate();
-  const chains = heaviestChains(graphOf(weights.keys(), edges), (id) => present(weights.get(id)));
+  await giveWay();
+  const graph = graphOf(weights.keys(), edges);
+  await giveWay();
+  const chains = heaviestChains(graph, (id) => present(weights.get(id)));
   const changed = rows.flatMap(({ id, stored }) => {
     const minutes = Math.min(present(chains.get(id)).weight, LARGEST_INTEGER);
     return minutes === stored ? [] : [[id, minutes] as const];

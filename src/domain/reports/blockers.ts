@@ -58,22 +58,16 @@ async function loadOpenGraph(tx: Reader): Promise<OpenGraph> {
   const link = (map: OpenGraph["upstream"], from: number, to: number): void =>
     void (map.get(from)?.push(to) ?? map.set(from, [to]));
   for (const batch of byWeight(open, TICKETS_AT_ONCE, (each) => each.left)) {
-    const edges = await tx.db
-      .select({
-        from: sql<number | null>`${numberIfOpen("ticket_id")}`,
-        to: sql<number | null>`${numberIfOpen("depends_on_id")}`,
-      })
+    const ids = batch.map(({ id }) => id);
+    // As one value, since handling tens of thousands of rows would hold up the event loop.
+    const edges = sql<
+      (number | null)[][] | null
+    >`json_agg(json_build_array(${numberIfOpen("ticket_id")}, ${numberIfOpen("depends_on_id")}))`;
+    const [found] = await tx.db
+      .select({ edges })
       .from(dependencies)
-      .where(
-        and(
-          eq(dependencies.projectId, projectId),
-          isAnyOf(
-            dependencies.specificationId,
-            batch.map(({ id }) => id),
-          ),
-        ),
-      );
-    for (const { from, to } of edges) {
+      .where(and(eq(dependencies.projectId, projectId), isAnyOf(dependencies.specificationId, ids)));
+    for (const [from = null, to = null] of found?.edges ?? []) {
       if (from === null || to === null) continue;
       link(graph.upstream, from, to);
       link(graph.dependents, to, from);

@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { and, eq, inArray, sql } from "drizzle-orm";
+import { giveWay } from "../../base/give-way.js";
 import { ticketPaths } from "../../db/schema/index.js";
 import { inBatches, type Scope, statement, textArray } from "../../db/statement.js";
 import { plannedPathsOf } from "./parts.js";
@@ -9,6 +9,7 @@ import { labelOf } from "./ticket.js";
 
 const INDEXED_CHARACTERS = 200_000;
 const LONG_TEXT = 2000;
+const PATHS_AT_ONCE = 10_000;
 
 type Indexed = Pick<
   TicketRow,
@@ -28,7 +29,10 @@ const insertPaths = statement<{ ticketIds: string[]; origin: Origin; paths: stri
 export async function indexPaths(tx: Scope, origin: Origin, owners: { id: string; paths: string[] }[]): Promise<void> {
   const paths = owners.flatMap((owner) => owner.paths);
   const ticketIds = owners.flatMap((owner) => owner.paths.map(() => owner.id));
-  if (paths.length > 0) await insertPaths(tx, { ticketIds, origin, paths });
+  for (let from = 0; from < paths.length; from += PATHS_AT_ONCE) {
+    const part = (list: string[]): string[] => list.slice(from, from + PATHS_AT_ONCE);
+    await insertPaths(tx, { ticketIds: part(ticketIds), origin, paths: part(paths) });
+  }
 }
 
 function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): string {
@@ -40,12 +44,12 @@ function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): stri
 
 /** Writes what follows from a ticket's plan: its search terms and its paths. */
 export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Promise<void> {
-  for (const batch of inBatches(tickets)) {
+  for (const batch of inBatches(tickets, 50)) {
     const [ids, titles] = [batch.map(({ id }) => id), batch.map((each) => termsOf(labelOf(each)))];
     const bodies: string[] = [];
     for (const body of batch.map(bodyOf)) {
       // A plan can hold megabytes of text, and other projects' calls must run meanwhile.
-      if (body.length > LONG_TEXT) await setImmediate();
+      if (body.length > LONG_TEXT) await giveWay();
       bodies.push(termsOf(body.slice(0, INDEXED_CHARACTERS)));
     }
     await tx.db.execute(sql`
@@ -55,6 +59,7 @@ export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Prom
       from unnest(${textArray(ids)}, ${textArray(titles)}, ${textArray(bodies)}) as given(id, title, body)
       on conflict (ticket_id, project_id) do update set terms = excluded.terms`);
   }
+  if (tickets.length > 1) await giveWay();
   const planned = tickets.map((ticket) => ({ id: ticket.id, paths: plannedPathsOf(ticket) }));
   const contracts = tickets.map(({ id, contracts }) => ({ id, paths: contracts.map(({ path }) => path) }));
   await indexPaths(tx, "planned", planned);

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { giveWay } from "../../../base/give-way.js";
 import type { Check, Problem } from "./check.js";
 import * as files from "./file-checks.js";
 import type { Plan } from "./plan.js";
@@ -34,7 +34,7 @@ export async function runChecks(plan: Plan): Promise<{ findings: Finding[]; exam
   let examined = 0;
   for (const [check, { severity, run }] of Object.entries(CHECKS)) {
     // Other projects' calls must run meanwhile.
-    if (plan.tickets.length > LARGE_PLAN) await setImmediate();
+    if (plan.tickets.length > LARGE_PLAN) await giveWay();
     const outcomes = run(plan);
     examined += outcomes.length;
     for (const problem of outcomes) if (problem) findings.push({ check, severity, ...problem });

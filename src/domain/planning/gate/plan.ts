@@ -1,5 +1,6 @@
 import { and, asc, eq, isNotNull, isNull, ne, sql } from "drizzle-orm";
 import { Refusal } from "../../../base/errors.js";
+import { giveWay } from "../../../base/give-way.js";
 import { LIMITS } from "../../../base/limits.js";
 import { groupBy } from "../../../base/lists.js";
 import type { Complexity } from "../../../base/vocabulary.js";
@@ -113,6 +114,7 @@ async function loadPlannedTickets(tx: Reader, specificationId: string, only?: st
     const message = `The tickets of a specification name shared files at most ${limit} times. Name fewer, or split it.`;
     throw new Refusal("limit_exceeded", message, { limit });
   }
+  await giveWay();
   const files = groupBy(shared, ({ id }) => id);
   return rows.map((row) => ({ ...row, files: files.get(row.id) ?? [] }));
 }
