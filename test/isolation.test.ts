@@ -25,6 +25,7 @@ async function filledProject(mark) {
   const { specificationId, epicId, ids, operate } = await readyPlan(agent, tickets);
   const { sessionId } = await agent.call("start_work_session", { agent: mark });
   await agent.call("workspace", { operation: "put", path, content: breaking(), ticketId: ids.a });
+  await service.http(tokens.write, "POST", "/api/v1/work-sessions/token", { ticketId: ids.a, sessionId });
   await project.admin.call("workspace", { operation: "approve", ticketId: ids.a, reason: mark });
   await project.admin.call("workspace", { operation: "put", path, content: petsApi({ type: "object" }) });
   const { ticket: extra } = await agent.call("ticket", { operation: "create", title: "Extra", description: mark });

@@ -23,13 +23,16 @@ import { signInRoutes } from "./routes/sign-in.js";
 import { toolRoutes } from "./routes/tools.js";
 import { transferRoutes } from "./routes/transfer.js";
 import { webhookRoutes } from "./routes/webhooks.js";
+import { workSessionRoutes } from "./routes/work-sessions.js";
 import { workspaceRoutes } from "./routes/workspace.js";
 import { securityHeaders } from "./security-headers.js";
+import { confineSessionToken } from "./session-token.js";
 import { createThrottle } from "./throttle.js";
 
 const ROUTES = [
   toolRoutes,
   workspaceRoutes,
+  workSessionRoutes,
   projectRoutes,
   eventStreamRoute,
   signInRoutes,
@@ -74,6 +77,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   app.addHook("onRequest", originGuard(context));
   app.addHook("onRequest", authenticate(context, throttle));
   app.addHook("onRequest", throttle.admit);
+  app.addHook("onRequest", confineSessionToken);
   app.addHook("onResponse", async (request, reply) => {
     const [route, status] = [`${request.method} ${request.routeOptions.url ?? "unknown"}`, reply.statusCode];
     context.metrics.requests.inc({ route, status });

@@ -8,6 +8,7 @@ import { readArguments } from "./core/read-arguments.js";
 import { type Reply, runAction } from "./core/run-action.js";
 import { ReadAhead } from "./read-ahead.js";
 import { TOOLS_BY_NAME } from "./registry.js";
+import { confineToSession } from "./session-token.js";
 
 export interface ToolCall {
   caller: Caller;
@@ -29,7 +30,8 @@ export async function callTool(services: Services, call: ToolCall): Promise<Repl
     );
   }
   const sent = call.arguments;
-  const intake = sent instanceof ReadAhead ? sent.intakeFor(tool) : readArguments(tool, sent, caller.role);
+  const read = sent instanceof ReadAhead ? sent.intakeFor(tool) : readArguments(tool, sent, caller.role);
+  const intake = caller.session ? confineToSession(name, read, caller.session) : read;
   const tenant = new Tenant(services, caller, intake.idempotency && idempotencyOf(caller, name, intake.idempotency));
   return runAction(intake, { tenant, comparer: workspaceComparer(tenant), publicUrl, signal, brief });
 }

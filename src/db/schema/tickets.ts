@@ -184,6 +184,8 @@ export const workSessions = pgTable(
     /** Who took the ticket away from its holder. */
     endedBy: text(),
     leaseExpiresAt: instant().notNull(),
+    /** Set where the claim asked for a lease shorter than the project's. */
+    leaseSeconds: integer(),
     lapseRecorded: boolean().notNull().default(false),
     /** The position of the last thread entry that its holder was shown. */
     threadSeen: integer().notNull().default(0),

@@ -14,12 +14,22 @@ export interface Credential {
   id: string;
 }
 
+/** A work session whose holder has handed the work to an agent. */
+export interface DelegatedSession {
+  id: string;
+  agent: string;
+  ticketId: string;
+  ticketNumber: number;
+}
+
 export interface Caller {
   projectId: string;
   principal: Principal;
   /** Unset for the server itself and for its operator. */
   credential?: Credential;
   role: Role;
+  /** Set for a session's token, which may do far less than its role. */
+  session?: DelegatedSession;
 }
 
 /** The author of what nobody asked for, such as the news of a lapsed lease. */

@@ -13,7 +13,8 @@ export interface Idempotency {
 export const KEY_HAS_EXPIRED: SQL = sql`${idempotencyKeys.createdAt} < ${NOW} - interval '24 hours'`;
 
 export function idempotencyOf(caller: Caller, tool: string, { key, argumentsHash }: Idempotency): Idempotency {
-  return { key: sha256(JSON.stringify([caller.principal.id, tool, key])), argumentsHash };
+  // Sessions' tokens share their holder's id, and must not be given its answers or each other's.
+  return { key: sha256(JSON.stringify([caller.session?.id ?? caller.principal.id, tool, key])), argumentsHash };
 }
 
 const byKey = statement<{ key: string }>()((db, { projectId, key }) =>

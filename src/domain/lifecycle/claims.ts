@@ -23,13 +23,18 @@ import { requireTransition } from "./transitions.js";
 
 const leaseOf = (seconds: SQL): SQL => sql`${NOW} + make_interval(secs => ${seconds})`;
 
-const insertSession = statement<Holder & { leaseSeconds: number }>()((db, value) => {
-  const { projectId, id, ticketId, agent, principalId } = value;
+/** A claim may ask for less than the project's setting, and never for more. */
+function secondsFor({ settings }: Writer, asked: number | null): number {
+  return Math.min(asked ?? settings.leaseSeconds, settings.leaseSeconds);
+}
+
+const insertSession = statement<Holder & Pick<SessionRow, "leaseSeconds"> & { seconds: number }>()((db, value) => {
+  const { projectId, id, ticketId, agent, principalId, leaseSeconds } = value;
   return db
     .insert(workSessions)
     .values({
-      ...{ projectId, id, ticketId, agent, principalId },
-      leaseExpiresAt: leaseOf(value.leaseSeconds),
+      ...{ projectId, id, ticketId, agent, principalId, leaseSeconds },
+      leaseExpiresAt: leaseOf(value.seconds),
       baseRevision: sql`(select coalesce(max(revision), 0) from revisions where project_id = ${projectId})`,
       threadSeen: lastPosition(projectId),
     })
@@ -49,7 +54,7 @@ export type Lease = Pick<SessionRow, "id" | "agent" | "leaseExpiresAt" | "baseRe
 export async function openSession(
   tx: Writer,
   { ticket, hasSessions }: Claimable,
-  { id, agent }: Pick<Lease, "id" | "agent">,
+  { id, agent, leaseSeconds }: Pick<SessionRow, "id" | "agent" | "leaseSeconds">,
 ): Promise<Lease> {
   requireTransition("claim", ticket);
   const holder = { id, ticketId: ticket.id, agent, principalId: tx.caller.principal.id };
@@ -59,13 +64,13 @@ export async function openSession(
   }
   if (hasSessions) await endAbandonment(tx, ticket.id);
   recordEvent(tx, "ticket.claimed", ticket, `${agent} claimed ${labelOf(ticket)}`, sessionData(ticket, holder));
-  const [lease] = await insertSession(tx, { ...holder, leaseSeconds: tx.settings.leaseSeconds });
+  const [lease] = await insertSession(tx, { ...holder, leaseSeconds, seconds: secondsFor(tx, leaseSeconds) });
   return { ...holder, ...present(lease) };
 }
 
 type Texts = "notes" | "summary" | "branch" | "commit" | "blockReason" | "failure";
 type SessionValues = Pick<SessionRow, "id" | "status" | "endedByHolder" | "threadSeen" | Texts> &
-  Record<"files" | "tests" | "discoveries", string> & { leaseSeconds: number };
+  Record<"files" | "tests" | "discoveries", string> & { seconds: number | null };
 
 const updateSession = statement<SessionValues>()((db, value) => {
   const { status, endedByHolder, threadSeen, notes, summary, branch, commit, blockReason, failure } = value;
@@ -74,7 +79,7 @@ const updateSession = statement<SessionValues>()((db, value) => {
     .set({
       ...{ status, endedByHolder, threadSeen, notes, summary, branch, commit, blockReason, failure },
       ...{ files: value.files, tests: value.tests, discoveries: value.discoveries },
-      leaseExpiresAt: leaseOf(value.leaseSeconds),
+      leaseExpiresAt: sql`coalesce(${leaseOf(value.seconds)}, lease_expires_at)`,
       lapseRecorded: false,
     })
     .where(and(eq(workSessions.projectId, value.projectId), eq(workSessions.id, value.id)))
@@ -89,11 +94,13 @@ const updateSession = statement<SessionValues>()((db, value) => {
 export async function saveSession(tx: Writer, session: SessionRow, status: SessionStatus): Promise<SessionRow> {
   const isActive = status === "active";
   const state = { status, endedByHolder: !isActive };
+  // A session's token renews nothing, or an agent that outlived its runner would keep the ticket.
+  const renewal = tx.caller.session ? null : secondsFor(tx, session.leaseSeconds);
   const [[saved]] = await Promise.all([
     updateSession(tx, {
       ...session,
       ...state,
-      leaseSeconds: isActive ? tx.settings.leaseSeconds : 0,
+      seconds: isActive ? renewal : 0,
       files: JSON.stringify(session.files),
       tests: JSON.stringify(session.tests),
       discoveries: JSON.stringify(session.discoveries),

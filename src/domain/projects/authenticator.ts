@@ -6,6 +6,7 @@ import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { NOW, signIns, tokens } from "../../db/schema/index.js";
 import type { Caller } from "../core/caller.js";
+import { findSessionCaller, isSessionToken } from "./session-tokens.js";
 import { newSecret } from "./tokens.js";
 
 export const SIGN_IN_SECONDS = 30 * 24 * 3600;
@@ -38,6 +39,7 @@ export class Authenticator {
   constructor(private readonly database: Database) {}
 
   identify(kind: keyof typeof LOOKUPS, secret: string): Promise<Caller | undefined> {
+    if (kind === "token" && isSessionToken(secret)) return this.database.asOwner((db) => findSessionCaller(db, secret));
     const hash = sha256(secret);
     const lookUp = async (): Promise<Caller | undefined> => {
       const [token] = await this.database.asOwner((db) => LOOKUPS[kind](db, hash));

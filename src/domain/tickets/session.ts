@@ -32,7 +32,7 @@ export interface Work {
 }
 
 export function presentSession(row: SessionRow) {
-  const { storedStatus, principalId, endedByHolder, lapseRecorded, threadSeen, bytes, ...shown } = row;
+  const { storedStatus, principalId, endedByHolder, leaseSeconds, lapseRecorded, threadSeen, bytes, ...shown } = row;
   return withoutNulls({ ...shown, tests: row.tests.map(asReported) });
 }
 

@@ -99,6 +99,7 @@ export const LEFT_OUT: readonly PgTable[] = [
   // Secrets, and what belongs to them.
   schema.tokens,
   schema.signIns,
+  schema.sessionTokens,
   schema.webhooks,
   schema.idempotencyKeys,
   // Its terms hold the project's id, so a restore makes them anew.

@@ -30,6 +30,8 @@ export interface ClaimRequest extends ReadyFilter {
   agent?: string;
   /** Answer with the session that the caller already holds under this name, where there is one. */
   resume?: boolean;
+  /** A lease shorter than the project's, for this session. */
+  leaseSeconds?: number;
 }
 
 export interface Claimed extends Briefing {
@@ -56,7 +58,8 @@ export async function claimTicket(tx: Writer, request: ClaimRequest): Promise<Cl
   if (!allows("claim", found.ticket)) throw await whyNotClaimable(tx, found.ticket);
 
   const sessionId = newId("ws");
-  const opening = openSession(tx, found, { id: sessionId, agent: agentOf(tx, request) });
+  const { leaseSeconds = null } = request;
+  const opening = openSession(tx, found, { id: sessionId, agent: agentOf(tx, request), leaseSeconds });
   // Only a ticket with a history has a briefing that the claim changes. Any other's goes out with it.
   if (found.hasSessions) await opening;
   const [lease, briefing] = await Promise.all([opening, briefingFor(tx, found, sessionId)]);

@@ -95,6 +95,7 @@ const ENDINGS = {
   async active(tx, { ticket, session }) {
     const summary = `${session.agent} reported progress on ${labelOf(ticket)}`;
     recordEvent(tx, "ticket.progressed", ticket, summary, sessionData(ticket, session));
+    if (tx.caller.session) return "Saved. missing lists what the ticket still needs before you exit.";
     return "Saved, and the lease is renewed. missing lists what complete_work_session still needs.";
   },
   async released(tx, { ticket, session }, notes) {

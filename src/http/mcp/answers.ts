@@ -7,6 +7,7 @@ import { instructionsFor } from "../../tools/instructions.js";
 import type { Prompt } from "../../tools/prompts.js";
 import { promptsFor } from "../../tools/prompts.js";
 import { type Toolset, toolList } from "../../tools/registry.js";
+import { SESSION_INSTRUCTIONS, SESSION_TOOL_LIST } from "../../tools/session-token.js";
 import { type Context, callerOf } from "../context.js";
 import { refusalFor } from "../errors.js";
 import { cutForMcp } from "../results.js";
@@ -30,11 +31,11 @@ export interface Answers {
 
 export function answersFor(context: Context, reply: FastifyReply, toolset?: Toolset): Answers {
   const { request } = reply;
-  const { projectId, role } = callerOf(request);
-  const prompts = role === "read" ? [] : promptsFor(toolset);
+  const { projectId, role, session } = callerOf(request);
+  const prompts = role === "read" || session ? [] : promptsFor(toolset);
   return {
-    instructions: instructionsFor(toolset),
-    listTools: () => ({ tools: toolList(role, toolset) }),
+    instructions: session ? SESSION_INSTRUCTIONS : instructionsFor(toolset),
+    listTools: () => ({ tools: session ? SESSION_TOOL_LIST : toolList(role, toolset) }),
     callTool: (params) =>
       runTool(context, reply, params.name, params.arguments, toolset)
         .then((result) => cutForMcp(context, projectId, result))

@@ -3,11 +3,11 @@ import { title } from "../../base/fields.js";
 import { LIMITS } from "../../base/limits.js";
 import { claimOrWait } from "../../domain/work/wait-for-claim.js";
 import type { Call } from "../call.js";
-import { defineTool } from "../core/define-tool.js";
+import { defineTool, type Tool } from "../core/define-tool.js";
 import { readyFilter, ticketId } from "../shared-fields.js";
 import { showClaim } from "./show-work.js";
 
-export const startWorkSession = defineTool({
+const tool = defineTool({
   name: "start_work_session",
   description:
     "Claim a ticket, and get all that you need to do it. Leave ticketId out to take the next ready one: no two agents " +
@@ -24,6 +24,7 @@ export const startWorkSession = defineTool({
       .max(LIMITS.waitSeconds)
       .optional()
       .describe(`Wait for a ticket, up to ${LIMITS.waitSeconds}`),
+    leaseSeconds: z.int().min(1).max(3600).optional().describe("A lease shorter than the project's, for this session"),
     ...readyFilter,
   }),
   example: { agent: "worker-1", resume: true, orderBy: "priority", waitSeconds: LIMITS.waitSeconds },
@@ -33,3 +34,6 @@ export const startWorkSession = defineTool({
     return claim.ticket === null ? claim : showClaim(claim, call);
   },
 });
+
+// A short lease is for a program that renews it on a timer. A model that chose one would lose its ticket.
+export const startWorkSession: Tool<Call> = { ...tool, shortened: { leaseSeconds: false } };
