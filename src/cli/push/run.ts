@@ -44,7 +44,7 @@ export async function push(paths: string[], { ticket, session, baseRevision, roo
   });
 }
 
-function revisionLines({ revision, changed }: Committed, sent: string[]): string[] {
+export function revisionLines({ revision, changed }: Committed, sent: string[]): string[] {
   if (changed.length === 0) return [`Nothing has changed: revision ${revision} already holds ${someOf(sent)}.`];
   return [`Made revision ${revision}, which changes ${counted(changed.length, "file")}: ${someOf(changed)}`];
 }

@@ -3,17 +3,15 @@ import { sha256 } from "../../base/ids.js";
 import { unique } from "../../base/lists.js";
 import type { FileEntry } from "../../comparison/file-index.js";
 import { overlay, reachedFrom } from "../../comparison/file-index.js";
-import type { Verdict as Comparison, GateRule, JudgeJob } from "../../comparison/worker/judge.js";
+import type { Verdict as Comparison, JudgeJob } from "../../comparison/worker/judge.js";
 import type { InspectedFile } from "../../comparison/worker/tasks.js";
 import type { Writer } from "../core/tenant.js";
 import { policyOf } from "../projects/settings.js";
 import { contentsOf } from "../workspace/contents.js";
 import { indexFrom, referrersOf } from "../workspace/files.js";
+import { NEEDS_APPROVAL } from "./gate-rule.js";
 import { guardedAmong } from "./guarded-paths.js";
 import { findLastWhole } from "./last-whole.js";
-
-/** What the gate refuses without an admin's approval. A reference that was unresolved before too is only `info`. */
-const NEEDS_APPROVAL: GateRule = { warnings: ["unresolved-ref", "unverified-change"] };
 
 export interface Verdict extends Comparison {
   /** It is guarded, or a contract of the ticket. The others are only reported. */
