@@ -5,6 +5,7 @@ import { scoped, unwind } from "./rig/defer.js";
 import { HEADING, isMet, lineOf, type Row } from "./rig/figure.js";
 import { embedded } from "./rows/embedded.js";
 import { flood } from "./rows/flood.js";
+import { importing } from "./rows/importing.js";
 import { memory } from "./rows/memory.js";
 import { million } from "./rows/million.js";
 import { peers } from "./rows/peers.js";
@@ -15,7 +16,7 @@ import { throughput } from "./rows/throughput.js";
 import { waiting } from "./rows/waiting.js";
 
 const ROWS = new Map<string, Row>(
-  Object.entries({ scale, million, throughput, peers, flood, stalls, waiting, memory, embedded, projects }),
+  Object.entries({ scale, million, throughput, peers, flood, stalls, waiting, memory, embedded, projects, importing }),
 );
 
 async function describeMachine(cluster: string): Promise<string> {

@@ -1,18 +1,24 @@
 import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
+import { join } from "node:path";
+import MarkdownIt from "markdown-it";
 import { expect, it, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { folderWith, shell } from "./harness/command.js";
 import { ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
+import { bead, CHECKLIST, jsonLines, linked, SPEC_KIT } from "./harness/sources.js";
 
 const service = useService();
 
 async function projectWith(files, url = service.url) {
   const { agent, tokens } = await service.newProject();
-  const cli = shell({ SPECYARD_URL: url, SPECYARD_TOKEN: tokens.write }, await folderWith(files));
+  const folder = await folderWith(files);
+  const cli = shell({ SPECYARD_URL: url, SPECYARD_TOKEN: tokens.write }, folder);
   const list = async (type) => (await agent.call("list", { type })).items;
-  return { agent, cli, list };
+  const save = (name, text) => writeFile(join(folder, name), text);
+  return { agent, cli, list, folder, save };
 }
 
 it("makes a plan file ready for work", async () => {
@@ -31,16 +37,128 @@ it("makes a plan file ready for work", async () => {
   ]);
 });
 
-it("reads a Task Master file, says what it left out, and exits 1 when the gate fails", async () => {
+it("exits 1 when a plan file fails the gate, since a plan has a field for everything", async () => {
+  const { cli } = await projectWith({ "plan.json": { epics: [{ title: "All", tickets: [{ title: "Bare" }] }] } });
+  const { code, stdout } = await cli.run("import", "plan.json", "--ready");
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/no acceptance criteria.*in planning/s)]);
+});
+
+it("reads a Task Master file, says what it left out, and waives its gaps when asked again with --ready", async () => {
   const tasks = [
     { id: 1, title: "Set up", status: "done" },
     { id: 2, title: "Store", description: "A store", dependencies: [1], subtasks: [{ id: 1, title: "Schema" }] },
+    { id: 3, title: "Later", status: "deferred" },
   ];
-  const { cli, list } = await projectWith({ "tasks.json": { master: { tasks } } });
-  const { code, stdout } = await cli.run("import", "tasks.json", "--ready");
-  expect(code).toBe(1);
-  expect(stdout).toMatch(/Not carried over:\n {2}1 done or cancelled task.*no acceptance criteria.*in planning/s);
-  expect(await list("tickets")).toMatchObject([{ key: "2", implementation: { steps: [{ title: "Schema" }] } }]);
+  const { agent, cli, list } = await projectWith({ "tasks.json": { master: { tasks } } });
+  expect(await cli.text("import", "tasks.json")).toMatch(
+    /Not carried over:\n {2}1 done or cancelled task.*no acceptance criteria.*in planning.*again with --ready/s,
+  );
+  const { specificationId, ...second } = await cli.json("import", "tasks.json", "--ready");
+  expect(second).toMatchObject({ status: "ready", tickets: 0, alreadyImported: 2 });
+  const [store, later] = await list("tickets");
+  expect(store).toMatchObject({
+    key: "2",
+    status: "ready",
+    acceptanceCriteria: [],
+    implementation: { steps: [{ title: "Schema" }] },
+  });
+  expect(later).toMatchObject({ status: "pending", blockReason: expect.stringContaining("deferred") });
+  const { waived } = await agent.call("action_planning_session", {
+    specificationId,
+    operation: { type: "get_planning_status" },
+  });
+  expect(waived).toContainEqual(
+    expect.objectContaining({
+      entityId: store.id,
+      check: "missing-acceptance-criteria",
+      waivedBecause: expect.stringContaining("tasks.json"),
+    }),
+  );
+});
+
+it("adds only what is new to a running plan, though the tasks were renumbered and the folder moved", async () => {
+  const tasks = SPEC_KIT["specs/004-loans/tasks.md"];
+  const edited = tasks
+    .replaceAll("T006", "T007")
+    .replace("- [ ] T007 [US1]", "- [ ] T006 Add fines\n$&")
+    .replace("[ ] T003", "[x] T003");
+  const copy = Object.entries({ ...SPEC_KIT, "specs/004-loans/tasks.md": edited }).map(([name, text]) => [
+    `clone/${name}`,
+    text,
+  ]);
+  const { agent, cli, list } = await projectWith({ ...SPEC_KIT, ...Object.fromEntries(copy) });
+  const { specificationId } = await cli.json("import", "specs/004-loans", "--ready");
+  const claim = await agent.call("start_work_session", {});
+  expect(claim).toMatchObject({
+    ticket: { key: "T002", source: { format: "spec-kit", id: "T002" } },
+    blueprints: [{ title: "plan.md" }],
+  });
+
+  expect(await cli.json("import", "clone")).toMatchObject({
+    ...{ specificationId, status: "in_progress", epics: 0, tickets: 1 },
+    notes: expect.arrayContaining([expect.stringContaining("The closing of 1 ticket in the source (#2)")]),
+  });
+  const [wire, fines] = (await list("tickets")).slice(-2);
+  expect(fines).toMatchObject({ title: "Add fines", status: "pending", epicId: wire.epicId });
+  expect(wire.dependsOn).toContain(fines.id);
+  expect(await list("blueprints")).toHaveLength(2);
+  expect(await cli.json("import", "clone", "--source", "a copy")).toMatchObject({ tickets: 5, status: "planning" });
+});
+
+it("does not take another file's task for one that it has", async () => {
+  const { cli } = await projectWith({ "a/tasks.md": "- [ ] T001 One", "b/tasks.md": "- [ ] T001 Another" });
+  const [first, second] = [await cli.json("import", "a"), await cli.json("import", "b")];
+  expect([second.tickets, second.specificationId === first.specificationId]).toEqual([1, false]);
+});
+
+it("keeps closed history, comments and blocks, and adds history later", async () => {
+  const issues = [
+    bead("b-1", { status: "closed" }),
+    bead("b-2", {
+      dependencies: [...linked("blocks", "b-1"), ...linked("discovered-from", "b-3")],
+      comments: [{ author: "reviewer", text: "Soon" }],
+    }),
+    bead("b-3", { status: "blocked" }),
+  ];
+  const { agent, cli, list, save } = await projectWith({ "issues.jsonl": jsonLines(...issues) });
+  await cli.json("import", "issues.jsonl", "--ready", "--keep-closed");
+  await save("issues.jsonl", jsonLines(...issues, bead("b-4", { status: "closed", close_reason: "Duplicate" })));
+  await cli.json("import", "issues.jsonl", "--keep-closed");
+  const tickets = await list("tickets");
+  expect(tickets.map(({ status }) => status)).toEqual(["done", "ready", "pending", "cancelled"]);
+  expect(tickets[1]).toMatchObject({ dependsOn: [tickets[0].id], discoveredFrom: tickets[2].id });
+  expect((await agent.call("start_work_session", {})).thread).toMatchObject([
+    { author: "reviewer (imported)", text: "Soon" },
+  ]);
+});
+
+it("writes a specification as a page in which users' text stays text, and which imports again", async () => {
+  const hostile = "<img src=x> [a](https://example.com) ![b](c)\n\n# Heading\n```\n- [ ] Box";
+  const { agent, cli, folder } = await projectWith({ "todo.md": CHECKLIST });
+  await cli.json("import", "todo.md", "--keep-closed");
+  await agent.call("ticket", {
+    operation: "edit",
+    ticketId: "#1",
+    title: "Pack <b>*it*</b>",
+    description: hostile,
+    addCriteria: [hostile],
+  });
+  const page = await cli.text("export", "--format", "markdown");
+  const html = new MarkdownIt({ html: true, linkify: true }).render(page);
+  expect(html.match(/<(h\d|a|img|b|em)\b.*/g)).toEqual([
+    "<h1>Moving house</h1>",
+    "<h2>Packing</h2>",
+    "<h2>On hold</h2>",
+  ]);
+
+  await cli.text("export", "moving house", "--format", "markdown", "--output", "page.md");
+  expect((await readFile(join(folder, "page.md"), "utf8")).trim()).toBe(page.trim());
+  const { plan } = await cli.json("import", "page.md", "--dry-run");
+  expect(plan.epics.map(({ tickets }) => tickets.map(({ title }) => title))).toEqual([
+    ["Pack <b>*it*</b>", "Pack the attic"],
+    ["Paint the hall"],
+  ]);
+  expect(await cli.error("export", "other", "--format", "markdown")).toMatch(/no specification "other".*Moving house/);
 });
 
 it("writes nothing of a plan whose last ticket is wrong", async () => {
@@ -72,7 +190,7 @@ it("sends a large plan in parts, and finishes it after the answer to one was los
   ];
   const { agent, cli, list } = await projectWith({ "big.json": { epics } }, `http://127.0.0.1:${proxy.address().port}`);
   expect(await cli.error("import", "big.json")).toMatch(/stopped part of the way.*Run the same command again/);
-  expect(await list("specifications")).toMatchObject([{ status: "planning", ticketCount: 999 }]);
+  expect(await list("specifications")).toMatchObject([{ status: "planning", ticketCount: 997 }]);
 
   const { specificationId } = await cli.json("import", "big.json");
   expect(await list("specifications")).toMatchObject([{ id: specificationId, title: "big", tags: [] }]);

@@ -1,6 +1,8 @@
 import { MIB } from "../base/limits.js";
 import { oneLine } from "../diff/format/report.js";
 
+const BAR_WIDTH = 20;
+
 export type Report = (state: string) => void;
 
 /** Shows the latest state of work that lasts: in place on a terminal, and as an occasional line in a log. */
@@ -26,4 +28,10 @@ export async function withProgress<T>(first: string, work: (report: Report) => P
 
 export function sizeOf(bytes: number): string {
   return bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / MIB).toFixed(1)} MiB`;
+}
+
+/** As "[#####---------------] 2,500 of 10,000". */
+export function barOf(done: number, total: number): string {
+  const filled = "#".repeat(Math.floor((BAR_WIDTH * done) / Math.max(total, 1)));
+  return `[${filled.padEnd(BAR_WIDTH, "-")}] ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
 }

@@ -16,6 +16,7 @@ import { mcpRoutes } from "./mcp/route.js";
 import { originGuard } from "./origin.js";
 import { eventStreamRoute } from "./routes/event-stream.js";
 import { healthRoutes } from "./routes/health.js";
+import { importRoutes } from "./routes/imports.js";
 import { openapiRoute } from "./routes/openapi.js";
 import { operatorRoutes } from "./routes/operator.js";
 import { projectRoutes } from "./routes/project.js";
@@ -39,6 +40,7 @@ const ROUTES = [
   webhookRoutes,
   operatorRoutes,
   transferRoutes,
+  importRoutes,
   healthRoutes,
 ];
 

@@ -5,7 +5,7 @@ import { text, title } from "../../base/fields.js";
 import { LIMITS, MIB } from "../../base/limits.js";
 import { quoted, someOf } from "../../base/text.js";
 import { findCycle } from "../../domain/graph/graph.js";
-import { ticketInput } from "../../domain/tickets/input.js";
+import { importedTicketInput } from "../../domain/tickets/imported-input.js";
 import { toContracts } from "../../domain/tickets/parts.js";
 import { jsonSchemaOf } from "../../tools/core/json-schema.js";
 import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
@@ -15,7 +15,7 @@ import { specificationFields } from "../../tools/planning/specification-fields.j
 /** Leaves room for what else a call holds. */
 const LARGEST_ENTRY = LIMITS.callBytes - MIB;
 
-const ticket = ticketInput.omit({ blueprintIds: true });
+const ticket = importedTicketInput.omit({ blueprintIds: true });
 const epic = z.object({ title, description: text.optional(), tickets: z.array(ticket).default([]) });
 const planFile = z.object({ title, ...specificationFields, epics: z.array(epic).min(1) });
 
@@ -77,13 +77,16 @@ function checkTickets({ epics }: Plan): void {
     if (key !== undefined && graph.has(key)) throw new Error(`${place}: the key ${quoted(key)} is used twice.`);
     if (key !== undefined) graph.set(key, dependsOn);
     if (bytesOf(each) > LARGEST_ENTRY) throw new Error(`${place} is over the limit of ${LARGEST_ENTRY / MIB} MiB.`);
+    if (each.closed && each.blockReason) throw new Error(`${place} is both closed and blocked. Leave one out.`);
     try {
       toContracts(contracts);
     } catch (error) {
       throw error instanceof Refusal ? error.at(`${place}.contracts`) : error;
     }
   }
-  for (const [place, { dependsOn = [] }] of placed) {
+  for (const [place, { dependsOn = [], discoveredFrom }] of placed) {
+    if (discoveredFrom !== undefined && !graph.has(discoveredFrom))
+      throw new Error(`${place} was discovered from ${quoted(discoveredFrom)}, which is no ticket's key.`);
     const stray = dependsOn.find((key) => !graph.has(key));
     if (stray !== undefined) throw new Error(`${place} depends on ${quoted(stray)}, which is no ticket's key.`);
   }

@@ -1,97 +1,146 @@
-import { readFile, stat } from "node:fs/promises";
-import { parse } from "node:path";
 import { counted } from "../../base/text.js";
-import { DocumentError, parseDocument } from "../../diff/index.js";
-import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
-import type { PlanningStatus } from "../../domain/planning/planning-status.js";
-import type { GateResult } from "../../domain/planning/session.js";
-import { isObject } from "../../tools/core/repair.js";
-import { cannot } from "../files.js";
-import { messageOf, type Outcome } from "../output.js";
-import { withProgress } from "../progress.js";
+import { nextStepFor } from "../../domain/specifications/states.js";
+import type { Outcome } from "../output.js";
+import { type Report, withProgress } from "../progress.js";
 import { asProject } from "../remote/find-server.js";
-import { type Plan, readPlan, ticketsOf } from "./plan.js";
+import type { Server } from "../remote/server.js";
+import { findEarlier, importedFrom } from "./earlier.js";
+import { gapsIn, passGate, type Review, reviewOf, tally, waiverFor } from "./gate.js";
+import { type Loaded, type LoadOptions, loadSource } from "./load.js";
+import { type PlannedTicket, ticketsOf } from "./plan.js";
 import { sendPlan } from "./send-plan.js";
-import { fromTaskMaster, type TaskMasterOptions } from "./task-master.js";
-import { taskListsIn } from "./task-master-file.js";
 
 const LINES_SHOWN = 20;
 
-export interface ImportFlags extends TaskMasterOptions {
-  title?: string;
+export interface ImportFlags extends LoadOptions {
   ready?: boolean;
   dryRun?: boolean;
 }
 
-export async function runImport(file: string, flags: ImportFlags): Promise<Outcome> {
-  const { plan, notes } = await loadPlan(file, flags);
-  const tickets = ticketsOf(plan);
-  const counts = {
-    epics: plan.epics.length,
-    tickets: tickets.length,
-    dependencies: tickets.reduce((sum, { dependsOn }) => sum + new Set(dependsOn).size, 0),
+export async function runImport(path: string, flags: ImportFlags): Promise<Outcome> {
+  const loaded = loadSource(path, flags);
+  if (!flags.dryRun) {
+    const server = asProject();
+    return withProgress("Importing", (report) => importInto(server, path, loaded, flags, report));
+  }
+  const { plan, format, name, documents, notes } = loaded;
+  if (plan.epics.length === 0) throw allFinished(path);
+  const counts = countsOf(plan.epics.length, ticketsOf(plan));
+  return {
+    data: { format, source: name, ...counts, notes, plan, blueprints: documents },
+    lines: [
+      `"${plan.title}" would get ${sizeOf(counts)}, read as ${format}.`,
+      ...statesOf(counts),
+      ...listed("Not carried over:", notes),
+    ],
   };
-  const size = `${counted(counts.epics, "epic")} and ${counted(counts.tickets, "ticket")}`;
-  const lost = listed("Not carried over:", notes);
-  if (flags.dryRun) {
-    return { data: { ...counts, notes, plan }, lines: [`"${plan.title}" would get ${size}.`, ...lost] };
+}
+
+function allFinished(path: string): Error {
+  return new Error(
+    `${path}: Every task is done or cancelled. --keep-closed imports them as history, and --include-done as open tickets. Nothing was imported.`,
+  );
+}
+
+async function importInto(
+  server: Server,
+  path: string,
+  loaded: Loaded,
+  flags: ImportFlags,
+  report: Report,
+): Promise<Outcome> {
+  const { plan, format, notes } = loaded;
+  const earlier = await findEarlier(server, loaded, flags.tag !== undefined);
+  if (plan.epics.length === 0 && !earlier.exists) throw allFinished(path);
+  const fresh = ticketsOf(plan).filter((ticket) => !earlier.stored.has(ticket));
+  const known = { format, source: earlier.name, alreadyImported: earlier.stored.size };
+  const again = `${counted(earlier.stored.size, "ticket")} came from ${earlier.name} before.`;
+  const afresh = "To import it once more, as another source, give --source <a new name>.";
+  if (fresh.length === 0 && earlier.exists && !earlier.target) {
+    const lines = [`Nothing is new. ${again} Their specification is archived. ${afresh}`];
+    return { data: { status: "archived", ...known, ...countsOf(0, []), notes }, lines };
   }
 
-  const server = asProject();
-  return withProgress("Importing", async (report) => {
-    const specificationId = await sendPlan(server, plan, report);
-    report("Reviewing the plan");
-    const { score, findings, ...review } = await (flags.ready
-      ? server.tool<GateResult>("complete_planning_session", { specificationId })
-      : server.tool<PlanningStatus>("action_planning_session", {
-          specificationId,
-          operation: { type: "get_planning_status" },
-        }));
-    const status = "specification" in review ? review.specification.status : review.status;
-    const errors = findings.filter(({ severity }) => severity === "error").map(({ message }) => message);
-    const complete = `specyard call complete_planning_session '${JSON.stringify({ specificationId })}'`;
-    const lines = [
-      `Imported ${size} as "${plan.title}" (${specificationId}).`,
-      ...lost,
-      ...listed("The planning gate finds these errors:", errors),
-      "",
-      ...(status === "planning"
-        ? [
-            `It is in planning. ${errors.length > 0 ? "Have an agent mend the errors; then" : "To"} open it for work:`,
-            `  ${complete}`,
-          ]
-        : [`It is ${status}: agents can claim its tickets.`]),
-    ];
-    const data = { specificationId, status, ...counts, notes, score, findings };
-    return { data, lines, failed: flags.ready && status === "planning" };
-  });
+  const waiver = waiverFor({ ...loaded, name: earlier.name });
+  const sent = await sendPlan(server, loaded, earlier, flags.ready || earlier.hasWaivers ? waiver : undefined, report);
+  const { id: specificationId, title } = sent.target;
+  report("Reviewing the plan");
+  let review = await reviewOf(server, specificationId);
+  const ticketIds = (await importedFrom(server, earlier.name)).map(({ id }) => id);
+  const gaps =
+    review.status === "planning"
+      ? gapsIn(review, waiver, new Set([specificationId, ...sent.epicIds, ...ticketIds]))
+      : [];
+  if (flags.ready && review.status === "planning")
+    review = await passGate(server, specificationId, gaps, waiver?.reason);
+
+  const { status, score, findings } = review;
+  const counts = countsOf(sent.epics, fresh);
+  const waived = review.waived.filter(({ waivedBecause }) => waivedBecause === waiver?.reason);
+  const isNew = sent.target.id !== earlier.target?.id;
+  const lines = [
+    fresh.length === 0 && earlier.exists
+      ? `Nothing is new for "${title}" (${specificationId}).`
+      : `Imported ${sizeOf(counts)} ${isNew ? "as" : "into"} "${title}" (${specificationId}).`,
+    ...(earlier.stored.size > 0 ? [fresh.length === 0 ? `${again} ${afresh}` : again] : []),
+    ...statesOf(counts),
+    ...listed("Not carried over:", notes),
+    ...listed("Waived on the record, since the source does not have it:", tally(waived)),
+    ...standingOf(specificationId, review, flags.ready ? [] : gaps),
+  ];
+  const data = { specificationId, status, ...known, ...counts, notes, score, findings, waived: waived.length };
+  return { data, lines, failed: flags.ready && status === "planning" };
+}
+
+function countsOf(epics: number, tickets: PlannedTicket[]) {
+  return {
+    epics,
+    tickets: tickets.length,
+    dependencies: tickets.reduce((sum, { dependsOn }) => sum + new Set(dependsOn).size, 0),
+    closed: tickets.filter(({ closed }) => closed).length,
+    blocked: tickets.filter(({ blockReason }) => blockReason).length,
+  };
+}
+
+type Counts = ReturnType<typeof countsOf>;
+
+function sizeOf({ epics, tickets }: Counts): string {
+  return `${counted(epics, "epic")} and ${counted(tickets, "ticket")}`;
+}
+
+function statesOf({ closed, blocked }: Counts): string[] {
+  return [
+    ...(closed > 0 ? [`Closed, as history: ${counted(closed, "ticket")}.`] : []),
+    ...(blocked > 0
+      ? [`Blocked until a person answers, since the source holds them back: ${counted(blocked, "ticket")}.`]
+      : []),
+  ];
+}
+
+/** The gate's errors, and what to do next. `gaps` are those that --ready would waive. */
+function standingOf(id: string, { status, findings }: Review, gaps: Review["findings"]): string[] {
+  if (status === "ready" || status === "in_progress")
+    return ["", `It is ${status.replace("_", " ")}: agents can claim its tickets.`];
+  if (status !== "planning") return ["", `It is ${status.replaceAll("_", " ")}. ${nextStepFor({ id, status })}`];
+  const waivable = new Set(gaps);
+  const errors = findings.filter(({ severity }) => severity === "error");
+  const complete = `  specyard call complete_planning_session '${JSON.stringify({ specificationId: id })}'`;
+  return [
+    ...listed(
+      "The planning gate finds these errors:",
+      errors.map(({ message }) => message),
+    ),
+    "",
+    `It is in planning. ${errors.length > 0 ? "Have an agent mend the errors; then" : "To"} open it for work:`,
+    complete,
+    ...(errors.some((error) => waivable.has(error))
+      ? ["Or run this again with --ready, which waives what the source does not have."]
+      : []),
+  ];
 }
 
 function listed(heading: string, items: string[]): string[] {
   if (items.length === 0) return [];
   const more = items.length > LINES_SHOWN ? [`  and ${items.length - LINES_SHOWN} more, which --json lists`] : [];
   return ["", heading, ...items.slice(0, LINES_SHOWN).map((item) => `  ${item}`), ...more];
-}
-
-async function loadPlan(file: string, flags: ImportFlags): Promise<{ plan: Plan; notes: string[] }> {
-  if ((await stat(file).catch(cannot("read", file))).size > MAX_BYTES) throw tooLarge(file);
-  const bytes = await readFile(file).catch(cannot("read", file));
-  try {
-    // As a chat gives a plan.
-    if (bytes.toString("utf8", 0, 100).trim().startsWith("```"))
-      throw new Error("Remove the ``` lines around the plan.");
-    const document = parseDocument(bytes, file);
-    const lists = isObject(document) && !("epics" in document) ? taskListsIn(document) : [];
-    if (!isObject(document) || !("epics" in document || lists.length > 0)) {
-      throw new Error('It is neither a plan, which has "epics", nor a Task Master file, which has "tasks".');
-    }
-    if (lists.length === 0 && flags.tag !== undefined) throw new Error("--tag is for Task Master files. Leave it out.");
-    const notes: string[] = [];
-    const fields = lists.length > 0 ? fromTaskMaster(lists, flags, notes) : document;
-    return { plan: readPlan({ ...fields, title: flags.title ?? fields.title ?? parse(file).name }, notes), notes };
-  } catch (error) {
-    if (!(error instanceof DocumentError)) throw new Error(`${file}: ${messageOf(error)} Nothing was imported.`);
-    // The parser's advice is about API documents.
-    throw new Error(error.message.replace("an OpenAPI document or a JSON Schema", "a plan"));
-  }
 }

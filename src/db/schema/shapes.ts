@@ -81,3 +81,16 @@ export interface Discovery {
   followUpId?: string;
   operations?: string[];
 }
+
+/** Where an imported ticket came from. */
+export interface Source {
+  /** Such as "beads". */
+  format: string;
+  /** Which file, folder or repository of that format. */
+  name: string;
+  /** What it was called there. */
+  id: string;
+  url?: string;
+  /** Of its title there, by which it is known again when its id has changed. */
+  fingerprint?: string;
+}

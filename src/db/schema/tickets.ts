@@ -2,7 +2,17 @@ import { type SQL, sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
 import { COMPLEXITIES, PRIORITIES, SESSION_STATUSES, STAGES } from "../../base/vocabulary.js";
 import { belongsTo, instant, NOW, ranked, tenantPolicy, texts, timestamps, tsvector, weightOf } from "./columns.js";
-import type { Check, Contract, Criterion, Discovery, PullRequest, RecordedFile, Step, TestRun } from "./shapes.js";
+import type {
+  Check,
+  Contract,
+  Criterion,
+  Discovery,
+  PullRequest,
+  RecordedFile,
+  Source,
+  Step,
+  TestRun,
+} from "./shapes.js";
 import { epics, specifications } from "./specifications.js";
 
 // Every query names its project, so a planner without statistics may take any index that starts with the project,
@@ -66,6 +76,7 @@ export const tickets = pgTable(
     repository: text(),
     hasOwnRepository: boolean().notNull().default(false),
     discoveredFrom: text(),
+    source: jsonb().$type<Source>(),
     /** The tickets that it was split from, nearest first. Their history is its own. */
     ancestors: texts(),
     /** What was last submitted for a merge. The branch stays when the ticket comes back. */

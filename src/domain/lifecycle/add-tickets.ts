@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { present, Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
-import { projects, tickets } from "../../db/schema/index.js";
+import { NOW, projects, tickets } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
 import type { Writer } from "../core/tenant.js";
 import { minutesOf } from "../graph/load-graph.js";
@@ -11,18 +11,23 @@ import { RUNNING } from "../specifications/states.js";
 import { indexTickets } from "../tickets/index-tickets.js";
 import { changedPathsOf } from "../tickets/parts.js";
 import type { TicketRow } from "../tickets/ticket.js";
+import type { Past } from "./carry-over.js";
+import { carryOver } from "./carry-over.js";
 import { countTickets } from "./counts.js";
 import { requireEdgesWithinLimit, storeEdges } from "./dependencies.js";
 import { settleSpecification } from "./specification-state.js";
 
 type Stored = typeof tickets.$inferInsert;
 
+const CLOSED_AT = { done: "completedAt", cancelled: "cancelledAt" } as const;
+
 /** A ticket as it was planned. What follows from that is worked out here. */
 export interface NewTicket
   extends Pick<TicketRow, "id" | "epicId" | "title" | "description" | "complexity" | "priority" | "tags">,
     Pick<TicketRow, "acceptanceCriteria" | "steps" | "testCommands" | "contracts" | "blueprintIds">,
     Pick<Stored, "key" | "estimatedMinutes" | "notBefore" | "assignee" | "repository">,
-    Pick<Stored, "discoveredFrom" | "ancestors" | "discoveries" | "reviewNotes"> {
+    Pick<Stored, "discoveredFrom" | "ancestors" | "discoveries" | "reviewNotes">,
+    Past {
   upstream: { id: string; isClosed: boolean }[];
 }
 
@@ -44,8 +49,9 @@ export async function addTickets(tx: Writer, specification: Specification, fresh
   if (fresh.length === 0) return [];
   requireRoomForTickets(specification, fresh.length);
   const firstNumber = await takeNumbers(tx, fresh.length);
-  const rows = fresh.map(({ upstream, ...ticket }, index) => ({
+  const rows = fresh.map(({ upstream, closed, blockReason, comments, ...ticket }, index) => ({
     ...ticket,
+    ...(closed && { [CLOSED_AT[closed.as]]: sql`least(${closed.at ?? null}::timestamptz, ${NOW})` }),
     projectId: tx.projectId,
     specificationId: specification.id,
     ticketNumber: firstNumber + index,
@@ -62,11 +68,13 @@ export async function addTickets(tx: Writer, specification: Specification, fresh
   await storeEdges(tx, edges);
   if (edges.length > 0) await requireEdgesWithinLimit(tx, specification.id);
   await indexTickets(tx, rows);
-  await countTickets(
-    tx,
-    rows.map((row) => ({ ...row, stage: "open" })),
-    1,
-  );
+  const placed = fresh.map((ticket, index) => ({
+    ...ticket,
+    ...{ specificationId: specification.id, ticketNumber: firstNumber + index },
+    stage: ticket.closed?.as ?? ("open" as const),
+  }));
+  await countTickets(tx, placed, 1);
+  await carryOver(tx, placed);
   await settleSpecification(tx, await getSpecification(tx, specification.id));
   return rows.map(({ ticketNumber }) => ticketNumber);
 }

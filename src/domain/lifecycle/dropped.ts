@@ -11,7 +11,7 @@ import { lineageOf, tell } from "../tickets/thread.js";
 import type { PlacedTicket, TicketRow } from "../tickets/ticket.js";
 
 interface Drop {
-  ticket: PlacedTicket;
+  ticket: Pick<PlacedTicket, "id" | "ticketNumber" | "title" | "specificationId">;
   kind: (typeof DROPPED_KINDS)[number];
   text: string;
 }

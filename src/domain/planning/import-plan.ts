@@ -6,10 +6,12 @@ import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
 import { getEpic } from "../specifications/epic.js";
 import type { Specification } from "../specifications/specification.js";
-import type { PlanEpicInput } from "../tickets/input.js";
+import type { ImportedEpicInput } from "../tickets/imported-input.js";
+import { requireNewSources } from "../tickets/sources.js";
 import { insertEpics, type NewEpic } from "./epics.js";
 import { keepPlanSound } from "./gate/keep-sound.js";
-import { insertTickets } from "./insert-tickets.js";
+import { type Draft, insertTickets } from "./insert-tickets.js";
+import { type BlanketWaiver, waiveFindings } from "./justify.js";
 
 export interface ImportedPlan {
   epicIds: string[];
@@ -23,7 +25,7 @@ export interface ImportedPlan {
 export async function importPlan(
   tx: Writer,
   specification: Specification,
-  { epics }: { epics: PlanEpicInput[] },
+  { epics, waive }: { epics: ImportedEpicInput[]; waive?: BlanketWaiver },
 ): Promise<ImportedPlan> {
   const count = epics.reduce((sum, epic) => sum + (epic.tickets?.length ?? 0), 0);
   if (count > LIMITS.ticketsPerImport) {
@@ -55,8 +57,16 @@ export async function importPlan(
   const drafts = epics.flatMap(({ tickets = [] }, e) =>
     tickets.map((ticket, t) => ({ ...ticket, epicId: present(epicIds[e]), place: `epics[${e}].tickets[${t}]` })),
   );
+  drafts.forEach(requireSoundPast);
+  await requireNewSources(
+    tx,
+    specification.id,
+    drafts.flatMap(({ source }) => source ?? []),
+  );
   const created = await insertTickets(tx, specification, drafts);
-  await keepPlanSound(tx, specification, { created: created.map(({ id }) => id) });
+  const ticketIds = created.map(({ id }) => id);
+  if (waive) await waiveFindings(tx, specification, waive, [...fresh.map(({ id }) => id), ...ticketIds]);
+  await keepPlanSound(tx, specification, { created: ticketIds });
   const summary = `Imported ${counted(fresh.length, "epic")} and ${counted(count, "ticket")} into ${specification.title}`;
   recordEvent(tx, "plan.imported", specification, summary, { epics: fresh.length, tickets: count });
   const keyed = drafts.flatMap(({ key }, index) => (key === undefined ? [] : { key, ...present(created[index]) }));
@@ -67,4 +77,14 @@ export async function importPlan(
     ticketNumbers: Object.fromEntries(keyed.map(({ key, ticketNumber }) => [key, ticketNumber])),
     numbers: first && last && { first: first.ticketNumber, last: last.ticketNumber },
   };
+}
+
+/** Only a new ticket can arrive closed, and only with the source by which a review tells it from work done here. */
+function requireSoundPast({ closed, source, blockReason, place }: Draft): void {
+  if (!closed) return;
+  if (!source) {
+    const message = "a closed ticket is history, so it needs its source: {format, name, id}. Or leave closed out.";
+    throw new Refusal("invalid_arguments", message).at(place);
+  }
+  if (blockReason) throw new Refusal("invalid_arguments", "give closed or blockReason, not both.").at(place);
 }

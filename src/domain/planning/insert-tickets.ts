@@ -15,7 +15,7 @@ import { addTickets, requireRoomForTickets } from "../lifecycle/add-tickets.js";
 import { cycleIn, cycleRefusal, requireRoomForEdges } from "../lifecycle/dependencies.js";
 import type { Specification } from "../specifications/specification.js";
 import { requireEditable } from "../specifications/states.js";
-import type { TicketInput } from "../tickets/input.js";
+import type { ImportedTicketInput } from "../tickets/imported-input.js";
 import { toContracts, toCriteria, toStep } from "../tickets/parts.js";
 import { resolveTickets } from "../tickets/resolve-tickets.js";
 import type { PlacedTicket } from "../tickets/ticket.js";
@@ -24,8 +24,8 @@ import { requireAwaitable } from "./dependencies.js";
 import { keepPlanSound } from "./gate/keep-sound.js";
 
 export interface Draft
-  extends TicketInput,
-    Pick<NewTicket, "epicId" | "discoveredFrom" | "ancestors" | "discoveries" | "reviewNotes"> {
+  extends ImportedTicketInput,
+    Pick<NewTicket, "epicId" | "ancestors" | "discoveries" | "reviewNotes"> {
   /** Where it stands in the call, for messages. */
   place?: string;
   /** Tickets that it waits for because the one that it replaces did. */
@@ -41,10 +41,8 @@ export async function insertTickets(tx: Writer, specification: Specification, gi
   requireEditable(specification);
   requireRoomForTickets(specification, given.length);
   const drafts = given.map((draft) => ({ ...draft, id: newId("tkt") }));
-  const upstreamOf = await resolveUpstreams(tx, drafts);
-  const fresh = drafts.map((draft) =>
-    forItem(draft.place, () => ({ ...plannedFields(draft), upstream: upstreamOf(draft) })),
-  );
+  const linksOf = await resolveLinks(tx, drafts);
+  const fresh = drafts.map((draft) => forItem(draft.place, () => ({ ...plannedFields(draft), ...linksOf(draft) })));
   const edges = fresh.flatMap(({ id, upstream }) => upstream.map((each) => ({ ticketId: id, dependsOnId: each.id })));
   // Nothing depends on a new ticket yet, so a cycle can only run through this call's own.
   const cycle = cycleIn(edges)?.map((id) => drafts.find((draft) => draft.id === id)?.key ?? id);
@@ -82,36 +80,45 @@ function plannedFields({ place, dependsOn, inherited, ...draft }: Identified): O
     testCommands: unique(draft.testCommands ?? []),
     blueprintIds: unique(draft.blueprintIds ?? []),
     acceptanceCriteria: toCriteria(draft.acceptanceCriteria ?? [], 0),
-    steps: (draft.steps ?? []).map(toStep),
+    steps: (draft.steps ?? []).map((step) => ({
+      ...toStep(step),
+      completed: typeof step === "object" && step.completed === true,
+    })),
     contracts: toContracts(draft.contracts ?? []),
   };
 }
 
-/** `dependsOn` holds keys of this call, or tickets that exist. A key wins. */
-async function resolveUpstreams(tx: Writer, drafts: Identified[]): Promise<(draft: Draft) => NewTicket["upstream"]> {
-  const idsByKey = new Map<string, string>();
-  for (const { key, id, place } of drafts) {
+type Links = Pick<NewTicket, "upstream" | "discoveredFrom">;
+
+/** `dependsOn` and `discoveredFrom` hold keys of this call, or tickets that exist. A key wins. */
+async function resolveLinks(tx: Writer, drafts: Identified[]): Promise<(draft: Draft) => Links> {
+  const siblings = new Map<string, { id: string; isClosed: boolean }>();
+  for (const { key, id, place, closed } of drafts) {
     if (key === undefined) continue;
-    if (idsByKey.has(key)) {
+    if (siblings.has(key)) {
       throw new Refusal("invalid_arguments", `the key ${quoted(key)} is used twice. Give each ticket its own.`).at(
         place,
       );
     }
-    idsByKey.set(key, id);
+    siblings.set(key, { id, isClosed: closed !== undefined });
   }
   const references = drafts.flatMap(({ dependsOn = [], inherited = [] }) => [...dependsOn, ...inherited]);
   requireRoomForEdges(references.length);
-  const resolve = await resolveTickets(tx, unique(references.filter((reference) => !idsByKey.has(reference))), {
+  const origins = drafts.flatMap(({ discoveredFrom }) => discoveredFrom ?? []);
+  const outside = unique([...references, ...origins]).filter((reference) => !siblings.has(reference));
+  const resolve = await resolveTickets(tx, outside, {
     lookWith: 'list({type: "tickets"}); a key works only inside the call that gives it',
   });
   const upstreamFor = (ticket: PlacedTicket) => ({ id: ticket.id, isClosed: isClosed(ticket) });
-  return ({ dependsOn = [], inherited = [] }) => {
-    const named = dependsOn.map((reference) => {
-      const sibling = idsByKey.get(reference);
-      if (sibling) return { id: sibling, isClosed: false };
-      return upstreamFor(forItem("dependsOn", () => requireAwaitable(resolve(reference))));
-    });
-    return latestBy([...named, ...inherited.map(resolve).map(upstreamFor)], ({ id }) => id);
+  return ({ dependsOn = [], inherited = [], discoveredFrom: origin }) => {
+    const named = dependsOn.map(
+      (reference) =>
+        siblings.get(reference) ?? upstreamFor(forItem("dependsOn", () => requireAwaitable(resolve(reference)))),
+    );
+    return {
+      upstream: latestBy([...named, ...inherited.map(resolve).map(upstreamFor)], ({ id }) => id),
+      discoveredFrom: origin && (siblings.get(origin) ?? forItem("discoveredFrom", () => resolve(origin))).id,
+    };
   };
 }
 

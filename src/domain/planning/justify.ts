@@ -1,6 +1,9 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
-import { justifications } from "../../db/schema/index.js";
+import { groupBy, unique } from "../../base/lists.js";
+import { counted } from "../../base/text.js";
+import { justifications, NOW } from "../../db/schema/index.js";
+import { textArray } from "../../db/statement.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
 import { getBlueprint } from "../specifications/blueprint.js";
@@ -9,6 +12,7 @@ import type { Specification } from "../specifications/specification.js";
 import { locateTicket } from "../tickets/resolve-tickets.js";
 import type { Confirmation } from "./edits.js";
 import { keepPlanSound } from "./gate/keep-sound.js";
+import { reviewPlan } from "./gate/review-plan.js";
 
 interface Waiver {
   entityId: string;
@@ -26,23 +30,68 @@ async function findEntity(
   return locateTicket(tx, id, specification.id);
 }
 
-export async function justify(
+async function storeWaivers(
+  tx: Writer,
+  { id }: Specification,
+  { check, reason }: { check: string; reason: string },
+  entityIds: string[],
+): Promise<void> {
+  const { projectId, specificationId, entityId, check: checkColumn } = justifications;
+  const by = tx.caller.principal.name;
+  await tx.db
+    .insert(justifications)
+    .select(sql`select ${tx.projectId}, ${id}, unnest(${textArray(entityIds)}), ${check}, ${reason}, ${by}, ${NOW}`)
+    .onConflictDoUpdate({ target: [projectId, specificationId, entityId, checkColumn], set: { reason, by } });
+}
+
+async function justifyOne(
   tx: Writer,
   specification: Specification,
   { entityId, check, reason }: Waiver & { reason: string },
 ): Promise<Confirmation> {
   const entity = await findEntity(tx, specification, entityId);
-  const { projectId, specificationId, entityId: entityColumn, check: checkColumn } = justifications;
-  const record = { reason, by: tx.caller.principal.name };
-  await tx.db
-    .insert(justifications)
-    .values({ projectId: tx.projectId, specificationId: specification.id, entityId: entity.id, check, ...record })
-    .onConflictDoUpdate({ target: [projectId, specificationId, entityColumn, checkColumn], set: record });
+  await storeWaivers(tx, specification, { check, reason }, [entity.id]);
   const message = `Waived ${check} for ${entity.title}`;
   recordEvent(tx, "finding.justified", { ...entity, specificationId: specification.id }, `${message}: ${reason}`, {
     check,
   });
   return { id: entity.id, message };
+}
+
+export interface BlanketWaiver {
+  checks: string[];
+  reason: string;
+}
+
+/** Waives what these checks find in these entities now, and nothing that they may find later. Returns how much. */
+export async function waiveFindings(
+  tx: Writer,
+  specification: Specification,
+  { checks, reason }: BlanketWaiver,
+  entityIds: string[],
+): Promise<number> {
+  const named = new Set(entityIds);
+  const { findings } = await reviewPlan(tx, specification);
+  const waived = findings.filter(({ check, entityId }) => checks.includes(check) && named.has(entityId));
+  for (const [check, found] of groupBy(waived, (finding) => finding.check)) {
+    await storeWaivers(tx, specification, { check, reason }, unique(found.map(({ entityId }) => entityId)));
+    const summary = `Waived ${counted(found.length, `${check} finding`)} in ${specification.title}: ${reason}`;
+    recordEvent(tx, "finding.justified", specification, summary, { check });
+  }
+  return waived.length;
+}
+
+/** One finding, or with `entityIds` that check's findings in many. */
+export async function justify(
+  tx: Writer,
+  specification: Specification,
+  { entityId, entityIds, check, reason }: { entityId?: string; entityIds?: string[]; check: string; reason: string },
+): Promise<Confirmation> {
+  if (entityId !== undefined && !entityIds) return justifyOne(tx, specification, { entityId, check, reason });
+  if (entityId !== undefined || !entityIds)
+    throw new Refusal("invalid_arguments", "Give entityId, or entityIds for many.");
+  const count = await waiveFindings(tx, specification, { checks: [check], reason }, entityIds);
+  return { id: specification.id, message: `Waived ${counted(count, `${check} finding`)}` };
 }
 
 export async function unjustify(

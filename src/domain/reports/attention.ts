@@ -97,7 +97,7 @@ export async function attentionReport(
     const [rows, [all]] = await Promise.all([
       tx.db
         .select({
-          source: sql<Found["source"]>`source`,
+          source: sql<Found["source"]>`item.source`,
           since: sql`since`.mapWith(tickets.createdAt),
           detail: sql<string>`detail`,
           key: sql<string | null>`item.key`,
@@ -108,7 +108,7 @@ export async function attentionReport(
         })
         .from(from)
         .where(where)
-        .orderBy(sql`since, source, ticket_number, item.key`)
+        .orderBy(sql`since, item.source, ticket_number, item.key`)
         .limit(request.limit)
         .offset(request.offset),
       tx.db.select({ total: count() }).from(from).where(where),

@@ -5,6 +5,7 @@ import { tickets } from "../../db/schema/index.js";
 import type { Reader } from "../core/tenant.js";
 import { type Epic, listEpics } from "../specifications/epic.js";
 import { progressOf } from "../specifications/specification.js";
+import { IS_NOT_HISTORY } from "../tickets/sources.js";
 import { TICKET_STATUS } from "../tickets/status.js";
 import { during, type ReportRequest, resolveScope, ticketsIn } from "./scope.js";
 
@@ -28,7 +29,15 @@ export async function implementationReport(tx: Reader, request: ReportRequest): 
     tx.db
       .select({ date: sql<string>`to_char(${column}, 'YYYY-MM-DD')`, count: count() })
       .from(tickets)
-      .where(and(ticketsIn(tx, scope), isNotNull(column), ne(tickets.stage, "cancelled"), during(column, request)))
+      .where(
+        and(
+          ticketsIn(tx, scope),
+          isNotNull(column),
+          ne(tickets.stage, "cancelled"),
+          IS_NOT_HISTORY,
+          during(column, request),
+        ),
+      )
       .groupBy(sql`1`)
       .orderBy(sql`1`);
   const [byStatus, created, completed, epics] = await Promise.all([

@@ -13,6 +13,7 @@ import { nextStepFor } from "../specifications/states.js";
 import { shownResults } from "../tickets/checks.js";
 import { findTickets } from "../tickets/find-tickets.js";
 import type { SessionRow } from "../tickets/session.js";
+import { isHistory } from "../tickets/sources.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { briefOf } from "../tickets/ticket.js";
 import { idsIn, inSpecification, ticketsAmong } from "../tickets/tickets-among.js";
@@ -47,6 +48,9 @@ function entryFor(ticket: TicketRow, { last, recorded }: Reported) {
   const { acceptanceCriteria, pullRequests, reviewNotes } = ticket;
   return {
     ...briefOf(ticket),
+    source: ticket.source ?? undefined,
+    /** It was closed in its source, so nothing here vouches for it. */
+    imported: isHistory(ticket) || undefined,
     ...(last && withoutNulls(last)),
     reviewNotes,
     acceptanceCriteria,

@@ -33,6 +33,8 @@ export interface NewEntry {
   /** The caller, unless it is given. */
   author?: string;
   sessionId?: string;
+  /** Now, unless it was written earlier in another tool. */
+  createdAt?: string;
 }
 
 const entryColumns = {
@@ -58,7 +60,7 @@ export async function postAll(tx: Reader, entries: readonly NewEntry[]): Promise
   for (const batch of byWeight(entries, MIB, ({ text }) => text.length + 200)) {
     const given = batch.map((entry) => ({ ...entry, author: entry.author ?? tx.caller.principal.name }));
     const rows = sql`select ${tx.projectId}, ${lastPosition(tx.projectId)} + n,
-        e->>'ticketId', e->>'kind', e->>'author', e->>'text', e->>'sessionId', ${NOW}
+        e->>'ticketId', e->>'kind', e->>'author', e->>'text', e->>'sessionId', least((e->>'createdAt')::timestamptz, ${NOW})
       from jsonb_array_elements(${JSON.stringify(given)}::jsonb) with ordinality as given(e, n)`;
     posted.push(...(await tx.db.insert(threadEntries).select(rows).returning(entryColumns)));
   }

@@ -68,6 +68,7 @@ export const EXPORTED: readonly ExportedTable[] = [
     contracts: shapes.contracts,
     checks: shapes.checks,
     pullRequests: shapes.pullRequests,
+    source: shapes.source,
     discoveries: shapes.discoveries,
   }),
   exported(schema.dependencies),

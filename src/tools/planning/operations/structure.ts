@@ -5,9 +5,11 @@ import { deleteTicket } from "../../../domain/planning/delete-ticket.js";
 import { editSpecification } from "../../../domain/planning/edit-specification.js";
 import { createEpic, deleteEpic, updateEpic } from "../../../domain/planning/epics.js";
 import { importPlan } from "../../../domain/planning/import-plan.js";
-import { planEpicInput, ticketInput } from "../../../domain/tickets/input.js";
+import { importedEpicInput } from "../../../domain/tickets/imported-input.js";
+import { ticketInput } from "../../../domain/tickets/input.js";
 import { specificationFields } from "../specification-fields.js";
 import { clearable, defineOperation } from "./define-operation.js";
+import { blanketWaiver } from "./waivers.js";
 
 const ticketExample = {
   title: "Rate-limit sign-in",
@@ -20,7 +22,10 @@ const ticketExample = {
 export const structureOperations = {
   import_plan: defineOperation({
     summary: "Adds epics, tickets and dependencies in one call. dependsOn takes keys of this call, or ids.",
-    fields: z.object({ epics: listOf(planEpicInput).min(1) }),
+    fields: z.object({
+      epics: listOf(importedEpicInput).min(1),
+      waive: blanketWaiver.optional().describe("Waives what these checks find in the new epics and tickets"),
+    }),
     example: {
       epics: [
         {

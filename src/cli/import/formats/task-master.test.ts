@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readPlan } from "./plan.js";
+import { toPlan } from "../to-plan.js";
 import { fromTaskMaster } from "./task-master.js";
 import { taskListsIn } from "./task-master-file.js";
 
@@ -7,8 +7,9 @@ const task = (id, more = {}) => ({ id, title: `Task ${id}`, status: "pending", d
 
 function convert(file, options = {}) {
   const notes = [];
-  const plan = readPlan(fromTaskMaster(taskListsIn(file), options, notes), notes);
-  const tickets = plan.epics.flatMap((epic) => epic.tickets);
+  const backlog = fromTaskMaster(taskListsIn(file), options.tag, (note) => notes.push(note));
+  const { plan } = toPlan(backlog, { format: "task-master", name: "tasks.json" }, options, notes);
+  const tickets = plan.epics.flatMap((epic) => epic.tickets).map(({ source, ...ticket }) => ticket);
   return { plan, tickets, notes, waits: Object.fromEntries(tickets.map(({ key, dependsOn }) => [key, dependsOn])) };
 }
 
@@ -38,7 +39,7 @@ it("keeps texts, priorities, dependencies and subtasks of an untagged file", () 
       complexity: "large",
       acceptanceCriteria: ["Try it"],
       steps: [
-        { title: "Task 1", detail: "Status in Task Master: done.\n\nTables" },
+        { title: "Task 1", detail: "Status in Task Master: done.\n\nTables", completed: true },
         { title: "Task 2", detail: "Comes after step 1." },
       ],
     },
@@ -80,19 +81,47 @@ it("lifts dependencies between subtasks to their tasks, but not into a cycle", (
     ],
   });
   expect(waits).toEqual({ 1: ["2"], 3: ["2"] });
-  expect(notes).toEqual([expect.stringContaining("of 2.2 on 1.1")]);
+  expect(notes).toEqual([expect.stringContaining("of 2 on 1: they would wait")]);
 });
 
 it("says all that it cannot carry over", () => {
-  const odd = { status: "deferred", priority: "asap", dependencies: [9], details: "x".repeat(40_000), assignee: "bot" };
+  const odd = {
+    status: "in-progress",
+    priority: "asap",
+    dependencies: [9],
+    details: "x".repeat(40_000),
+    assignee: "bot",
+  };
   expect(convert({ tasks: [task(1, odd)] }).notes.join("\n")).toMatch(
-    /1 \(deferred\).*on 9, which is not in the file.*"asap".*past 32000 characters.*assignee/s,
+    /"asap".*assignee.*1 \(in-progress\).*on master\/9, which is not in the source.*past 32000 characters/s,
   );
+});
+
+it.each(["deferred", "blocked", "review"])("holds back a task whose status is %s", (status) => {
+  expect(convert({ tasks: [task(1, { status })] }).tickets).toMatchObject([
+    { tags: [status], blockReason: expect.stringContaining(status) },
+  ]);
+});
+
+it("keeps word complexities and relevant files", () => {
+  const words = ["simple", "moderate", "complex", "very-complex", "7"];
+  const relevantFiles = [{ path: "src/a.ts", action: "create", description: "The store" }, "README.md"];
+  const { tickets, notes } = convert({ tasks: words.map((complexity, n) => task(n, { complexity, relevantFiles })) });
+  expect([tickets.map(({ complexity }) => complexity), notes]).toEqual([
+    ["small", "medium", "large", "xlarge", "large"],
+    [],
+  ]);
+  expect(tickets[0].steps[0]).toMatchObject({
+    detail: "- src/a.ts: The store",
+    files: [
+      { path: "src/a.ts", action: "create" },
+      { path: "README.md", action: "reference" },
+    ],
+  });
 });
 
 it.each([
   [[], "no tasks"],
-  [[task(1, { status: "done" })], "--include-done"],
   [[task(1), task("1")], "Two tasks have the id 1"],
   [[{ id: 1 }], "master.tasks[0].title is required"],
   [[task(1, { dependencies: [2] }), task(2, { dependencies: [1] })], "cycle: 1, 2, 1"],

@@ -1,12 +1,17 @@
 // The shape of Task Master's tasks.json: one list of tasks, or one for each "tag".
 import { z } from "zod";
-import { placeName } from "../../base/json-pointer.js";
-import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
-import { isObject } from "../../tools/core/repair.js";
+import { placeName } from "../../../base/json-pointer.js";
+import { problemsOf, wordIssue } from "../../../tools/core/malformed.js";
+import { isObject } from "../../../tools/core/repair.js";
 
 const id = z.union([z.number(), z.string().trim().min(1)]).transform(String);
 const prose = z.string().trim().nullish();
 const word = z.string().trim().toLowerCase().nullish();
+
+const relevantFile = z.union([
+  z.object({ path: z.string(), description: prose, action: word }),
+  z.string().transform((path) => ({ path, description: undefined, action: undefined })),
+]);
 
 const subtask = z.looseObject({
   id,
@@ -17,6 +22,7 @@ const subtask = z.looseObject({
   acceptanceCriteria: z.union([z.string(), z.array(z.string())]).nullish(),
   status: word,
   dependencies: z.array(id).nullish(),
+  relevantFiles: z.array(relevantFile).nullish(),
 });
 
 const task = subtask.extend({
