@@ -66,7 +66,10 @@ export function runDiff(before: string, after: string, flags: DiffFlags): { repo
   const format = flags.json ? "json" : flags.format;
   if (format !== "json") {
     const roots = { before: old.files.root, after: current.files.root };
-    return { report: formatResult(result, format, { roots, minSeverity, failOn }), passed };
+    return {
+      report: formatResult(result, format, { roots, minSeverity, failOn, exclude: file?.policy.exclude }),
+      passed,
+    };
   }
   const changes = result.changes.filter(({ severity }) => reaches(severity, minSeverity));
   return { report: `${JSON.stringify({ ...result, changes, passed, failOn }, null, 2)}\n`, passed };

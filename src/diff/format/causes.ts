@@ -2,7 +2,7 @@
 import { memo } from "../memo.js";
 import { listed } from "../report/wording.js";
 import { type Direction, SEVERITIES, type Severity } from "../result.js";
-import type { ReportedChange } from "./report.js";
+import { directionsOf, type ReportedChange } from "./report.js";
 
 export interface Cause {
   code: string;
@@ -57,7 +57,7 @@ export function causesOf(changes: readonly ReportedChange[]): Cause[] {
     if (cause.changes !== members) for (const member of members) cause.changes.push(member);
   }
   for (const cause of causes.values()) {
-    cause.directions = [...new Set(cause.changes.flatMap(({ direction }) => direction ?? []))].sort();
+    cause.directions = directionsOf(cause.changes);
   }
   return [...causes.values()].sort(byImportance);
 }

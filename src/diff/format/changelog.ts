@@ -1,19 +1,23 @@
 import { memo } from "../memo.js";
+import { matchesGlob } from "../policy/glob.js";
 import { listed } from "../report/wording.js";
 import { type Cause, causesOf } from "./causes.js";
 import { literal, prose } from "./markdown-text.js";
-import type { Report, ReportedChange } from "./report.js";
+import type { FormatOptions, Report, ReportedChange } from "./report.js";
 
 /** A change that reaches more operations is told once, not under each of them. */
 const MAX_REPEATS = 25;
 
 /** Markdown for the API's users, by operation. It leaves out reworded text, and what the policy excludes. */
-export function formatChangelog({ changes }: Report): string {
+export function formatChangelog({ changes }: Report, { exclude = [] }: FormatOptions): string {
+  const known = new Map<string, boolean>();
+  const isPublic = (operation: string) =>
+    memo(known, operation, () => !exclude.some((pattern) => matchesGlob(pattern, operation.replace(/^[A-Z]+ /, ""))));
   const byOperation = new Map<string, ReportedChange[]>();
   const general: ReportedChange[] = [];
   for (const change of changes.filter(concernsUsers)) {
-    const { operations = [] } = change;
-    if (operations.length === 0 || operations.length > MAX_REPEATS) general.push(change);
+    const operations = change.operations?.filter(isPublic) ?? [];
+    if (!change.operations?.length || operations.length > MAX_REPEATS) general.push({ ...change, operations });
     else for (const operation of operations) memo(byOperation, operation, () => []).push(change);
   }
   const byPath = (operation: string) => operation.split(" ").reverse().join(" ");

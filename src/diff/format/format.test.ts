@@ -57,6 +57,8 @@ test("a document's text stays text in every format", () => {
     path: text,
     file: "a,b:c",
     operations: [text],
+    direction: text,
+    excusedBy: text,
     example,
   };
   const report = (format) =>

@@ -1,4 +1,4 @@
-import type { Change, DiffResult, Severity, Side } from "../result.js";
+import type { Change, DiffResult, Direction, Severity, Side } from "../result.js";
 
 /** A change that a caller hands back may be cut, or come from a release that had no `fingerprint` and `side`. */
 export interface ReportedChange
@@ -21,8 +21,15 @@ export interface FormatOptions {
   roots?: Partial<Record<Side, string>>;
   /** Hides the changes below it. */
   minSeverity?: Severity;
+  /** The policy's patterns for the operations that the changelog leaves out. */
+  exclude?: readonly string[] | undefined;
   /** The least severity that is a failure in JUnit; `breaking` by default. */
   failOn?: Severity | "none";
+}
+
+/** The directions that some changes have. Any other value that a caller hands in is left out. */
+export function directionsOf(changes: readonly ReportedChange[]): Direction[] {
+  return (["request", "response"] as const).filter((one) => changes.some(({ direction }) => direction === one));
 }
 
 /** Where a change stands in the after document, which is the one that a pull request shows. */

@@ -156,10 +156,14 @@ test("the changelog goes by operation, without reworded text and excluded paths"
     const get = { responses: { 200: json(ref("Pet")) }, summary: name.type };
     return api({}, { paths: { "/pets": { get }, ...more }, components: { schemas: { Pet: object({ name }) } } });
   };
-  const result = resultOf(version(string, { "/internal": { get: {} } }), version(integer, { "/cats": { post: {} } }), {
-    policy: { exclude: ["/internal"] },
-  });
-  expect(formatResult(result, "changelog")).toBe(`## API changelog
+  const result = resultOf(
+    version(string, { "/internal": { get: {} } }),
+    version(integer, { "/cats": { post: {} }, "/internal/new": { get: {} } }),
+    {
+      policy: { exclude: ["/internal/**"] },
+    },
+  );
+  expect(formatResult(result, "changelog", { exclude: ["/internal/**"] })).toBe(`## API changelog
 
 ### \`POST /cats\`
 

@@ -3,7 +3,7 @@ import { memo } from "../memo.js";
 import { listed, quote } from "../report/wording.js";
 import { reaches, SEVERITIES, type Severity } from "../result.js";
 import type { Cause } from "./causes.js";
-import { type FormatOptions, plural, type Report, type ReportedChange } from "./report.js";
+import { directionsOf, type FormatOptions, plural, type Report, type ReportedChange } from "./report.js";
 
 export const HEADINGS: Record<Severity, string> = {
   breaking: "Breaking changes",
@@ -37,7 +37,7 @@ export function overview(causes: readonly Cause[]): string[] {
     const counts = new Map<string, number>();
     for (const owner of changes.map(ownerOf)) counts.set(owner, (counts.get(owner) ?? 0) + 1);
     const owners = [...counts].sort(([, first], [, second]) => second - first).map(([owner]) => owner);
-    const directions = [...new Set(changes.flatMap(({ direction }) => (direction ? `${direction}s` : [])))].sort();
+    const directions = directionsOf(changes).map((direction) => `${direction}s`);
     const { count } = operationsIn(changes);
     const whom = [listed(directions), count > 0 ? plural(count, "operation") : ""].filter(Boolean).join(" of ");
     return `${changes.length} ${rule}${whom && `, in ${whom}`}: ${listed(owners, "and", 3)}`;
