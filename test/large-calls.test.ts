@@ -65,6 +65,26 @@ describe("a body of very many values", () => {
   });
 });
 
+describe("a small call with a huge result", () => {
+  it("is refused where each change repeats a long name", async () => {
+    const { agent } = await newProject(server.url);
+    const schema = (type) => {
+      const properties = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [n, { type }]));
+      return { properties: { ["k".repeat(100_000)]: { properties } } };
+    };
+    const compare = (limit) =>
+      agent.attempt("specdiff_compare", { before: schema("string"), after: schema("integer"), limit });
+    expect((await compare(200)).error).toMatchObject({ code: "limit_exceeded", limit: 16 * MIB });
+    expect((await compare(1)).result.summary.breaking).toBe(200);
+  });
+
+  it("is refused where a file refers to more files than any workspace holds", async () => {
+    const { asAdmin } = await newProject(server.url);
+    const anyOf = Array.from({ length: 200_001 }, (_, n) => ({ $ref: `${n}.json` }));
+    expect((await asAdmin("PUT", "/api/v1/workspace/files/a.json", { anyOf })).body.error.limit).toBe(200_000);
+  });
+});
+
 describe("a large document", () => {
   const description = `${randomBytes(3 * MIB).toString("base64")}${'語"🎉\n'.repeat(MIB / 4)}`;
   const text = JSON.stringify({ description, enum: Array.from({ length: 200_000 }, (_, n) => n) }).padEnd(16 * MIB);

@@ -16,6 +16,8 @@ const LIMIT_ROWS: Record<keyof typeof LIMITS, [what: string, limit: string]> = {
   resultBytes: ["An MCP result, past which it is paged or cut", count(LIMITS.resultBytes, "bytes")],
   documentBytes: ["A document", `${mebibytes(LIMITS.documentBytes)}, nested ${MAX_DEPTH} levels`],
   uploadBytes: ["One upload of many files", mebibytes(LIMITS.uploadBytes)],
+  referencesPerUpload: ["References to other files, in all the files of one upload", count(LIMITS.referencesPerUpload)],
+  comparisonResultBytes: ["A comparison's result", mebibytes(LIMITS.comparisonResultBytes)],
   comparisonSeconds: ["The time of all the comparisons in one call", count(LIMITS.comparisonSeconds, "s")],
   comparisonMebibytes: ["A comparison's memory", count(LIMITS.comparisonMebibytes, "MiB")],
   workspaceFiles: ["Files in a workspace", count(LIMITS.workspaceFiles)],

@@ -11,6 +11,8 @@ export class Bulky {
     /** Whether its bytes are a text, or the JSON of any value. */
     readonly kind: "text" | "json",
     readonly gzip: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+    /** How much memory it holds while it waits to be sent. */
+    readonly heldBytes = 0,
   ) {}
 
   bytes(): Readable {

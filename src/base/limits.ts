@@ -7,6 +7,8 @@ export const LIMITS = {
   resultBytes: 48_000,
   documentBytes: 32 * MIB,
   uploadBytes: 64 * MIB,
+  referencesPerUpload: 200_000,
+  comparisonResultBytes: 16 * MIB,
   comparisonSeconds: 30,
   comparisonMebibytes: 1024,
   workspaceFiles: 10_000,

@@ -39,7 +39,11 @@ export async function sendDownload({ downloads }: Context, reply: FastifyReply, 
 export async function sendJson(context: Context, reply: FastifyReply, { value, rest }: Reply): Promise<void> {
   const inPieces = (): Readable => Readable.from(jsonPieces(value), { objectMode: false });
   reply.type("application/json");
-  if (bulkyFieldOf(value)) return sendDownload(context, reply, inPieces);
+  const [, bulky] = bulkyFieldOf(value) ?? [];
+  if (bulky) {
+    reply.request.inFlight?.growTo(bulky.heldBytes);
+    return sendDownload(context, reply, inPieces);
+  }
   const weight = weightOf(value);
   // It stays on the heap until the client has read it. Only a read can be refused now, since a write is saved.
   if (rest === undefined) reply.request.inFlight?.growTo(Math.min(2 * weight, LIMITS.uploadBytes));

@@ -40,16 +40,18 @@ export class Channel {
     pipe.on("error", () => {});
   }
 
-  /** The only typed arrays that a value may hold are of bytes. */
-  send(value: unknown): void {
+  /** Sends nothing, and says so, if the value is over `most` bytes without its buffers. Those are its only typed arrays. */
+  send(value: unknown, most = Number.POSITIVE_INFINITY): boolean {
     const serializer = new Serializer();
     serializer.writeHeader();
     serializer.writeValue(value);
     const parts = [serializer.releaseBuffer(), ...serializer.buffers];
+    if (present(parts[0]).length > most) return false;
     this.pipe.cork();
     this.pipe.write(new Uint8Array(Uint32Array.from([parts.length, ...parts.map(({ length }) => length)]).buffer));
     for (const part of parts) this.pipe.write(part);
     this.pipe.uncork();
+    return true;
   }
 
   /** Rejects if the other process has gone. */

@@ -23,13 +23,20 @@ export function resultOf<Result>(outcome: Outcome<Result>): Result {
   throw new Refusal(outcome.refusal.code, outcome.refusal.message, outcome.refusal.details);
 }
 
-/** A worker's whole life. An error that `translate` makes no refusal of ends it, and the server logs its last words. */
-export async function serveTasks(tasks: TaskTable, translate = (error: unknown): unknown => error): Promise<never> {
+interface Serving {
+  /** An error that this makes no refusal of ends the worker, and the server logs its last words. */
+  translate?(error: unknown): unknown;
+  /** The server's thread builds every value of a result, so a larger one is refused in its place. */
+  largest?: { bytes: number; refusal: RefusalData };
+}
+
+/** A worker's whole life. */
+export async function serveTasks(tasks: TaskTable, { translate, largest }: Serving = {}): Promise<never> {
   async function run({ name, input }: Job): Promise<unknown> {
     try {
       return await tasks[name]?.(input as never);
     } catch (error) {
-      throw translate(error);
+      throw translate?.(error) ?? error;
     }
   }
   // Ctrl-C and service managers signal the whole group, and the server is still finishing its calls.
@@ -37,6 +44,7 @@ export async function serveTasks(tasks: TaskTable, translate = (error: unknown):
   const channel = new Channel(new Socket({ fd: CHANNEL_DESCRIPTOR }));
   for (;;) {
     const job = await channel.receive().catch(() => process.exit());
-    channel.send(await outcomeOf(() => run(job as Job)));
+    const outcome = await outcomeOf(() => run(job as Job));
+    if (!channel.send(outcome, largest?.bytes)) channel.send({ refusal: largest?.refusal });
   }
 }

@@ -1,6 +1,7 @@
 // What runs in a diff worker: everything whose cost grows with a document.
 
 import { gzipSync } from "node:zlib";
+import { Refusal } from "../../base/errors.js";
 import { sha256 } from "../../base/ids.js";
 import { LIMITS } from "../../base/limits.js";
 import { storable } from "../../base/text.js";
@@ -62,8 +63,15 @@ function inspectOne({ path, content }: Upload): InspectedFile {
   };
 }
 
+function inspect(uploads: Upload[]): InspectedFile[] {
+  const [files, limit] = [uploads.map(inspectOne), LIMITS.referencesPerUpload];
+  if (files.reduce((sum, { refs }) => sum + refs.length, 0) <= limit) return files;
+  const message = `The files of one upload refer to other files at most ${limit} times. Send them in parts.`;
+  throw new Refusal("limit_exceeded", message, { limit });
+}
+
 export const TASKS = {
-  inspect: (uploads: Upload[]): InspectedFile[] => uploads.map(inspectOne),
+  inspect,
   compare: ({ before, after, contents, options }: CompareJob): ComparisonPage =>
     comparePage(unpack(before, contents), unpack(after, contents), options),
   compareRevisions,

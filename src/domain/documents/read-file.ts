@@ -78,5 +78,9 @@ export async function readDocument(
     gzip: await buffer(gzipOf(tenant, hash)),
     pointer,
   }));
-  return { ...found, pointer, content: "value" in part ? part.value : new Bulky("json", () => [part.gzip]) };
+  return {
+    ...found,
+    pointer,
+    content: "value" in part ? part.value : new Bulky("json", () => [part.gzip], part.gzip.length),
+  };
 }
