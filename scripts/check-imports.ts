@@ -37,8 +37,10 @@ const DOMAIN = [
     "graph",
     "lifecycle",
     "contracts",
+    "merge",
+    "forges",
   ],
-  ...["planning", "work", "documents", "backlog", "merge", "review", "feedback", "reports", "transfer"],
+  ...["planning", "work", "documents", "backlog", "review", "feedback", "reports", "transfer"],
 ];
 
 /** A write to a ticket, a dependency or a session, by the query builder or in SQL. */

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import * as schema from "../src/db/schema/index.js";
 import { TOOLS } from "../src/tools/registry.js";
 import { breaking, petsApi } from "./harness/documents.js";
+import { newForge } from "./harness/forges.js";
 import { readyPlan, ticket, touching } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 
@@ -39,8 +40,11 @@ async function filledProject(mark) {
   const { id: webhookId } = (await project.asAdmin("POST", "/api/v1/webhooks", webhook)).body;
   // Its cursor moves on by itself, which would look like another project's doing.
   await service.database.run(`update webhooks set cursor = 1000000 where id = '${webhookId}'`);
+  const forge = await newForge(project, "github");
+  await forge.deliver({ type: "opened", commit: "a".repeat(40), title: mark });
   return {
     ...project,
+    forgeId: forge.id,
     path,
     entities: {
       projectId: project.id,
@@ -153,6 +157,8 @@ describe("tenants", () => {
     const [{ id }] = (await victim.asAdmin("GET", "/api/v1/tokens")).body.items;
     expect((await asAdmin("DELETE", `/api/v1/tokens/${id}`)).status).toBe(404);
     expect((await asAdmin("GET", `/api/v1/workspace/files/${victim.path}`)).status).toBe(404);
+    expect((await asAdmin("GET", `/api/v1/forges/${victim.forgeId}/deliveries`)).status).toBe(404);
+    expect((await asAdmin("DELETE", `/api/v1/forges/${victim.forgeId}`)).status).toBe(404);
     const { webhookId } = victim.entities;
     expect((await asAdmin("POST", `/api/v1/webhooks/${webhookId}/test`)).status).toBe(404);
     expect((await asAdmin("DELETE", `/api/v1/webhooks/${webhookId}`)).status).toBe(404);

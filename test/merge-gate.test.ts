@@ -148,6 +148,38 @@ describe("the merge gate", () => {
     await admin.call("ticket", { operation: "cancel", ticketId: part.id, reason: "Dropped" });
     expect(await statusOf(agent, ids.b)).toBe("ready");
   });
+
+  it("is not got round by cancelling a dependent for a while, or by splitting again and again", async () => {
+    const { agent, ticketId, ids } = await claimed();
+    const cancel = (id) => agent.attempt("ticket", { operation: "cancel", ticketId: id, reason: "…" });
+    for (const id of [ids.c, ids.b]) expect((await cancel(id)).error).toBeUndefined();
+    expect((await cancel(ticketId)).error.code).toBe("forbidden");
+    await agent.call("ticket", { operation: "reopen", ticketId: ids.b, reason: "…" });
+
+    let part = { id: ticketId };
+    for (let depth = 0; depth < 21; depth++) {
+      const split = { operation: "split", ticketId: part.id, tickets: [ticket(`part${depth}`)] };
+      [part] = (await agent.call("ticket", split)).tickets;
+    }
+    expect([(await cancel(part.id)).error.code, await statusOf(agent, ids.b)]).toEqual(["forbidden", "pending"]);
+  });
+
+  it("holds with the setting off, once a ticket has been submitted", async () => {
+    const { agent, ticketId, ids, submit } = await claimed({});
+    const reopen = () => agent.call("ticket", { operation: "reopen", ticketId, reason: "To get round" });
+    await submit(FIRST, { awaitMerge: true });
+    await reopen();
+    await agent.call("start_work_session", { ticketId });
+    expect((await agent.refusal("complete_work_session", { ticketId, ...EVIDENCE })).code).toBe("gate_failed");
+    expect((await submit(SECOND, { awaitMerge: false })).ticket.status).toBe("merging");
+
+    await reopen();
+    const [{ id }] = (await agent.call("ticket", { operation: "split", ticketId, tickets: [ticket("part")] })).tickets;
+    expect((await agent.refusal("ticket", { operation: "cancel", ticketId: id, reason: "…" })).code).toBe("forbidden");
+    await agent.call("start_work_session", { ticketId: id });
+    expect((await agent.call("complete_work_session", submission(id))).ticket.status).toBe("merging");
+    expect(await statusOf(agent, ids.b)).toBe("pending");
+  });
 });
 
 describe("a proposal under the merge gate", () => {
@@ -177,6 +209,14 @@ describe("a proposal under the merge gate", () => {
     expect((await merge()).ticket.contractReports).toMatchObject([{ approval: { by: "admin" }, landedIn: 3 }]);
     expect([await stored(), await needs(agent)]).toEqual([breaking(), []]);
     expect((await agent.call("get", { type: "ticket", id: ids.reader })).discoveries).toHaveLength(1);
+  });
+
+  it("is not landed by an upload where no ticket has named its document", async () => {
+    const { agent, ticketId, submit } = await claimed();
+    const put = { operation: "put", path: "new.json", content: petsApi() };
+    await agent.call("workspace", { ...put, ticketId });
+    await submit();
+    expect((await agent.refusal("workspace", put)).code).toBe("forbidden");
   });
 
   it("leaves a document that has moved, marked as behind, and its approval covers the next sync", async () => {

@@ -3,7 +3,9 @@ import { customAlphabet } from "nanoid";
 
 const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz", 16);
 
-export function newId(prefix: "prj" | "tok" | "spec" | "epic" | "tkt" | "bp" | "ws" | "fb" | "pr" | "wh"): string {
+export function newId(
+  prefix: "prj" | "tok" | "spec" | "epic" | "tkt" | "bp" | "ws" | "fb" | "pr" | "wh" | "forge",
+): string {
   return `${prefix}_${random()}`;
 }
 

@@ -31,6 +31,11 @@ export const LIMITS = {
   wildcardsPerGlob: 20,
   waitSeconds: 25,
   webhooks: 10,
+  forges: 20,
+  deliveryBytes: 25 * MIB,
+  /** The older ones are forgotten. */
+  forgeDeliveries: 2000,
+  ticketsPerDelivery: 100,
   titleCharacters: 500,
   textCharacters: 32_000,
   /** Of a notice that repeats a reason to other tickets. */

@@ -64,3 +64,6 @@ export function roleAllows(held: Role, needed: Role): boolean {
 export function isClosed({ status }: { status: TicketStatus }): boolean {
   return CLOSED.some((closed) => closed === status);
 }
+
+export const FORGE_PROVIDERS = ["github", "gitlab", "gitea"] as const;
+export type ForgeProvider = (typeof FORGE_PROVIDERS)[number];

@@ -12,9 +12,11 @@ import { boardRoutes } from "./board.js";
 import { readBodiesAsJson } from "./bodies/default-parser.js";
 import type { App, Context } from "./context.js";
 import { sendError } from "./errors.js";
+import { deliveryRoute } from "./forges/route.js";
 import { mcpRoutes } from "./mcp/route.js";
 import { originGuard } from "./origin.js";
 import { eventStreamRoute } from "./routes/event-stream.js";
+import { forgeRoutes } from "./routes/forges.js";
 import { healthRoutes } from "./routes/health.js";
 import { importRoutes } from "./routes/imports.js";
 import { openapiRoute } from "./routes/openapi.js";
@@ -38,6 +40,7 @@ const ROUTES = [
   eventStreamRoute,
   signInRoutes,
   webhookRoutes,
+  forgeRoutes,
   operatorRoutes,
   transferRoutes,
   importRoutes,
@@ -91,6 +94,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
 
   await openapiRoute(app);
   mcpRoutes(app, context, throttle);
+  deliveryRoute(app, context, throttle);
   for (const addRoutes of ROUTES) addRoutes(app, context);
   await boardRoutes(app);
   return app;

@@ -1,23 +1,12 @@
-import { MAX_PAGE } from "../../base/fields.js";
-import type { Page } from "../../base/page.js";
 import type { WorkSession } from "../../domain/tickets/session.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
+import { listAll } from "../remote/list-all.js";
 import type { Server } from "../remote/server.js";
 import type { Submission } from "./find-merge.js";
 
 const FIELDS = ["id", "ticketNumber", "title", "repository", "branch", "commit", "mergedCommits", "createdAt"] as const;
 
 export type MergingTicket = Pick<Ticket, (typeof FIELDS)[number]>;
-
-async function listAll<Item>(server: Server, filter: object): Promise<Item[]> {
-  const items: Item[] = [];
-  for (let offset: number | undefined = 0; offset !== undefined; ) {
-    const page: Page<Item> = await server.tool("list", { ...filter, limit: MAX_PAGE, offset });
-    items.push(...page.items);
-    offset = page.nextOffset;
-  }
-  return items;
-}
 
 /** Where the ticket or the repository has no name, the commits alone decide. */
 export async function mergingTickets(server: Server, repository: string | undefined): Promise<MergingTicket[]> {

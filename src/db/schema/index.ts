@@ -1,5 +1,6 @@
 export { fromNow, NOW } from "./columns.js";
 export * from "./contracts.js";
+export * from "./forges.js";
 export * from "./history.js";
 export * from "./projects.js";
 export * from "./session-tokens.js";

@@ -30,6 +30,12 @@ export const IS_LIVE: SQL = sql`work_sessions.status = 'active' and work_session
 /** Of a row of `work_sessions`: it may lapse, or has lapsed, and no event says so yet. */
 export const LAPSE_IS_UNRECORDED: SQL = sql`work_sessions.status = 'active' and not work_sessions.lapse_recorded`;
 
+/** Of a row of `tickets`: a forge may tell of a pull request that it links. */
+export const MAY_HEAR_BY_LINK: SQL = sql`tickets.pull_requests <> '[]' and tickets.stage in ('open', 'merging')`;
+
+/** Of a row of `work_sessions`: what every spelling of its commit starts with. */
+export const SHORT_COMMIT: SQL = sql`lower(left("commit", 7))`;
+
 const STAGE = sql`case when cancelled_at is not null then 'cancelled' when completed_at is not null then 'done'
   when submitted_at is not null then 'merging' else 'open' end`;
 
@@ -125,6 +131,7 @@ export const tickets = pgTable(
       ]),
       index("tickets_deferred").on(t.projectId, t.notBefore).where(sql`not_before is not null and stage = 'open'`),
       index("tickets_merging").on(t.projectId, t.submittedAt).where(sql`stage = 'merging'`),
+      index("tickets_with_links").on(t.projectId).where(MAY_HEAR_BY_LINK),
       index("tickets_needing_a_person")
         .on(t.projectId)
         .where(sql`block_reason is not null or abandoned_at is not null`),
@@ -220,6 +227,7 @@ export const workSessions = pgTable(
     index("work_sessions_by_ticket").on(t.ticketId, t.projectId, t.createdAt),
     // The database's own word that no ticket is worked twice.
     uniqueIndex("work_sessions_one_per_ticket").on(t.projectId, t.ticketId).where(sql`status = 'active'`),
+    index("work_sessions_by_commit").on(SHORT_COMMIT, t.projectId).where(sql`"commit" is not null`),
     index("work_sessions_by_lease").on(t.leaseExpiresAt).where(LAPSE_IS_UNRECORDED),
     tenantPolicy(),
   ],

@@ -1,6 +1,7 @@
 // The gate at an upload that comes with no ticket.
 
 import { Refusal } from "../../base/errors.js";
+import { unique } from "../../base/lists.js";
 import { counted, someOf } from "../../base/text.js";
 import { roleAllows } from "../../base/vocabulary.js";
 import type { FileEntry } from "../../comparison/file-index.js";
@@ -17,6 +18,7 @@ import { breakingChange } from "./breaking-change.js";
 import { guardedAmong } from "./guarded-paths.js";
 import { hasBreaks, judgeChanges } from "./judge-changes.js";
 import { land } from "./land.js";
+import { proposedAmong } from "./proposed-files.js";
 import { reportOf } from "./report.js";
 import { useApprovals } from "./standing-approvals.js";
 
@@ -66,7 +68,7 @@ export async function landUpload(tx: Writer, { changes, fresh, revertedTo }: Dir
   return { ...committed, message, reports };
 }
 
-/** Under the merge gate, a guarded document follows the repository. */
+/** Under the merge gate, a document that is guarded or proposed follows the repository. */
 async function requireUnguarded(tx: Writer, changes: FileEntry[]): Promise<void> {
   const standing = await currentFiles(
     tx,
@@ -74,7 +76,8 @@ async function requireUnguarded(tx: Writer, changes: FileEntry[]): Promise<void>
   );
   const hashes = new Map(standing.map(({ path, hash }) => [path, hash]));
   const changed = changes.filter(({ path, hash }) => hash !== (hashes.get(path) ?? null)).map(({ path }) => path);
-  const guarded = await guardedAmong(tx, [...(await referrersOf(tx, changed)).keys()]);
+  const touched = [...(await referrersOf(tx, changed)).keys()];
+  const guarded = unique([...(await guardedAmong(tx, touched)), ...(await proposedAmong(tx, changed))]);
   if (guarded.length === 0) return;
   throw new Refusal(
     "forbidden",

@@ -1,8 +1,9 @@
 import type { SQL } from "drizzle-orm";
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { approvals, proposals, proposedFiles } from "../../db/schema/index.js";
-import { inBatches } from "../../db/statement.js";
+import { inBatches, isAnyOf } from "../../db/statement.js";
 import type { Reader, Writer } from "../core/tenant.js";
+import { isUnfinished } from "../tickets/status.js";
 import { dropUnusedContents } from "../workspace/contents.js";
 
 export type ProposedFile = typeof proposedFiles.$inferSelect;
@@ -12,6 +13,17 @@ const filesOf = (tx: Reader, ticketId: string): SQL | undefined =>
 
 export function proposedBy(tx: Reader, ticketId: string): Promise<ProposedFile[]> {
   return tx.db.select().from(proposedFiles).where(filesOf(tx, ticketId)).orderBy(proposedFiles.path);
+}
+
+/** Those of the paths that an unfinished ticket proposes. */
+export async function proposedAmong(tx: Reader, paths: readonly string[]): Promise<string[]> {
+  const isOpen = sql`(select ${isUnfinished()} from tickets
+    where id = proposed_files.ticket_id and project_id = ${tx.projectId})`;
+  const rows = await tx.db
+    .selectDistinct({ path: proposedFiles.path })
+    .from(proposedFiles)
+    .where(and(eq(proposedFiles.projectId, tx.projectId), isAnyOf(proposedFiles.path, paths), isOpen));
+  return rows.map(({ path }) => path);
 }
 
 export async function replaceProposedFiles(tx: Writer, ticketId: string, files: ProposedFile[]): Promise<void> {

@@ -1,5 +1,5 @@
 // Every type of event, with its `data`. Readers of the log rely on both, so this table is only added to.
-import type { AttentionKind, Role, SpecificationStatus } from "../../base/vocabulary.js";
+import type { AttentionKind, ForgeProvider, Role, SpecificationStatus } from "../../base/vocabulary.js";
 
 type Nothing = Record<never, never>;
 type OfTicket<More = Nothing> = { ticketNumber: number } & More;
@@ -17,6 +17,8 @@ export interface EventData
   "webhook.created": Nothing;
   "webhook.tested": { ok: boolean };
   "webhook.deleted": Nothing;
+  "forge.created": { provider: ForgeProvider };
+  "forge.deleted": { provider: ForgeProvider };
 
   "plan.imported": { epics: number; tickets: number };
   "epic.deleted": { tickets: number };

@@ -12,7 +12,7 @@ import { labelOf, numberOf, numbersOf } from "../tickets/ticket.js";
 import { endSessions } from "./claims.js";
 import { addEdges, edgesBetween, removeEdges } from "./dependencies.js";
 import { recordDropped } from "./dropped.js";
-import { requireMayLetGo } from "./merge-guard.js";
+import { mayYetStart, requireMayLetGo } from "./merge-guard.js";
 import { setStage } from "./set-stage.js";
 import { settleSpecification } from "./specification-state.js";
 import { requireTransition } from "./transitions.js";
@@ -59,7 +59,7 @@ async function closeAsCancelled(tx: Writer, ticket: TicketRow, reason: string, s
 export async function cancelTicket(tx: Writer, ticket: TicketRow, reason: string, session?: Holder): Promise<void> {
   requireTransition("cancel", ticket);
   const dependents = await dependentsOf(tx, [ticket.id]);
-  if (ticket.status === "merging" || !dependents.every(isClosed))
+  if (ticket.status === "merging" || mayYetStart(dependents))
     await requireMayLetGo(tx, [ticket.id], { withUpstream: false });
   await addEdges(tx, edgesBetween(dependents, ticket.dependsOn));
   await tell(tx, [ticket], `Cancelled: ${reason}`);

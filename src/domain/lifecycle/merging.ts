@@ -39,6 +39,15 @@ export async function submitTicket(
   await note(tx, ticket, work);
 }
 
+/** For a completion that the merge has overtaken. */
+export function noteSubmission(
+  tx: Writer,
+  ticket: TicketRow,
+  work: { branch: string; commit: string },
+): Promise<TicketRow> {
+  return note(tx, ticket, work);
+}
+
 export function noteNoChange(tx: Writer, ticket: TicketRow): Promise<TicketRow> {
   return note(tx, ticket, { noChange: true });
 }

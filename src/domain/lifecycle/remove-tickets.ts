@@ -17,7 +17,7 @@ import { updateChains } from "./chains.js";
 import { countTickets } from "./counts.js";
 import { recountDependencies } from "./dependencies.js";
 import { recordDropped, startedAmong } from "./dropped.js";
-import { requireMayLetGo } from "./merge-guard.js";
+import { mayYetStart, requireMayLetGo } from "./merge-guard.js";
 import { settleSpecification } from "./specification-state.js";
 import { requireTransition } from "./transitions.js";
 
@@ -28,7 +28,7 @@ export async function removeTickets(tx: Writer, doomed: PlacedTicket[]): Promise
   for (const ticket of doomed) requireTransition("delete", ticket);
   const ids = new Set(doomed.map(({ id }) => id));
   const dependents = (await dependentsOf(tx, [...ids])).filter(({ id }) => !ids.has(id));
-  if (!dependents.every(isClosed)) await requireMayLetGo(tx, [...ids]);
+  if (mayYetStart(dependents)) await requireMayLetGo(tx, [...ids]);
   const upstream = await edgesAt(tx, idsIn(textArray([...ids])), "upstream");
   const started = await startedAmong(tx, doomed);
   await recordDropped(

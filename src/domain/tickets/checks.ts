@@ -14,6 +14,10 @@ export function isSameCommit(one: string | null, other: string | null): boolean 
   return short === long || (present(short).length >= SHORTEST_HASH && present(long).startsWith(present(short)));
 }
 
+export function shortCommit(hash: string): string {
+  return hash.slice(0, SHORTEST_HASH).toLowerCase();
+}
+
 export interface ShownTestRun extends TestRun {
   /** False where it is an agent's word. */
   verified: boolean;

@@ -102,6 +102,8 @@ export const LEFT_OUT: readonly PgTable[] = [
   schema.signIns,
   schema.sessionTokens,
   schema.webhooks,
+  schema.forges,
+  schema.forgeDeliveries,
   schema.idempotencyKeys,
   // Its terms hold the project's id, so a restore makes them anew.
   schema.ticketTexts,

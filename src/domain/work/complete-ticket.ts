@@ -4,10 +4,12 @@ import type { PassedProposal } from "../contracts/contract-gate.js";
 import { landProposal } from "../contracts/contract-gate.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
+import { catchUp } from "../forges/catch-up.js";
 import { saveEvidence, saveSession } from "../lifecycle/claims.js";
 import type { Finished } from "../lifecycle/close-ticket.js";
 import { finishTicket } from "../lifecycle/close-ticket.js";
-import { noteNoChange, submitTicket } from "../lifecycle/merging.js";
+import { hasUnmergedWork } from "../lifecycle/merge-guard.js";
+import { noteNoChange, noteSubmission, submitTicket } from "../lifecycle/merging.js";
 import { failByCheck } from "../lifecycle/send-back.js";
 import type { Specification } from "../specifications/specification.js";
 import { getSpecification } from "../specifications/specification.js";
@@ -38,16 +40,20 @@ export interface Completed {
   contracts?: ContractReport[];
 }
 
+const ALREADY_BACK = "A check has already failed on this commit, or a reviewer has turned it down";
+
 const MESSAGES: Partial<Record<TicketStatus, string>> = {
   merging:
     "Your session has ended. The ticket is done once its commit is merged: open a pull request if there is none, " +
     "and take another ticket.",
-  ready: "A check has already failed on this commit, so the ticket is back in the backlog. Its thread has the output.",
-  pending: "A check has already failed on this commit, so the ticket now waits. Its thread has the output.",
+  ready: `${ALREADY_BACK}, so the ticket is back in the backlog. Its thread says why.`,
+  pending: `${ALREADY_BACK}, so the ticket now waits. Its thread says why.`,
 };
 
-export async function completeTicket(tx: Writer, request: Completion): Promise<Completed> {
-  const { isLatest, ...held } = await ownWork(tx, request);
+export async function completeTicket(tx: Writer, sent: Completion): Promise<Completed> {
+  const { isLatest, ...held } = await ownWork(tx, sent);
+  // Work that was submitted for a merge waits for one, however often it comes back.
+  const request = (await hasUnmergedWork(tx, held.ticket)) ? { ...sent, awaitMerge: true } : sent;
   if (isLatest && (held.ticket.status === "done" || held.ticket.status === "merging"))
     return completeAgain(tx, held, request);
   requireWritable(held.ticket, held.session);
@@ -90,6 +96,7 @@ async function submit(
     (check) => !check.passed && isSameCommit(check.commit, commit) && check.at >= session.createdAt,
   );
   if (failed) await failByCheck(tx, await findTicket(tx, ticket.id), failed);
+  await catchUp(tx, ticket.id);
   return asItStands(tx, await findTicket(tx, ticket.id), proposal?.reports);
 }
 
@@ -106,7 +113,11 @@ async function completeAgain(tx: Writer, held: Work, request: Completion): Promi
     `${session.agent} completed ${labelOf(ticket)}`,
     sessionData(ticket, session),
   );
-  return asItStands(tx, await saveEvidence(tx, ticket), ticket.landed?.[0]);
+  await saveEvidence(tx, ticket);
+  const { branch, commit } = request;
+  if (branch !== undefined && commit !== undefined) await noteSubmission(tx, ticket, { branch, commit });
+  await catchUp(tx, ticket.id);
+  return asItStands(tx, await findTicket(tx, ticket.id), ticket.landed?.[0]);
 }
 
 async function asItStands(tx: Writer, ticket: TicketRow, contracts?: ContractReport[]): Promise<Completed> {

@@ -8,6 +8,7 @@ import type { Reply } from "../../tools/core/run-action.js";
 import { readAhead } from "../../tools/read-ahead.js";
 import { hasMoreValues, isLight, parseJson, tooManyValues } from "../bodies/json.js";
 import { readUpload } from "../bodies/upload-body.js";
+import { readDelivery } from "../forges/read-delivery.js";
 import { parseMcpBody } from "../mcp/messages.js";
 
 interface Sent {
@@ -57,6 +58,7 @@ export const TASKS = {
   readToolCall: ({ bytes, role, name }: Sent & { name: string }) => readAhead(name, parseJson(bytes), role),
   readMcpBody,
   readUpload,
+  readDelivery,
   cutResult,
 };
 
