@@ -1,7 +1,8 @@
 // MCP over plain HTTP. The SDK's client costs more CPU for a call than the server does, and they share the cores.
 import { Agent, request } from "node:http";
 
-const agent = new Agent({ keepAlive: true });
+/** An idle connection is dropped before the server would, or a call could meet it half closed. */
+const agent = new Agent({ keepAlive: true, timeout: 30_000 });
 
 export interface Client {
   url: string;
