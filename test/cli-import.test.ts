@@ -111,6 +111,16 @@ it("does not take another file's task for one that it has", async () => {
   expect([second.tickets, second.specificationId === first.specificationId]).toEqual([1, false]);
 });
 
+it("makes another specification of another plan with the same title and keys", async () => {
+  const planOf = (title) => JSON.stringify({ epics: [{ title: "All", tickets: [{ key: "a", title }] }] });
+  const { cli, list, save } = await projectWith({ "plan.json": planOf("One") });
+  await cli.json("import", "plan.json");
+  await save("plan.json", planOf("Another"));
+  await cli.json("import", "plan.json");
+  expect(await cli.json("import", "plan.json")).toMatchObject({ tickets: 0, alreadyImported: 1 });
+  expect(await list("specifications")).toMatchObject([{ ticketCount: 1 }, { ticketCount: 1 }]);
+});
+
 it("keeps closed history, comments and blocks, and adds history later", async () => {
   const issues = [
     bead("b-1", { status: "closed" }),

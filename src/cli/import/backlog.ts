@@ -57,6 +57,7 @@ const WORDS: [Status["kind"], RegExp][] = [
 export function statusOf(typed: string | null | undefined): Status {
   const word = typed?.trim() ?? "";
   const plain = word
+    .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}']+/gu, " ")
     .trim();

@@ -69,7 +69,9 @@ export function formatOf(input: Input): Format | undefined {
   const opening = text.trimStart().slice(0, 100_000);
   const isIssueLine = /^\{.*\}\s*$/.test(opening.split("\n", 1)[0] ?? "") && !/"(epics|tasks)"\s*:/.test(opening);
   const hasField = (name: string): boolean => new RegExp(`"${name}"\\s*:`).test(opening);
-  if (hasField("id") && hasField("title") && (/\.(jsonl|ndjson)$/i.test(path) || isIssueLine)) return "beads";
+  const isIssueList = opening.startsWith("[") && hasField("issue_type");
+  if (hasField("id") && hasField("title") && (/\.(jsonl|ndjson)$/i.test(path) || isIssueLine || isIssueList))
+    return "beads";
   if (
     /^\[\s*\]\s*$/.test(opening) ||
     (/^\[\s*\{/.test(opening) && (hasField("number") || (hasField("title") && hasField("url"))))

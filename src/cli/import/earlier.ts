@@ -13,6 +13,8 @@ import type { Loaded } from "./load.js";
 import { type PlannedTicket, ticketsOf } from "./plan.js";
 
 const STABLE_IDS: Format[] = ["beads", "github", "backlog-md"];
+/** Such a file that shares no task with an earlier import is another plan, or another tag, and no later version. */
+const ONE_PLAN_EACH: Format[] = ["plan", "task-master"];
 
 export type Target = Pick<Specification, "id" | "title" | "status" | "tags" | "ticketCount" | "cancelledTicketCount">;
 
@@ -44,8 +46,7 @@ export async function importedFrom(server: Server, nameEndsWith: string): Promis
   return pages.flat();
 }
 
-/** With `onlyIfShared`, a part of the source that shares no ticket with an earlier import gets its own specification. */
-export async function findEarlier(server: Server, loaded: Loaded, onlyIfShared: boolean): Promise<Earlier> {
+export async function findEarlier(server: Server, loaded: Loaded): Promise<Earlier> {
   const { plan, finished, format, ending, notes } = loaded;
   const tickets = ticketsOf(plan);
   const sourceOf = (ticket: PlannedTicket): Source => present(ticket.source);
@@ -77,9 +78,9 @@ export async function findEarlier(server: Server, loaded: Loaded, onlyIfShared: 
     ({ status }) => status !== "archived",
   );
   // A ticket may have been moved, so the home of the source is where most of its tickets are.
+  const kin = matches.size > 0 || ONE_PLAN_EACH.includes(format) ? matches.values() : all;
   const counts = new Map<string, number>();
-  for (const { specificationId: id } of onlyIfShared ? matches.values() : all)
-    counts.set(id, (counts.get(id) ?? 0) + 1);
+  for (const { specificationId: id } of kin) counts.set(id, (counts.get(id) ?? 0) + 1);
   const [home] = specifications
     .filter(({ id }) => counts.has(id))
     .sort((a, b) => present(counts.get(b.id)) - present(counts.get(a.id)));

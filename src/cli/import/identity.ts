@@ -60,13 +60,17 @@ export function matchTickets(
   const byId = ({ id }: Source): string => id;
   const byTitle = ({ fingerprint = "" }: Source): string => fingerprint;
   const matches = new Map<Source, SourcedTicket>();
-  for (const keyOf of idsAreStable ? [byId] : [exactly, byTitle, byId]) {
+  function pairBy(keyOf: (source: Source) => string): [Source, SourcedTicket][] {
     const taken = new Set(matches.values());
     const free = groupBy(stored.filter((ticket) => !taken.has(ticket)).reverse(), ({ source }) => keyOf(source));
-    for (const source of sources) {
+    return sources.flatMap((source) => {
       const ticket = matches.has(source) ? undefined : free.get(keyOf(source))?.pop();
-      if (ticket) matches.set(source, ticket);
-    }
+      return ticket ? [[source, ticket]] : [];
+    });
   }
-  return matches;
+  if (idsAreStable) return new Map(pairBy(byId));
+  for (const keyOf of [exactly, byTitle]) for (const pair of pairBy(keyOf)) matches.set(...pair);
+  // Where most ids have another title, the file was written anew, and these are other tasks.
+  const reworded = pairBy(byId);
+  return reworded.length > matches.size ? matches : new Map([...matches, ...reworded]);
 }

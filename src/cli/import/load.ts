@@ -55,6 +55,7 @@ export function loadSource(given: string, options: LoadOptions): Loaded {
     const isFolder = kindOf(path) === "folder";
     if (from === "backlog-md" && kindOf(path) === "file") throw new Error("Backlog.md keeps a folder. Name that.");
     const input = { path, text: isFolder ? "" : readText(path) };
+    if (!isFolder && !input.text.trim()) throw new Error(`It is empty. ${THE_FORMATS}`);
     const loaded = read(input, from ?? (isFolder ? "backlog-md" : formatOf(input)), options);
     if (loaded.format !== "task-master" && options.tag !== undefined)
       throw new Error("--tag is for Task Master files. Leave it out.");

@@ -50,7 +50,7 @@ async function importInto(
   report: Report,
 ): Promise<Outcome> {
   const { plan, format, notes } = loaded;
-  const earlier = await findEarlier(server, loaded, flags.tag !== undefined);
+  const earlier = await findEarlier(server, loaded);
   if (plan.epics.length === 0 && !earlier.exists) throw allFinished(path);
   const fresh = ticketsOf(plan).filter((ticket) => !earlier.stored.has(ticket));
   const known = { format, source: earlier.name, alreadyImported: earlier.stored.size };

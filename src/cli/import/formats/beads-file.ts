@@ -49,11 +49,18 @@ function recordOn(line: string, place: string): unknown {
   }
 }
 
-export function issuesIn(content: string, note: Note): Issue[] {
-  const records = content.split(/\r\n?|\n/).flatMap((line, index) => {
+/** `bd list --json` prints the same issues as one list. */
+function recordsIn(content: string): { place: string; record: unknown }[] {
+  const whole = content.trimStart().startsWith("[") ? recordOn(content, "It") : undefined;
+  if (Array.isArray(whole)) return whole.map((record, index) => ({ place: `Issue ${index + 1} of the list`, record }));
+  return content.split(/\r\n?|\n/).flatMap((line, index) => {
     const place = `Line ${index + 1}`;
     return line.trim() ? { place, record: recordOn(line, place) } : [];
   });
+}
+
+export function issuesIn(content: string, note: Note): Issue[] {
+  const records = recordsIn(content);
   const others = records.flatMap(({ place, record }) => (isWork(record) ? [] : String(Object(record).id ?? place)));
   if (others.length > 0)
     note(`${counted(others.length, "record")} of what is deleted, a template or a message (${someOf(others)}).`);

@@ -107,6 +107,13 @@ describe("Beads", () => {
     expect(ticket.tombstone).toBeUndefined();
   });
 
+  it("reads the list that bd list prints", () => {
+    expect(read({ "list.json": JSON.stringify([bead("a")], null, 2) })).toMatchObject({
+      format: "beads",
+      waits: { a: [] },
+    });
+  });
+
   it("takes the newer of two lines for one issue", () => {
     const versions = [
       bead("a", { title: "New", updated_at: "2026-02-01T00:00:00Z" }),
