@@ -44,6 +44,11 @@ describe("spec-kit", () => {
     }
   });
 
+  it("finds phases that are not called so", () => {
+    const text = "## Phases\n### Setup\n#### Tests\n- [ ] T001 A\n### Polish\n- [ ] T002 B\n";
+    expect(titles(read({ "tasks.md": text }).plan.epics)).toEqual(["Setup", "Polish"]);
+  });
+
   it("keeps the order across finished work", () => {
     const text = "## Phase 1\n- [ ] T001 A\n## Phase 2\n- [x] T002 B\n## Phase 3\n- [ ] T003 C\n";
     expect(read({ "tasks.md": text }).waits).toEqual({ T001: [], T003: ["T001"] });

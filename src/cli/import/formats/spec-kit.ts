@@ -60,9 +60,14 @@ function headingTask(page: Page, section: Section): Found | undefined {
   };
 }
 
+/** Under the page's title, and more than a wrapper such as "Phases". */
+function isOwnGroup({ level, title }: Section): boolean {
+  return level >= 2 && !/^(phases|tasks|task list|task breakdown)$/i.test(title);
+}
+
 function phaseOf(section: Section): Section {
   const line = lineOf(section);
-  return line.find(({ title }) => PHASE.test(title)) ?? line.find(({ level }) => level === 2) ?? section;
+  return line.find(({ title }) => PHASE.test(title)) ?? line.findLast(isOwnGroup) ?? section;
 }
 
 export function readSpecKit(input: Input, note: Note): Backlog {
