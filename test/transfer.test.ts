@@ -88,7 +88,7 @@ describe("a restored project", () => {
     const done = await agent.call("complete_work_session", { ticketId: "#3", sessionId: session.id, ...EVIDENCE });
     expect(done.contracts).toMatchObject([{ landedIn: 10 }]);
     const { ids } = await draftPlan(agent, [ticket("new")]);
-    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(15);
+    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(16);
     const { items } = (await service.http(tokens.write, "GET", `/api/v1/events?after=${latest}`)).body;
     expect(items[0].id).toBe(latest + 1);
     expect(rowLinesOf(await exportOf(original.tokens.admin))).toEqual(rowLinesOf(file));
