@@ -212,11 +212,14 @@ describe("a proposal under the merge gate", () => {
   });
 
   it("is not landed by an upload where no ticket has named its document", async () => {
-    const { agent, ticketId, submit } = await claimed();
+    const { agent, admin, ticketId, submit } = await claimed();
     const put = { operation: "put", path: "new.json", content: petsApi() };
     await agent.call("workspace", { ...put, ticketId });
     await submit();
-    expect((await agent.refusal("workspace", put)).code).toBe("forbidden");
+    await admin.call("workspace", { ...put, path: "stored.json" });
+    const overwrite = { ...put, path: "stored.json", content: compatible() };
+    for (const args of [put, overwrite, { operation: "delete", path: "stored.json" }])
+      expect((await agent.refusal("workspace", args)).code).toBe("forbidden");
   });
 
   it("leaves a document that has moved, marked as behind, and its approval covers the next sync", async () => {

@@ -84,7 +84,10 @@ function onGitlab(described) {
     ...(type === "synchronize" && { oldrev: "e".repeat(40) }),
   };
   const reviewers = [{ username: "reviewer", state: "requested_changes" }];
-  const review = type === "changes" && { reviewers, changes: { reviewers: { previous: [], current: reviewers } } };
+  const review = type === "changes" && {
+    reviewers,
+    changes: { reviewers: [[{ ...reviewers[0], state: "unreviewed" }], reviewers] },
+  };
   return ["Merge Request Hook", { ...common, object_attributes, ...review }];
 }
 

@@ -33,7 +33,7 @@ export type Landed = Committed & { message?: string; reports?: ContractReport[] 
 export async function landUpload(tx: Writer, { changes, fresh, revertedTo }: DirectUpload): Promise<Landed> {
   const { role, principal } = tx.caller;
   const isTrusted = roleAllows(role, "ci");
-  if (tx.settings.mergeGate && !isTrusted) await requireUnguarded(tx, changes);
+  if (tx.settings.mergeGate && !isTrusted) await requireOnlyNewFiles(tx, changes);
   const enforced = tx.settings.contractGate && !isTrusted;
   const verdicts = (await judgeChanges(tx, { changes, fresh, enforced })).filter(hasBreaks);
   if (enforced && verdicts.length > 0) {
@@ -68,8 +68,8 @@ export async function landUpload(tx: Writer, { changes, fresh, revertedTo }: Dir
   return { ...committed, message, reports };
 }
 
-/** Under the merge gate, a document that is guarded or proposed follows the repository. */
-async function requireUnguarded(tx: Writer, changes: FileEntry[]): Promise<void> {
+/** Under the merge gate the workspace follows the repository. An agent may only add a file that no ticket is about. */
+async function requireOnlyNewFiles(tx: Writer, changes: FileEntry[]): Promise<void> {
   const standing = await currentFiles(
     tx,
     changes.map(({ path }) => path),
@@ -77,11 +77,12 @@ async function requireUnguarded(tx: Writer, changes: FileEntry[]): Promise<void>
   const hashes = new Map(standing.map(({ path, hash }) => [path, hash]));
   const changed = changes.filter(({ path, hash }) => hash !== (hashes.get(path) ?? null)).map(({ path }) => path);
   const touched = [...(await referrersOf(tx, changed)).keys()];
-  const guarded = unique([...(await guardedAmong(tx, touched)), ...(await proposedAmong(tx, changed))]);
-  if (guarded.length === 0) return;
+  const stored = changed.filter((path) => hashes.get(path));
+  const followed = unique([...stored, ...(await guardedAmong(tx, touched)), ...(await proposedAmong(tx, changed))]);
+  if (followed.length === 0) return;
   throw new Refusal(
     "forbidden",
-    `The merge gate is on, so ${someOf(guarded)} changes only when a change to it is merged. Send it with the ticketId ` +
+    `The merge gate is on, so ${someOf(followed)} changes only when a change to it is merged. Send it with the ticketId ` +
       "of a ticket that you hold. What is on the default branch already comes by specyard sync, with a ci token.",
   );
 }

@@ -6,11 +6,18 @@ import * as field from "./provider.js";
 
 const project = z.object({ path_with_namespace: field.name, default_branch: z.string().nullish() });
 
+const reviewers = z.array(z.object({ username: field.optionalName, state: z.string().nullish() }));
+
+/** Before and after. GitLab documents this change as a pair, and its others by name. */
+const reviewersChange = z.union([
+  z.tuple([reviewers, reviewers]),
+  z.object({ previous: reviewers, current: reviewers }).transform(({ previous, current }) => [previous, current]),
+]);
+
 const mergeRequestEvent = z.object({
   project,
   user: z.object({ username: field.optionalName }).nullish(),
-  reviewers: z.array(z.object({ username: field.optionalName, state: z.string().nullish() })).nullish(),
-  changes: z.object({ reviewers: z.unknown().optional() }).nullish(),
+  changes: z.object({ reviewers: reviewersChange.optional().catch(undefined) }).nullish(),
   object_attributes: z.object({
     ...{ action: z.string().nullish(), iid: field.number, url: field.address, title: field.optionalName },
     ...{ source_branch: field.name, target_branch: z.string() },
@@ -24,7 +31,7 @@ const mergeRequestEvent = z.object({
 });
 
 function readMergeRequest(payload: unknown): ForgeFact | undefined {
-  const { project, user, reviewers, changes, object_attributes: request } = mergeRequestEvent.parse(payload);
+  const { project, user, changes, object_attributes: request } = mergeRequestEvent.parse(payload);
   if (!request.last_commit) return undefined;
   const [{ action, url, title }, by] = [request, user?.username];
   const about = {
@@ -38,8 +45,11 @@ function readMergeRequest(payload: unknown): ForgeFact | undefined {
     const mergeCommit = request.merge_commit_sha || request.squash_commit_sha || about.commit;
     return { ...about, kind: "merged", mergeCommit };
   }
-  const objects = reviewers?.some(({ username, state }) => username === by && state === "requested_changes");
-  if (action === "update" && changes?.reviewers && objects) return { ...about, kind: "changes_requested", by };
+  const [before, after] = (changes?.reviewers ?? []).map((all) =>
+    all.flatMap(({ username, state }) => (state === "requested_changes" ? [username] : [])),
+  );
+  const objector = after?.find((username) => !before?.includes(username));
+  if (objector !== undefined) return { ...about, kind: "changes_requested", by: objector };
   return /^(open|reopen|merge)$/.test(action ?? "") || request.oldrev ? { ...about, kind: "opened" } : undefined;
 }
 
