@@ -30,6 +30,7 @@ const DOMAIN = [
     "core",
     "events",
     "projects",
+    "oauth",
     "webhooks",
     "specifications",
     "tickets",

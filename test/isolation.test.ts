@@ -5,11 +5,16 @@ import * as schema from "../src/db/schema/index.js";
 import { TOOLS } from "../src/tools/registry.js";
 import { breaking, petsApi } from "./harness/documents.js";
 import { newForge } from "./harness/forges.js";
+import { useIdentityProvider } from "./harness/identity-provider.js";
+import { registeredClient } from "./harness/oauth.js";
 import { readyPlan, ticket, touching } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 
-const service = useService();
-const TABLES = Object.values(schema).filter((value) => is(value, PgTable));
+const provider = useIdentityProvider();
+const service = useService(provider.variables);
+/** These have no project column, and a test of their own. */
+const SHARED = [schema.personSignIns, schema.oauthClients];
+const TABLES = Object.values(schema).filter((value) => is(value, PgTable) && !SHARED.includes(value));
 const SECRET = "zebrasecret";
 
 /** A project with a row in every table, `mark` in all its text, and the ids by argument name. */
@@ -36,6 +41,11 @@ async function filledProject(mark) {
   await operate("justify", { entityId: ids.b, check: "missing-tests", reason: mark });
   const { id: feedbackId } = await agent.call("feedback", { operation: "submit", category: "bug", summary: mark });
   await service.http(tokens.admin, "POST", "/api/v1/session");
+  const email = `${mark}@example.com`;
+  const { id: memberId } = (await project.asAdmin("POST", "/api/v1/members", { email, role: "admin" })).body;
+  const board = await provider.signIn(service.url, email);
+  await (await registeredClient(service.url, { client_name: mark })).connect(board);
+  const [{ id: connectionId }] = (await board("GET", "/api/v1/connections")).body.items;
   const webhook = { url: service.url.replace("127.0.0.1", "localhost"), events: ["never.sent"] };
   const { id: webhookId } = (await project.asAdmin("POST", "/api/v1/webhooks", webhook)).body;
   // Its cursor moves on by itself, which would look like another project's doing.
@@ -56,6 +66,8 @@ async function filledProject(mark) {
       sessionId,
       feedbackId,
       webhookId,
+      memberId,
+      connectionId,
     },
   };
 }
@@ -159,7 +171,13 @@ describe("tenants", () => {
     expect((await asAdmin("GET", `/api/v1/workspace/files/${victim.path}`)).status).toBe(404);
     expect((await asAdmin("GET", `/api/v1/forges/${victim.forgeId}/deliveries`)).status).toBe(404);
     expect((await asAdmin("DELETE", `/api/v1/forges/${victim.forgeId}`)).status).toBe(404);
-    const { webhookId } = victim.entities;
+    const { webhookId, memberId, connectionId } = victim.entities;
+    expect((await asAdmin("PATCH", `/api/v1/members/${memberId}`, { role: "read" })).status).toBe(404);
+    expect((await asAdmin("DELETE", `/api/v1/members/${memberId}`)).status).toBe(404);
+    expect((await asAdmin("DELETE", `/api/v1/connections/${connectionId}`)).status).toBe(404);
+    for (const list of ["members", "connections"]) {
+      expect((await asAdmin("GET", `/api/v1/${list}?project=${victim.id}`)).body.items).toEqual([]);
+    }
     expect((await asAdmin("POST", `/api/v1/webhooks/${webhookId}/test`)).status).toBe(404);
     expect((await asAdmin("DELETE", `/api/v1/webhooks/${webhookId}`)).status).toBe(404);
     expect((await asAdmin("GET", "/api/v1/webhooks")).body.items).toEqual([]);
@@ -175,7 +193,9 @@ describe("the database", () => {
     const { rows } = await service.database.asOwner((db) =>
       db.execute(sql`select tablename from pg_tables where schemaname = 'public'`),
     );
-    expect(rows.map(({ tablename }) => tablename).sort()).toEqual(Object.keys(victims).sort());
+    expect(rows.map(({ tablename }) => tablename).sort()).toEqual(
+      [...Object.keys(victims), ...SHARED.map(getTableName)].sort(),
+    );
     for (const table of TABLES) {
       expect(victims[getTableName(table)], getTableName(table)).not.toEqual([]);
       const seen = await service.database.read(id, ({ db }) => db.select().from(table).execute());
@@ -190,6 +210,14 @@ describe("the database", () => {
       (await service.database.read(id, search)).rows.length,
       (await service.database.read(victim.id, search)).rows.length,
     ]).toEqual([0, 3]);
+  });
+
+  it("shows a project the sign-ins of its own members alone, and no registered client", async () => {
+    const { id } = await service.newProject();
+    const read = (projectId, table) => service.database.read(projectId, ({ db }) => db.select().from(table).execute());
+    expect(await read(id, schema.personSignIns)).toEqual([]);
+    expect(await read(victim.id, schema.personSignIns)).toMatchObject([{ email: `${SECRET}@example.com` }]);
+    await expect(read(victim.id, schema.oauthClients)).rejects.toThrow(/permission denied/);
   });
 
   it("refuses a write into another project, and a row that points into one", async () => {

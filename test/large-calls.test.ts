@@ -32,7 +32,7 @@ describe("a body of very many values", () => {
       ["/mcp", `{"jsonrpc":"2.0","id":1,"method":"ping","params":{${keys}}}`],
       ["/mcp", `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"deep":${deep}}}`],
       ["/api/v1/tokens", emptyObjects(MIB / 2)],
-      ["/register", emptyObjects(2 * MIB)],
+      ["/oauth/register", emptyObjects(2 * MIB)],
     ]) {
       expect(await asAdmin("POST", path, body), path).toMatchObject({ status: 413 });
     }

@@ -59,7 +59,6 @@ describe("the transport", () => {
     for (const [path, status] of [
       ["/mcp", 401],
       ["/mcp/spy_wrong", 401],
-      ["/register", 404],
     ]) {
       expect(await service.http(undefined, "POST", path, ping)).toMatchObject({
         status,

@@ -44,3 +44,24 @@ it("tells a visitor or a revoked page that it is signed out, however often its a
     429, 401, 401,
   ]);
 });
+
+it("shows when a token was last used, and ends it and its cookie when it expires", async () => {
+  const { asAdmin } = await service.newProject();
+  const make = async (expiresAt) =>
+    (await asAdmin("POST", "/api/v1/tokens", { name: "intern", role: "read", expiresAt })).body;
+  expect((await make("2020-01-01")).error.message).toContain("has passed");
+  const { id, token } = await make("2999-01-01");
+  const listed = async () => (await asAdmin("GET", "/api/v1/tokens")).body.items.at(-1);
+  expect(await listed()).not.toHaveProperty("lastUsedAt");
+  const cookie = await signIn(token);
+  expect(await listed()).toMatchObject({ expiresAt: "2999-01-01T00:00:00.000Z", lastUsedAt: expect.any(String) });
+  await service.database.run(`update tokens set expires_at = now() - interval '1 second' where id = '${id}'`);
+  expect((await sessionWith(cookie)).status).toBe(401);
+  await expect.poll(async () => (await service.http(token, "GET", "/api/v1/project")).status).not.toBe(200);
+});
+
+it("refuses members where nobody could sign in as one", async () => {
+  const { asAdmin } = await service.newProject();
+  const { text } = await asAdmin("POST", "/api/v1/members", { email: "ana@example.com", role: "write" });
+  expect(text).toContain("SPECYARD_OIDC_ISSUER");
+});

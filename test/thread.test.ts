@@ -23,7 +23,7 @@ describe("the thread", () => {
     }
     const questionId = await ask("14 or 30 days?");
     expect(await needs(agent)).toMatchObject([
-      { kind: "question", ticketId, questionId, url: `${service.url}/tickets/1` },
+      { kind: "question", ticketId, questionId, url: expect.stringContaining(`${service.url}/tickets/1?project=prj_`) },
     ]);
     expect(await agent.call("start_work_session")).toMatchObject({
       next: "stop",

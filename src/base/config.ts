@@ -54,6 +54,19 @@ export const serverVariables = z.object({
     .stringbool({ error: "must be true or false" })
     .prefault("false")
     .describe("Take the client's address and protocol from the reverse proxy in front."),
+  SPECYARD_OIDC_ISSUER: z
+    .url({ error: "must be an address, such as https://accounts.example.com" })
+    .regex(/^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/, "must be https, or http on loopback")
+    .optional()
+    .describe("The OpenID Connect provider that members sign in through. It needs the next two."),
+  SPECYARD_OIDC_CLIENT_ID: z.string().optional().describe("This server's id at the provider."),
+  SPECYARD_OIDC_CLIENT_SECRET: z.string().optional().describe("This server's secret at the provider."),
+  SPECYARD_PROJECT_CREATORS: listOf(
+    /^[^@]*@[\w.-]+$/,
+    "must list addresses or domains, such as ana@example.com,@example.org",
+  )
+    .optional()
+    .describe("Who may create projects on the board: addresses, or `@domain`, between commas."),
   SPECYARD_OUTBOUND_ALLOW: listOf(
     /^([\w.-]+|\[[\da-f:]+\])$/,
     "must list hosts without a port, such as chat.internal,10.0.4.7,[fd00::7]",
@@ -75,6 +88,12 @@ export const clientVariables = z.object({
   SPECYARD_DATA_DIR: dataDir,
 });
 
+export interface OidcConfig {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+}
+
 export interface ServerConfig {
   port: number;
   host: string;
@@ -85,6 +104,8 @@ export interface ServerConfig {
   publicUrl?: string;
   rateLimit: number;
   trustProxy: boolean;
+  oidc?: OidcConfig;
+  projectCreators: string[];
   outboundAllow: string[];
   logLevel: string;
 }
@@ -105,6 +126,17 @@ function read<Schema extends z.ZodObject>(schema: Schema, environment: NodeJS.Pr
   throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "));
 }
 
+function oidcIn(variables: z.output<typeof serverVariables>): OidcConfig | undefined {
+  const {
+    SPECYARD_OIDC_ISSUER: issuer,
+    SPECYARD_OIDC_CLIENT_ID: clientId,
+    SPECYARD_OIDC_CLIENT_SECRET: clientSecret,
+  } = variables;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
+  if (!(issuer || clientId || clientSecret)) return undefined;
+  throw new Error("Set all of SPECYARD_OIDC_ISSUER, SPECYARD_OIDC_CLIENT_ID and SPECYARD_OIDC_CLIENT_SECRET, or none.");
+}
+
 export function readServerConfig(environment: NodeJS.ProcessEnv = process.env): ServerConfig {
   const variables = read(serverVariables, environment);
   if (variables.DATABASE_URL && !variables.SPECYARD_ADMIN_TOKEN) {
@@ -120,6 +152,8 @@ export function readServerConfig(environment: NodeJS.ProcessEnv = process.env): 
     publicUrl: variables.SPECYARD_PUBLIC_URL,
     rateLimit: variables.SPECYARD_RATE_LIMIT,
     trustProxy: variables.SPECYARD_TRUST_PROXY,
+    oidc: oidcIn(variables),
+    projectCreators: variables.SPECYARD_PROJECT_CREATORS ?? [],
     outboundAllow: variables.SPECYARD_OUTBOUND_ALLOW ?? [],
     logLevel: variables.LOG_LEVEL,
   };

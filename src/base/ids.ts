@@ -4,7 +4,7 @@ import { customAlphabet } from "nanoid";
 const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz", 16);
 
 export function newId(
-  prefix: "prj" | "tok" | "spec" | "epic" | "tkt" | "bp" | "ws" | "fb" | "pr" | "wh" | "forge",
+  prefix: "prj" | "tok" | "spec" | "epic" | "tkt" | "bp" | "ws" | "fb" | "pr" | "wh" | "forge" | "mem" | "cli" | "con",
 ): string {
   return `${prefix}_${random()}`;
 }

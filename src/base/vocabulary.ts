@@ -2,6 +2,9 @@
 
 /** Least power first. */
 export const ROLES = ["read", "write", "ci", "admin"] as const;
+export const MEMBER_ROLES = ["read", "write", "admin"] as const;
+/** Of a client that is connected by OAuth, whose scopes they also are. */
+export const CLIENT_ROLES = ["read", "write"] as const;
 /** Smallest first. */
 export const COMPLEXITIES = ["small", "medium", "large", "xlarge"] as const;
 /** Most urgent first. */
@@ -45,6 +48,8 @@ export const FEEDBACK_CATEGORIES = ["bug", "feature", "improvement", "question"]
 export const FEEDBACK_STATUSES = ["open", "resolved"] as const;
 
 export type Role = (typeof ROLES)[number];
+export type MemberRole = (typeof MEMBER_ROLES)[number];
+export type ClientRole = (typeof CLIENT_ROLES)[number];
 export type Complexity = (typeof COMPLEXITIES)[number];
 export type Priority = (typeof PRIORITIES)[number];
 export type TicketStatus = (typeof TICKET_STATUSES)[number];
@@ -59,6 +64,10 @@ export type SpecificationStatus = (typeof SPECIFICATION_STATUSES)[number];
 
 export function roleAllows(held: Role, needed: Role): boolean {
   return ROLES.indexOf(held) >= ROLES.indexOf(needed);
+}
+
+export function lesserRole(one: Role, other: Role): Role {
+  return roleAllows(one, other) ? other : one;
 }
 
 export function isClosed({ status }: { status: TicketStatus }): boolean {

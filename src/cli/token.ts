@@ -24,6 +24,7 @@ export function tokenCommand(): Command {
         "specyard token create recovery --role admin --project prj_8f3k2m9x0q1w7e5r",
       )
         .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("write"))
+        .option("--expires <when>", "a day or a time at which it stops working, as 2027-03-01")
         .addOption(project())
         .action((name: string, flags) => print(flags, async () => (await run()).createToken(name, flags))),
     )

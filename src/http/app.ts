@@ -14,7 +14,13 @@ import type { App, Context } from "./context.js";
 import { sendError } from "./errors.js";
 import { deliveryRoute } from "./forges/route.js";
 import { mcpRoutes } from "./mcp/route.js";
+import { consentRoutes } from "./oauth/consent.js";
+import { discoveryRoutes } from "./oauth/discovery.js";
+import { oauthEndpoints } from "./oauth/endpoints.js";
 import { originGuard } from "./origin.js";
+import { accountRoutes } from "./people/account.js";
+import { memberRoutes } from "./people/members.js";
+import { providerRoutes } from "./people/provider-routes.js";
 import { eventStreamRoute } from "./routes/event-stream.js";
 import { forgeRoutes } from "./routes/forges.js";
 import { healthRoutes } from "./routes/health.js";
@@ -39,6 +45,11 @@ const ROUTES = [
   projectRoutes,
   eventStreamRoute,
   signInRoutes,
+  providerRoutes,
+  accountRoutes,
+  memberRoutes,
+  discoveryRoutes,
+  consentRoutes,
   webhookRoutes,
   forgeRoutes,
   operatorRoutes,
@@ -95,6 +106,7 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   await openapiRoute(app);
   mcpRoutes(app, context, throttle);
   deliveryRoute(app, context, throttle);
+  oauthEndpoints(app, context, throttle);
   for (const addRoutes of ROUTES) addRoutes(app, context);
   await boardRoutes(app);
   return app;

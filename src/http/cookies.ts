@@ -32,3 +32,8 @@ function cookie({ publicUrl }: ServerConfig, stem: string, sameSite: "strict" | 
 export function signInCookie(config: ServerConfig): Cookie {
   return cookie(config, "specyard", "strict");
 }
+
+/** Lax, since the browser comes back with it from the provider's site. */
+export function providerCookie(config: ServerConfig): Cookie {
+  return cookie(config, "specyard_oidc", "lax");
+}

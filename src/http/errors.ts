@@ -45,7 +45,6 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
   request.raw.resume();
   // A download that failed before its first byte has set these.
   reply.removeHeader("content-length").removeHeader("content-type");
-  // No resource_metadata: it would send clients looking for OAuth.
-  if (code === "unauthorized") reply.header("www-authenticate", "Bearer");
+  if (code === "unauthorized" && !reply.hasHeader("www-authenticate")) reply.header("www-authenticate", "Bearer");
   return reply.status(isBusy ? 429 : STATUS_BY_CODE[code]).send({ error: { code, message, ...details } });
 }

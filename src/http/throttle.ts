@@ -6,10 +6,13 @@ import { type App, type Context, callerOf } from "./context.js";
 
 const MINUTE_MS = 60_000;
 const FAILURES_A_MINUTE = 30;
+const REGISTRATIONS_A_MINUTE = 30;
 
 export interface Throttle {
   /** Throws once an address has failed to authenticate too often. */
   countFailure(request: FastifyRequest): Promise<void>;
+  /** The same, for registering OAuth clients, which anyone may. */
+  countRegistration(request: FastifyRequest): Promise<void>;
   /** Throws once a project has sent too many requests, or too much at once. */
   admit(request: FastifyRequest, reply: FastifyReply): Promise<void>;
   /** The same, for an admitted request that has turned out to hold several messages. */
@@ -39,6 +42,11 @@ export async function createThrottle(app: App, { config }: Context): Promise<Thr
       FAILURES_A_MINUTE,
       (request) => request.ip,
       `This address is over the limit of ${FAILURES_A_MINUTE} failed authentications a minute. Check the token.`,
+    ),
+    countRegistration: limiter(
+      REGISTRATIONS_A_MINUTE,
+      (request) => request.ip,
+      `This address is over the limit of ${REGISTRATIONS_A_MINUTE} client registrations a minute.`,
     ),
     async admit(request, reply) {
       if (!request.caller) return;

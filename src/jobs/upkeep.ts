@@ -4,10 +4,20 @@ import { lt, type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import type { Logger } from "pino";
 import { withoutParameters } from "../db/faults.js";
-import { idempotencyKeys, NOW, sessionTokens, signIns } from "../db/schema/index.js";
+import {
+  connectionSecrets,
+  connections,
+  idempotencyKeys,
+  NOW,
+  oauthClients,
+  personSignIns,
+  sessionTokens,
+  signIns,
+} from "../db/schema/index.js";
 import { analyseGrownTables } from "../db/statistics.js";
 import { KEY_HAS_EXPIRED } from "../domain/core/idempotency.js";
 import type { Services } from "../domain/core/tenant.js";
+import { CLIENT_IS_FORGOTTEN } from "../domain/oauth/clients.js";
 import { SESSION_HAS_ENDED } from "../domain/projects/session-tokens.js";
 import { lapseRecorder } from "./record-lapses.js";
 import { noticeOverdueMerges } from "./record-overdue-merges.js";
@@ -48,7 +58,15 @@ export function startUpkeep(services: Services, log: Logger): () => Promise<void
   }
   // Also at the start, since a server on a laptop may never run for five minutes.
   repeat(SWEEP_EVERY_MS, () => sweep(idempotencyKeys, KEY_HAS_EXPIRED), 0);
-  repeat(SWEEP_EVERY_MS, () => sweep(signIns, lt(signIns.expiresAt, NOW)), 0);
+  repeat(
+    SWEEP_EVERY_MS,
+    async () => {
+      for (const table of [signIns, personSignIns, connections, connectionSecrets])
+        await sweep(table, lt(table.expiresAt, NOW));
+      await sweep(oauthClients, CLIENT_IS_FORGOTTEN);
+    },
+    0,
+  );
   repeat(SWEEP_EVERY_MS, () => sweep(sessionTokens, SESSION_HAS_ENDED), 0);
 
   repeat(LAPSES_EVERY_MS, lapseRecorder(services));

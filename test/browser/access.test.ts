@@ -113,7 +113,7 @@ test("an empty project leads to the connect page, which has each client's file a
   const { clients } = (await service.http(tokens.admin, "GET", "/api/v1/session")).body;
   for (const { title, name, content } of clients) {
     await page.getByRole("link", { name: title }).click();
-    await button(page, "Copy").first().click();
+    await button(page, "Copy").nth(1).click();
     await button(page, "Copied").waitFor();
     expect([pathOf(page), await page.evaluate(() => navigator.clipboard.readText())]).toEqual([
       `/connect/${name}`,

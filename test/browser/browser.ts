@@ -7,7 +7,7 @@ import { useService } from "../harness/service.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
-function findChromium() {
+export function findChromium() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
   if (!found) throw new Error("The browser tests need Chromium. Install it, or set CHROMIUM_PATH.");
@@ -33,8 +33,8 @@ function watch(page, origin) {
 }
 
 /** A server and a browser for a test file. Its tests share one tab, since a new one costs more than most tests do. */
-export function useBoard() {
-  const service = useService();
+export function useBoard(variables?) {
+  const service = useService(variables);
   let browser;
   let page;
   let faults;

@@ -24,6 +24,7 @@ function placeOf({ type, entityId, specificationId }: Event): string | undefined
 
 export function EventItem({ event }: { event: Event }): ReactNode {
   const href = placeOf(event);
+  const isByClient = event.via?.startsWith("client");
   return (
     <li className={TONES[event.type]}>
       {href ? (
@@ -35,7 +36,12 @@ export function EventItem({ event }: { event: Event }): ReactNode {
       )}
       <small className="row">
         <Ago at={event.createdAt} />
-        {!event.summary.startsWith(`${event.actor} `) && <span className="truncate">{event.actor}</span>}
+        {(isByClient || !event.summary.startsWith(`${event.actor} `)) && (
+          <span className="truncate">
+            {event.actor}
+            {isByClient && ` (${event.via})`}
+          </span>
+        )}
       </small>
     </li>
   );

@@ -3,6 +3,7 @@ import { hasStatus } from "./request.js";
 import type { SignedIn } from "./types.js";
 
 export const SESSION_KEY = ["session"];
+export const ACCOUNT_KEY = ["account"];
 
 function signOutIfRefused(error: Error): void {
   if (hasStatus(error, 401)) replaceSession(null);
@@ -10,7 +11,7 @@ function signOutIfRefused(error: Error): void {
 
 /** Nothing goes stale by age, and nothing retries by itself: `useLiveUpdates` decides when to read again. */
 export const cache = new QueryClient({
-  queryCache: new QueryCache({ onError: signOutIfRefused }),
+  queryCache: new QueryCache({ onError: (error, { meta }) => meta?.isOfAnotherProject || signOutIfRefused(error) }),
   mutationCache: new MutationCache({ onError: signOutIfRefused }),
   defaultOptions: {
     queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
@@ -21,5 +22,7 @@ export const cache = new QueryClient({
 /** What one token has read is never shown to the next. */
 export function replaceSession(session: SignedIn | null): void {
   cache.setQueryData(SESSION_KEY, session);
-  cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+  cache.removeQueries({ predicate: ({ queryKey }) => ![SESSION_KEY[0], ACCOUNT_KEY[0]].includes(String(queryKey[0])) });
+  // The signed-out page waits for this one, and a query that is removed never answers.
+  void cache.resetQueries({ queryKey: ACCOUNT_KEY });
 }

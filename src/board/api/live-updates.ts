@@ -10,8 +10,8 @@ const POLL_MS = 750;
 const POLL_TIMEOUT_MS = 10_000;
 const FEED = "events";
 
-function isOutdated({ queryKey, state }: Query, hasChanged: boolean): boolean {
-  if (queryKey[0] === FEED) return false;
+function isOutdated({ queryKey, state, meta }: Query, hasChanged: boolean): boolean {
+  if (queryKey[0] === FEED || meta?.isOfAnotherProject) return false;
   // What never loaded has its error on the screen, which each new try would make flicker.
   if (state.error && state.data === undefined) return hasChanged && isPassing(state.error);
   return hasChanged || isPassing(state.error);

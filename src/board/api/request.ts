@@ -1,4 +1,5 @@
 import { setClockBy } from "./clock.js";
+import { apiUrl } from "./project.js";
 
 /** The server's refusal, with its own message. The status is 0 where no answer came. */
 export class ApiError extends Error {
@@ -23,10 +24,12 @@ interface Options {
   body?: object;
   token?: string;
   signal?: AbortSignal;
+  /** Another than the one that this tab shows. */
+  project?: string;
 }
 
-async function send(method: string, path: string, { body, token, signal }: Options): Promise<Response> {
-  const response = await fetch(`/api/v1/${path}`, {
+async function send(method: string, path: string, { body, token, signal, project }: Options): Promise<Response> {
+  const response = await fetch(apiUrl(path, project), {
     method,
     signal,
     headers: {

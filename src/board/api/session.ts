@@ -1,21 +1,40 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { replaceSession, SESSION_KEY } from "./cache.js";
+import { currentProject, setCurrentProject } from "./project.js";
 import { hasStatus, request } from "./request.js";
 import type { Role, SignedIn } from "./types.js";
 
 const RANK: Record<Role, number> = { read: 0, write: 1, ci: 2, admin: 3 };
-const NOT_A_TOKEN = "That token is unknown or revoked. Paste a whole project token: it starts with spy_.";
+const NOT_A_TOKEN =
+  "That token is unknown or revoked, or has expired. Paste a whole project token: it starts with spy_.";
 
 export const SessionContext = createContext<SignedIn | null>(null);
 
+let hasOpened = false;
+
+async function readSession(): Promise<SignedIn | null> {
+  const session = await request<SignedIn>("GET", "session").catch((error) =>
+    hasStatus(error, 401) ? null : Promise.reject(error),
+  );
+  // A project that was only remembered may be out of reach by now, while others are not.
+  if (!session && !hasOpened && currentProject() && !new URLSearchParams(location.search).has("project")) {
+    setCurrentProject(undefined);
+    return readSession();
+  }
+  if (session && !hasOpened) stayIn(session);
+  return session;
+}
+
+/** From here on the tab stays in this project, whatever other tabs sign in to. */
+function stayIn({ project }: SignedIn): void {
+  hasOpened = true;
+  setCurrentProject(project.id);
+}
+
 /** Null while nobody is signed in. */
 export function useSessionQuery(): UseQueryResult<SignedIn | null> {
-  return useQuery({
-    queryKey: SESSION_KEY,
-    queryFn: () =>
-      request<SignedIn>("GET", "session").catch((error) => (hasStatus(error, 401) ? null : Promise.reject(error))),
-  });
+  return useQuery({ queryKey: SESSION_KEY, queryFn: readSession });
 }
 
 export function useSession(): SignedIn {
@@ -35,6 +54,11 @@ export async function signIn(token: string): Promise<void> {
     // The server's own message is about configuring an MCP client.
     throw hasStatus(error, 401) ? new Error(NOT_A_TOKEN) : error;
   });
+  stayIn(session);
+  // A link's page, such as /tickets/3, would be another one in this token's project.
+  const linked = new URLSearchParams(location.search).get("project");
+  if (linked && linked !== session.project.id && !location.pathname.startsWith("/oauth/"))
+    history.replaceState(null, "", "/");
   replaceSession(session);
 }
 

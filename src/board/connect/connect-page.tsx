@@ -36,26 +36,30 @@ export function ConnectPage({ client }: { client?: string }): ReactNode {
       <div className="content">
         <div className="stack tight">
           <h2 className="headline">Connect your agents</h2>
-          <p className="muted">
-            Every agent that calls <code>{publicUrl}/mcp</code> with this project's tokens shares its backlog.
-          </p>
+          <p className="muted">Every agent that you connect shares this project's backlog.</p>
         </div>
-        <Section title="1. Add the server to your editor">
+        <Section title="By URL">
+          <div className="stack">
+            <p className="muted">
+              Add this as an MCP server in your client. It opens a browser, where you pick the project and agree. No
+              token is needed.
+            </p>
+            <Copyable label="The server's address" text={`${publicUrl}/mcp`} />
+          </div>
+        </Section>
+        <Section title="Or with a token, where there is no browser">
           <div className="stack">
             <Tabs label="Client" tabs={tabs} />
             <Copyable key={chosen.name} label={chosen.file} text={chosen.content} />
             <p className="muted">The file holds no secret, so it can be committed.</p>
-          </div>
-        </Section>
-        <Section title="2. Give it a token">
-          <div className="stack">
+
             <p className="muted">
               {chosen.tokenAdvice} {!isAdmin && "An admin of this project can make one."}
             </p>
             {isAdmin && <NewToken fixedRole="write" />}
           </div>
         </Section>
-        <Section title="3. Ask for a plan">
+        <Section title="Then ask for a plan">
           <div className="stack">
             <Copyable label="A first prompt" text={FIRST_PROMPT} />
             <FirstPlan />

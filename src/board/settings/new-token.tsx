@@ -1,4 +1,5 @@
 import { type FormEvent, type ReactNode, useState } from "react";
+import { serverNow } from "../api/clock.js";
 import { request } from "../api/request.js";
 import type { IssuedToken, Role } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
@@ -13,10 +14,17 @@ const ROLES: Record<Role, string> = {
   admin: "Admin: decides",
 };
 
+const DAY_MS = 86_400_000;
+const LIFETIMES = { 0: "Never expires", 7: "For 7 days", 30: "For 30 days", 90: "For 90 days", 365: "For a year" };
+
 export function NewToken({ fixedRole }: { fixedRole?: Role }): ReactNode {
   const [name, setName] = useState("");
   const [role, setRole] = useState<string>(fixedRole ?? "write");
-  const create = useAction(() => request<IssuedToken>("POST", "tokens", { body: { name, role } }));
+  const [days, setDays] = useState(0);
+  const create = useAction(() => {
+    const expiresAt = days > 0 ? new Date(serverNow() + days * DAY_MS) : undefined;
+    return request<IssuedToken>("POST", "tokens", { body: { name, role, expiresAt } });
+  });
 
   function onSubmit(event: FormEvent): void {
     event.preventDefault();
@@ -39,6 +47,9 @@ export function NewToken({ fixedRole }: { fixedRole?: Role }): ReactNode {
             <Options of={ROLES} />
           </select>
         )}
+        <select aria-label="Lifetime" value={days} onChange={(event) => setDays(Number(event.target.value))}>
+          <Options of={LIFETIMES} />
+        </select>
         <button type="submit" className="button" aria-busy={create.isPending}>
           Create {fixedRole} token
         </button>

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { serverNow } from "../api/clock.js";
 import { request } from "../api/request.js";
 import { useSession } from "../api/session.js";
 import type { Page, TokenInfo } from "../api/types.js";
@@ -10,14 +11,37 @@ import { Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
 import { NewToken } from "./new-token.js";
 
-function Token({ token }: { token: TokenInfo }): ReactNode {
+export function LastUsed({ at }: { at?: string }): ReactNode {
+  return (
+    <small className="wide-only nowrap">
+      {at ? (
+        <>
+          used <Ago at={at} />
+        </>
+      ) : (
+        "no use seen"
+      )}
+    </small>
+  );
+}
+
+const hasExpired = ({ expiresAt }: TokenInfo): boolean =>
+  expiresAt !== undefined && Date.parse(expiresAt) <= serverNow();
+
+function Token({ token, isLastAdmin }: { token: TokenInfo; isLastAdmin: boolean }): ReactNode {
   const isOwn = useSession().token.id === token.id;
   const dialog = (
     <ActionDialog title="Revoke this token?" submit="Revoke" danger run={() => request("DELETE", `tokens/${token.id}`)}>
       <p>
-        Whatever uses <strong>{token.name}</strong> loses access at once. This cannot be undone.
+        Whatever uses <strong>{token.name}</strong>, or was connected with it, loses access at once. This cannot be
+        undone.
       </p>
       {isOwn && <p className="notice warning">You signed in with this token, so you will be signed out.</p>}
+      {isLastAdmin && (
+        <p className="notice warning">
+          This is the last admin token. Unless a member is an admin, only the server's operator can make another.
+        </p>
+      )}
     </ActionDialog>
   );
   return (
@@ -25,9 +49,12 @@ function Token({ token }: { token: TokenInfo }): ReactNode {
       <span className="truncate">{token.name}</span>
       <Badge tone={token.role === "admin" ? "accent" : "neutral"}>{token.role}</Badge>
       <span className="grow muted nowrap">{isOwn && "yours"}</span>
-      <small className="wide-only">
-        made <Ago at={token.createdAt} />
-      </small>
+      {token.expiresAt && (
+        <small className="nowrap">
+          {hasExpired(token) ? "expired" : `until ${new Date(token.expiresAt).toLocaleDateString()}`}
+        </small>
+      )}
+      <LastUsed at={token.lastUsedAt} />
       <DialogButton dialog={dialog}>Revoke</DialogButton>
     </li>
   );
@@ -35,6 +62,7 @@ function Token({ token }: { token: TokenInfo }): ReactNode {
 
 export function Tokens(): ReactNode {
   const tokens = useQuery({ queryKey: ["tokens"], queryFn: () => request<Page<TokenInfo>>("GET", "tokens") });
+  const admins = tokens.data?.items.filter((token) => token.role === "admin" && !hasExpired(token));
   return (
     <Section title="Tokens" count={tokens.data?.total}>
       <div className="stack">
@@ -42,7 +70,7 @@ export function Tokens(): ReactNode {
           {({ items }) => (
             <ul className="rows">
               {items.map((token) => (
-                <Token key={token.id} token={token} />
+                <Token key={token.id} token={token} isLastAdmin={admins?.length === 1 && admins[0] === token} />
               ))}
             </ul>
           )}

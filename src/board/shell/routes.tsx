@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { Route, Switch } from "wouter";
+import { ProjectsPage } from "../account/projects-page.js";
 import { ActivityPage } from "../activity/activity-page.js";
 import { ConnectPage } from "../connect/connect-page.js";
 import { FeedbackPage } from "../feedback/feedback-page.js";
@@ -31,6 +32,7 @@ export function Routes(): ReactNode {
         <Route path="/workspace" component={WorkspacePage} />
         <Route path="/workspace/compare" component={ComparisonPage} />
         <Route path="/connect/:client?">{({ client }) => <ConnectPage client={client} />}</Route>
+        <Route path="/projects" component={ProjectsPage} />
         <Route path="/settings" component={SettingsPage} />
         <Route>
           <NotFound what="page" />

@@ -1,7 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { Activity, FileCode, Inbox, LogOut, Menu, MessageSquare, Plug, Search, Settings } from "lucide-react";
+import { Activity, FileCode, Inbox, Layers, LogOut, Menu, MessageSquare, Plug, Search, Settings } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { Link, useLocation } from "wouter";
+import { ProjectSwitch } from "../account/project-switch.js";
+import { useNeedsEverywhere } from "../account/projects-page.js";
+import { useAccount } from "../api/account.js";
 import { useOpenFeedback, useSpecifications } from "../api/queries.js";
 import { signOut, useSession } from "../api/session.js";
 import logo from "../logo.svg";
@@ -39,6 +42,12 @@ function OpenSpecifications(): ReactNode {
   );
 }
 
+function AllProjects(): ReactNode {
+  const person = useAccount().data?.person;
+  const { total } = useNeedsEverywhere(person?.projects ?? []);
+  return person && <Place href="/projects" icon={<Layers />} title="All projects" count={total} />;
+}
+
 function Account(): ReactNode {
   const { token } = useSession();
   const leaving = useMutation({ mutationFn: signOut });
@@ -63,7 +72,7 @@ export function Sidebar(): ReactNode {
     <div className="sidebar" data-open={isOpen}>
       <header className="project row">
         <img src={logo} alt="" width="20" height="20" />
-        <strong className="grow truncate">{useSession().project.name}</strong>
+        <ProjectSwitch />
         <button
           type="button"
           className="button quiet menu"
@@ -83,6 +92,7 @@ export function Sidebar(): ReactNode {
           <Place href="/feedback" icon={<MessageSquare />} title="Feedback" count={useOpenFeedback().data?.length} />
           <OpenSpecifications />
           <span className="grow" />
+          <AllProjects />
           <Place href="/connect" icon={<Plug />} title="Connect" />
           <Place href="/settings" icon={<Settings />} title="Settings" />
         </CloseMenu>

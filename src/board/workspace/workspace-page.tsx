@@ -1,6 +1,7 @@
 import { FileCode } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { apiUrl } from "../api/project.js";
 import { useMay } from "../api/session.js";
 import type { FileInfo } from "../api/types.js";
 import { Empty, Loaded } from "../ui/loaded.js";
@@ -14,7 +15,7 @@ import { History } from "./history.js";
 import { useFiles } from "./queries.js";
 
 function File({ file: { path, guarded, size, revision, updatedAt } }: { file: FileInfo }): ReactNode {
-  const text = `/api/v1/workspace/files/${path.split("/").map(encodeURIComponent).join("/")}`;
+  const text = apiUrl(`workspace/files/${path.split("/").map(encodeURIComponent).join("/")}`);
   return (
     <li className="row">
       <FileCode className="neutral" />

@@ -22,6 +22,7 @@ Paste this into .mcp.json (Claude Code) or .cursor/mcp.json (Cursor):
 
 ${JSON.stringify({ mcpServers: { specyard } }, null, 2)}
 
+Or give a client only ${publicUrl}/mcp, and it signs in through the browser.
 The board's Connect page has every client, in a form that keeps the token out of your repository.
 `;
 }

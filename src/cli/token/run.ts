@@ -1,6 +1,7 @@
 import type { Page } from "../../base/page.js";
 import { counted } from "../../base/text.js";
 import type { Role } from "../../base/vocabulary.js";
+import type { Warned } from "../../domain/projects/last-admin.js";
 import type { IssuedToken, TokenInfo } from "../../domain/projects/tokens.js";
 import { CommandError, type Outcome, table } from "../output.js";
 import { allProjects } from "../project/run.js";
@@ -35,21 +36,26 @@ async function onlyProject(): Promise<string> {
   );
 }
 
-export async function createToken(name: string, flags: Flags & { role: Role }): Promise<Outcome> {
-  const data = await askTokens<IssuedToken>(flags, "POST", "", { name, role: flags.role });
+export async function createToken(name: string, flags: Flags & { role: Role; expires?: string }): Promise<Outcome> {
+  const data = await askTokens<IssuedToken>(flags, "POST", "", { name, role: flags.role, expiresAt: flags.expires });
   const made = `Made the ${data.role} token "${data.name}" (${data.id}). It is shown only this once:`;
   return { data, lines: [made, "", `  ${data.token}`] };
 }
 
 export async function listTokens(flags: Flags): Promise<Outcome> {
   const data = await askTokens<Page<TokenInfo>>(flags, "GET");
-  const rows = data.items.map(({ id, name, role, createdAt }) => [id, role, createdAt.slice(0, 10), name]);
-  return { data, lines: table([["ID", "ROLE", "CREATED", "NAME"], ...rows]) };
+  const rows = data.items.map(({ id, name, role, createdAt, lastUsedAt, expiresAt }) => [
+    id,
+    role,
+    ...[createdAt, lastUsedAt, expiresAt].map((at) => at?.slice(0, 10) ?? "-"),
+    name,
+  ]);
+  return { data, lines: table([["ID", "ROLE", "CREATED", "USED", "EXPIRES", "NAME"], ...rows]) };
 }
 
 export async function revokeToken(id: string, flags: Flags): Promise<Outcome> {
   // The secret would end up in a URL, and in the error that repeats it.
   if (id.startsWith("spy_")) throw new Error("That is the token itself. Give its id, from specyard token list.");
-  const data = await askTokens(flags, "DELETE", `/${encodeURIComponent(id)}`);
-  return { data, lines: [`Revoked the token ${id}.`] };
+  const data = await askTokens<Warned>(flags, "DELETE", `/${encodeURIComponent(id)}`);
+  return { data, lines: [`Revoked the token ${id}.`, ...(data.warning ? [data.warning] : [])] };
 }

@@ -2,6 +2,7 @@ export { fromNow, NOW } from "./columns.js";
 export * from "./contracts.js";
 export * from "./forges.js";
 export * from "./history.js";
+export * from "./people.js";
 export * from "./projects.js";
 export * from "./session-tokens.js";
 export type * from "./shapes.js";

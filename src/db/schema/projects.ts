@@ -1,6 +1,7 @@
+import { sql } from "drizzle-orm";
 import { bigint, index, integer, json, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { ROLES } from "../../base/vocabulary.js";
-import { belongsTo, createdAt, instant, tenantPolicy, timestamps } from "./columns.js";
+import { belongsTo, createdAt, instant, NOW, tenantPolicy, timestamps } from "./columns.js";
 import type { Settings } from "./shapes.js";
 
 export const projects = pgTable(
@@ -29,10 +30,14 @@ export const tokens = pgTable(
     name: text().notNull(),
     role: text({ enum: ROLES }).notNull(),
     hash: text().notNull().unique(),
+    expiresAt: instant(),
+    lastUsedAt: instant(),
     createdAt: createdAt(),
   },
   (t) => [primaryKey({ columns: [t.projectId, t.id] }), tenantPolicy()],
 );
+
+export const TOKEN_IS_LIVE = sql`coalesce(${tokens.expiresAt} > ${NOW}, true)`;
 
 /** The board's cookies. One ends with its token. */
 export const signIns = pgTable(
@@ -58,8 +63,10 @@ export const events = pgTable(
     id: bigint({ mode: "number" }).notNull(),
     type: text().notNull(),
     actor: text().notNull(),
-    /** This and `data` are null in the events of release 1.0. */
+    /** This, `via` and `data` are null in the events of release 1.0. */
     actorId: text(),
+    /** What the actor came through. Unset for the server and its operator. */
+    via: text(),
     data: jsonb().$type<Record<string, unknown>>(),
     summary: text().notNull(),
     entityId: text(),

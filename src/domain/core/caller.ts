@@ -7,11 +7,20 @@ export interface Principal {
   name: string;
 }
 
-/** What a call came with. A `sign-in` is the board's, so a person is at the other end. */
+/** What a call came with. A `sign-in` is the board's, so a person is at the other end. A `client` came by OAuth. */
 export interface Credential {
-  kind: "token" | "sign-in";
-  /** The id of the token that it is, or that it was traded for. */
+  kind: "token" | "sign-in" | "client";
+  /** The id of the token or the connection, or the hash of the sign-in. */
   id: string;
+  /** Of a client: what it calls itself, and the address that its token is for. */
+  clientName?: string;
+  audience?: string;
+}
+
+/** For the event log. A client's name is its own word, so it never stands alone. */
+export function viaOf({ kind, clientName }: Credential): string {
+  if (kind === "client") return `client: ${clientName}`;
+  return kind === "sign-in" ? "board" : kind;
 }
 
 /** A work session whose holder has handed the work to an agent. */

@@ -14,6 +14,11 @@ export interface EventData
   "project.updated": { fields: string[] };
   "token.created": { role: Role };
   "token.revoked": Nothing;
+  "member.added": { role: Role };
+  "member.updated": { role: Role };
+  "member.removed": Nothing;
+  "client.connected": { role: Role };
+  "client.revoked": Nothing;
   "webhook.created": Nothing;
   "webhook.tested": { ok: boolean };
   "webhook.deleted": Nothing;

@@ -4,7 +4,7 @@ import { events, NOW } from "../../db/schema/index.js";
 import type { Scope } from "../../db/statement.js";
 import { statement } from "../../db/statement.js";
 import type { Caller } from "./caller.js";
-import { serverIn } from "./caller.js";
+import { serverIn, viaOf } from "./caller.js";
 import type { EventData, EventType } from "./event-types.js";
 
 /** A summary is one line of a log. A long reason stands whole in the ticket's thread. */
@@ -21,6 +21,7 @@ export interface NewEvent {
   type: EventType;
   actor: string;
   actorId: string;
+  via?: string;
   summary: string;
   data: object;
   entityId?: string;
@@ -46,6 +47,7 @@ export function recordEvent<Type extends EventType>(
     type,
     actor: caller.principal.name,
     actorId: caller.principal.id,
+    via: caller.credential && viaOf(caller.credential),
     summary: shortened(summary, SUMMARY_CHARACTERS),
     data,
     entityId: id,
@@ -62,7 +64,7 @@ export function byServer({ caller, events }: Outbox): Outbox {
 const append = statement<{ rows: string }>()((db, { projectId, rows }) =>
   db.insert(events).select(sql`
     select ${projectId}, (select coalesce(max(id), 0) from events where project_id = ${projectId}) + n,
-      e->>'type', e->>'actor', e->>'actorId', e->'data', e->>'summary',
+      e->>'type', e->>'actor', e->>'actorId', e->>'via', e->'data', e->>'summary',
       e->>'entityId', e->>'specificationId', e->>'epicId', ${NOW}
     from jsonb_array_elements(${rows}::jsonb) with ordinality as given(e, n)`),
 );

@@ -11,7 +11,7 @@ export { eventColumns };
 type EventRow = Omit<typeof events.$inferSelect, "projectId">;
 
 /** Events about what only an admin may list. */
-const ADMINS_ONLY = /^(token|webhook)\./;
+const ADMINS_ONLY = /^(token|member|client|webhook)\./;
 
 export function presentEvent(row: EventRow) {
   return withoutNulls({ ...row, data: row.data ?? {} });

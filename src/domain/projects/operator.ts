@@ -1,4 +1,4 @@
-// What the operator does. It spans projects, so it is the only code beside authentication that acts as the owner.
+// What the operator does. It spans projects, so it acts as the owner.
 
 import { asc, eq } from "drizzle-orm";
 import { present, Refusal } from "../../base/errors.js";
@@ -22,15 +22,20 @@ export function operatorIn(projectId: string): Caller {
   return { projectId, principal: { id: "operator", kind: "machine", name: "operator" }, role: "admin" };
 }
 
-export async function insertProject(db: Queries, name: string): Promise<CreatedProject> {
-  const projectId = newId("prj");
+export async function insertBareProject(db: Queries, name: string): Promise<Project> {
   const [project] = await db
     .insert(projects)
-    .values({ id: projectId, name, settings: DEFAULT_SETTINGS })
+    .values({ id: newId("prj"), name, settings: DEFAULT_SETTINGS })
     .returning(projectColumns);
+  return present(project);
+}
+
+export async function insertProject(db: Queries, name: string): Promise<CreatedProject> {
+  const project = await insertBareProject(db, name);
+  const projectId = project.id;
   const admin = await insertToken({ db, projectId }, { name: "admin", role: "admin" });
   const write = await insertToken({ db, projectId }, { name: "agents", role: "write" });
-  return { project: present(project), tokens: { admin: admin.token, write: write.token } };
+  return { project, tokens: { admin: admin.token, write: write.token } };
 }
 
 export function createProject(database: Database, name: string): Promise<CreatedProject> {

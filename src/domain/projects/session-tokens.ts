@@ -4,7 +4,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { sha256 } from "../../base/ids.js";
 import type { Queries } from "../../db/driver.js";
-import { IS_LIVE, sessionTokens, tickets, tokens, workSessions } from "../../db/schema/index.js";
+import { IS_LIVE, sessionTokens, TOKEN_IS_LIVE, tickets, tokens, workSessions } from "../../db/schema/index.js";
 import type { Caller } from "../core/caller.js";
 import type { Writer } from "../core/tenant.js";
 import { newSecret } from "./tokens.js";
@@ -54,7 +54,7 @@ export async function findSessionCaller(db: Queries, secret: string): Promise<Ca
     .innerJoin(tokens, and(eq(tokens.projectId, sessionTokens.projectId), eq(tokens.id, sessionTokens.tokenId)))
     .innerJoin(workSessions, ITS_SESSION)
     .innerJoin(tickets, and(eq(tickets.projectId, workSessions.projectId), eq(tickets.id, workSessions.ticketId)))
-    .where(and(eq(sessionTokens.hash, sha256(secret)), IS_LIVE));
+    .where(and(eq(sessionTokens.hash, sha256(secret)), IS_LIVE, TOKEN_IS_LIVE));
   if (!found) return undefined;
   const { projectId, tokenId, principal, session } = found;
   const credential = { kind: "token", id: tokenId } as const;

@@ -8,6 +8,7 @@ import { pageOf } from "../../base/page.js";
 import type { AttentionKind } from "../../base/vocabulary.js";
 import { IS_LIVE, LAPSE_IS_UNRECORDED, tickets, workSessions } from "../../db/schema/index.js";
 import { refreshVerdicts, WAITS_FOR_APPROVAL } from "../contracts/verdict-cache.js";
+import { boardUrl } from "../core/board-url.js";
 import { NEEDS } from "../core/raise-attention.js";
 import { withoutNulls } from "../core/rows.js";
 import type { Tenant } from "../core/tenant.js";
@@ -116,7 +117,12 @@ export async function attentionReport(
     const items = rows.map((row) => {
       const { path, ...need } = WORDING[row.source](row);
       const { since, ticketId, ticketNumber, specificationId } = row;
-      return { ...need, since, url: publicUrl + path, ...withoutNulls({ ticketId, ticketNumber, specificationId }) };
+      return {
+        ...need,
+        since,
+        url: boardUrl(publicUrl, tx.projectId, path),
+        ...withoutNulls({ ticketId, ticketNumber, specificationId }),
+      };
     });
     return pageOf(items, present(all).total, request);
   });

@@ -104,6 +104,11 @@ export const LEFT_OUT: readonly PgTable[] = [
   schema.webhooks,
   schema.forges,
   schema.forgeDeliveries,
+  schema.members,
+  schema.personSignIns,
+  schema.oauthClients,
+  schema.connections,
+  schema.connectionSecrets,
   schema.idempotencyKeys,
   // Its terms hold the project's id, so a restore makes them anew.
   schema.ticketTexts,

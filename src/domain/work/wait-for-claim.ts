@@ -4,7 +4,7 @@ import { IS_LIVE, NOW } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
 import type { Tenant } from "../core/tenant.js";
 import type { Attempt } from "../core/waiters.js";
-import { requireCredential } from "../projects/tokens.js";
+import { requireCredential } from "../projects/credentials.js";
 import { requireParents } from "../tickets/find-tickets.js";
 import type { Claimed, ClaimRequest } from "./claim-ticket.js";
 import { claimTicket } from "./claim-ticket.js";

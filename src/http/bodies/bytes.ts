@@ -7,7 +7,7 @@ export class BodyTooLarge extends Refusal {
   constructor(limit: number) {
     super(
       "limit_exceeded",
-      `The request body is over this route's limit of ${limit / MIB} MiB. Send less at once; ` +
+      `The request body is over this route's limit of ${limit < MIB ? `${limit / 1024} KiB` : `${limit / MIB} MiB`}. Send less at once; ` +
         "a large document goes by PUT /api/v1/workspace/files/<path> or `specyard push`.",
       { limit },
     );

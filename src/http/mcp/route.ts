@@ -1,10 +1,8 @@
 import { classifyInboundRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { ReadAhead } from "../../tools/read-ahead.js";
 import { toolsetFrom } from "../../tools/registry.js";
-import { HOW_TO_AUTHENTICATE } from "../authenticate.js";
 import { takeBytes, withRawBodies } from "../bodies/bytes.js";
 import { isLight } from "../bodies/json.js";
 import { type App, type Context, callerOf } from "../context.js";
@@ -117,8 +115,4 @@ export function mcpRoutes(app: App, context: Context, throttle: Throttle): void 
           }),
     });
   }
-  // A 401 sends clients to register for OAuth, and this is the last body that they print.
-  app.post("/register", { schema: { hide: true } }, () => {
-    throw new Refusal("not_found", HOW_TO_AUTHENTICATE);
-  });
 }

@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import type { Tenant } from "../../domain/core/tenant.js";
 import { eventsAfter } from "../../domain/events/read-events.js";
-import { requireCredential } from "../../domain/projects/tokens.js";
+import { requireCredential } from "../../domain/projects/credentials.js";
 import type { App, Context } from "../context.js";
 import { tenantOf } from "../context.js";
 import { refusalFor } from "../errors.js";

@@ -94,13 +94,13 @@ export function operatorRoutes(app: App, context: Context): void {
         operationId: "revokeProjectToken",
         summary: "Revoke a project's token",
         params: schemas.idParameter.extend({ tokenId: schemas.idParameter.shape.id }),
-        response: { 200: schemas.confirmation },
+        response: { 200: schemas.confirmation.extend(schemas.warned) },
       },
     },
     async ({ params: { id, tokenId } }) => {
-      await inProject(id).write((tx) => revokeToken(tx, tokenId));
+      const warned = await inProject(id).write((tx) => revokeToken(tx, tokenId));
       context.authenticator.forget();
-      return { id: tokenId, message: "Revoked the token" };
+      return { id: tokenId, message: "Revoked the token", ...warned };
     },
   );
   app.get(

@@ -12,6 +12,7 @@ const event = z.object({
   type: z.string(),
   actor: z.string(),
   actorId: z.string().optional(),
+  via: z.string().optional().describe("`token`, `board`, or `client: ` and the name that an OAuth client gave itself"),
   summary: z.string(),
   data: z.looseObject({}),
   entityId: z.string().optional(),
@@ -77,14 +78,14 @@ export function projectRoutes(app: App, context: Context): void {
         operationId: "revokeToken",
         summary: "Revoke a token",
         params: schemas.idParameter,
-        response: { 200: schemas.confirmation },
+        response: { 200: schemas.confirmation.extend(schemas.warned) },
       },
     },
     async (request) => {
       const { id } = request.params;
-      await tenantOf(context, request).write((tx) => revokeToken(tx, id));
+      const warned = await tenantOf(context, request).write((tx) => revokeToken(tx, id));
       context.authenticator.forget();
-      return { id, message: "Revoked the token" };
+      return { id, message: "Revoked the token", ...warned };
     },
   );
   app.get(

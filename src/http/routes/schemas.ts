@@ -1,6 +1,6 @@
 // What the routes take and answer. These also make the OpenAPI description.
 import { z } from "zod";
-import { id, title } from "../../base/fields.js";
+import { id, moment, title } from "../../base/fields.js";
 import { storable } from "../../base/text.js";
 import { ROLES } from "../../base/vocabulary.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
@@ -17,12 +17,15 @@ export const project = z.object({
   updatedAt: z.string(),
 });
 
-export const newToken = z.strictObject({ name, role: z.enum(ROLES) });
-const token = z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES) });
+const expiresAt = moment.transform((given) => new Date(given).toISOString()).describe("A day means its start, in UTC");
+
+export const newToken = z.strictObject({ name, role: z.enum(ROLES), expiresAt: expiresAt.optional() });
+const token = z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES), expiresAt: z.string().optional() });
 export const issuedToken = token.extend({ token: z.string().describe("Shown this once") });
-export const listedToken = token.extend({ createdAt: z.string() });
+export const listedToken = token.extend({ lastUsedAt: z.string().optional(), createdAt: z.string() });
 
 export const confirmation = z.object({ id: z.string(), message: z.string() });
+export const warned = { warning: z.string().optional().describe("Set when that was the last admin") };
 
 export function listOfAll<Item extends z.ZodType>(item: Item) {
   return z.object({ items: z.array(item), total: z.int() });

@@ -2,8 +2,8 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { CLIENT_NAMES, clientSetups } from "../../base/clients.js";
 import { ROLES } from "../../base/vocabulary.js";
-import { SIGN_IN_SECONDS } from "../../domain/projects/authenticator.js";
 import { getProject } from "../../domain/projects/project.js";
+import { SIGN_IN_SECONDS, signInWithToken, signOut } from "../../domain/projects/sign-ins.js";
 import { type App, type Context, callerOf, tenantOf } from "../context.js";
 import { signInCookie } from "../cookies.js";
 import * as schemas from "./schemas.js";
@@ -56,18 +56,19 @@ export function signInRoutes(app: App, context: Context): void {
       schema: { operationId: "signIn", summary: "Trade the bearer token for a cookie", response: { 200: signedIn } },
     },
     async (request, reply) => {
-      cookie.write(reply, await context.authenticator.signIn(callerOf(request)), SIGN_IN_SECONDS);
+      cookie.write(reply, await signInWithToken(context.database, callerOf(request)), SIGN_IN_SECONDS);
       return describe(request);
     },
   );
   app.delete(
     "/api/v1/session",
+    // It takes no role, since a person may have no project left.
     {
-      ...options,
       schema: { operationId: "signOut", summary: "End the cookie's session", response: { 200: z.object({}) } },
     },
     async (request, reply) => {
-      await context.authenticator.signOut(cookie.read(request) ?? "");
+      await signOut(context.database, cookie.read(request) ?? "");
+      context.authenticator.forget();
       cookie.write(reply, "", 0);
       return {};
     },

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { Refusal } from "../../base/errors.js";
+import { MEMBER_ROLES } from "../../base/vocabulary.js";
+import { addMember, listMembers, removeMember, setMemberRole } from "../../domain/projects/members.js";
+import { type App, type Context, tenantOf } from "../context.js";
+import * as schemas from "../routes/schemas.js";
+
+const config = { access: "admin" } as const;
+
+const role = z.enum(MEMBER_ROLES);
+const email = z
+  .string()
+  .trim()
+  .max(254)
+  .regex(z.regexes.email, "must be one email address, such as ana@example.com")
+  .toLowerCase();
+const member = z.object({ id: z.string(), email: z.string(), role, hasSignedIn: z.boolean(), createdAt: z.string() });
+
+const NO_PROVIDER =
+  "Members sign in through an identity provider, and this server has none. Its operator sets SPECYARD_OIDC_ISSUER.";
+
+export function memberRoutes(app: App, context: Context): void {
+  app.get(
+    "/api/v1/members",
+    {
+      config,
+      schema: {
+        operationId: "listMembers",
+        summary: "The project's members",
+        response: { 200: schemas.listOfAll(member) },
+      },
+    },
+    async (request) => schemas.all(await tenantOf(context, request).read(listMembers)),
+  );
+  app.post(
+    "/api/v1/members",
+    {
+      config,
+      schema: {
+        operationId: "addMember",
+        summary: "Add a person, by the email that the identity provider has verified",
+        body: z.strictObject({ email, role }),
+        response: { 201: member },
+      },
+    },
+    async (request, reply) => {
+      if (!context.config.oidc) throw new Refusal("invalid_state", NO_PROVIDER);
+      return reply.status(201).send(await tenantOf(context, request).write((tx) => addMember(tx, request.body)));
+    },
+  );
+  app.patch(
+    "/api/v1/members/:id",
+    {
+      config,
+      schema: {
+        operationId: "updateMember",
+        summary: "Change a member's role",
+        params: schemas.idParameter,
+        body: z.strictObject({ role }),
+        response: { 200: member.extend(schemas.warned) },
+      },
+    },
+    async (request) => {
+      const changed = await tenantOf(context, request).write((tx) =>
+        setMemberRole(tx, request.params.id, request.body.role),
+      );
+      context.authenticator.forget();
+      return changed;
+    },
+  );
+  app.delete(
+    "/api/v1/members/:id",
+    {
+      config,
+      schema: {
+        operationId: "removeMember",
+        summary: "Remove a member, which ends their sign-ins and connected clients for this project",
+        params: schemas.idParameter,
+        response: { 200: schemas.confirmation.extend(schemas.warned) },
+      },
+    },
+    async (request) => {
+      const { id } = request.params;
+      const warned = await tenantOf(context, request).write((tx) => removeMember(tx, id));
+      context.authenticator.forget();
+      return { id, message: "Removed the member", ...warned };
+    },
+  );
+}
