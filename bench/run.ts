@@ -10,13 +10,27 @@ import { memory } from "./rows/memory.js";
 import { million } from "./rows/million.js";
 import { peers } from "./rows/peers.js";
 import { projects } from "./rows/projects.js";
+import { runner } from "./rows/runner.js";
 import { scale } from "./rows/scale.js";
 import { stalls } from "./rows/stalls.js";
 import { throughput } from "./rows/throughput.js";
 import { waiting } from "./rows/waiting.js";
 
 const ROWS = new Map<string, Row>(
-  Object.entries({ scale, million, throughput, peers, flood, stalls, waiting, memory, embedded, projects, importing }),
+  Object.entries({
+    scale,
+    million,
+    throughput,
+    peers,
+    flood,
+    stalls,
+    waiting,
+    memory,
+    embedded,
+    projects,
+    importing,
+    runner,
+  }),
 );
 
 async function describeMachine(cluster: string): Promise<string> {

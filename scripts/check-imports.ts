@@ -10,6 +10,7 @@ const DIFF_TOOLS = ["tools/core", "tools/diff", "comparison", "diff", BASE];
 const MAY_IMPORT: Record<string, string[]> = {
   diff: [],
   board: [],
+  runner: [BASE],
   db: [BASE],
   comparison: ["diff", BASE],
   domain: ["db", "comparison", "diff", BASE],
@@ -20,9 +21,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   tools: ["domain", ...DIFF_TOOLS],
   jobs: ["domain", "db", BASE],
   http: ["tools", "jobs", "domain", "db", ...DIFF_TOOLS],
-  cli: ["cli/repository-file", "http", "tools", "domain", ...DIFF_TOOLS],
+  cli: ["cli/repository-file", "runner", "http", "tools", "domain", ...DIFF_TOOLS],
   [BASE]: [],
 };
+
+/** They use the server through its API, and may import its types. */
+const CLIENTS = ["board", "runner"];
 
 /** The folders of `domain`, lowest first. Each may import only those before it. */
 const DOMAIN = [
@@ -85,7 +89,7 @@ function layerProblemsIn(file: string, source: string): string[] {
   const layer = layerOf(file);
   return [...source.matchAll(IMPORT)].flatMap(([, onlyTypes, target = ""]) => {
     if (layer === "diff" && OUTSIDE_WORLD.test(target)) return `src/${file}: the engine is pure, and imports ${target}`;
-    if (!target.startsWith(".") || (layer === "board" && onlyTypes)) return [];
+    if (!target.startsWith(".") || (CLIENTS.includes(layer) && onlyTypes)) return [];
     const imported = layerOf(posix.join(posix.dirname(file), target));
     return imported === layer || MAY_IMPORT[layer]?.includes(imported)
       ? []

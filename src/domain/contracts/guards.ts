@@ -20,6 +20,16 @@ export async function guardDocuments(tx: Writer, contracts: readonly { path: str
   if (added > 0) await invalidateVerdicts(tx);
 }
 
+/** For a document that a repository lists, which no ticket need have named. */
+export async function guard(tx: Writer, typed: string): Promise<{ path: string; message: string }> {
+  const path = workspacePath(typed);
+  if ((await guardedAmong(tx, [path])).length === 0) {
+    await guardDocuments(tx, [{ path }]);
+    recordEvent(tx, "workspace.guarded", {}, `Put a guard on ${path}`, { path });
+  }
+  return { path, message: `${path} is guarded.` };
+}
+
 export async function unguard(tx: Writer, typed: string): Promise<{ path: string; message: string }> {
   const path = workspacePath(typed);
   const lifted = await tx.db

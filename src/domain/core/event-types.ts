@@ -61,6 +61,7 @@ export interface EventData
   "workspace.revised": { revision: number };
   "workspace.behind": { files: number };
   "workspace.synced": { files: number };
+  "workspace.guarded": { path: string };
   "workspace.unguarded": { path: string };
   "workspace.pruned": { revisions: number };
 

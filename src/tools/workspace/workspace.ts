@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { documentText, id, paging, path, revision, text, title, wholeNumber } from "../../base/fields.js";
 import { approveProposal, declineProposal, waitingProposals } from "../../domain/contracts/approvals.js";
-import { unguard } from "../../domain/contracts/guards.js";
+import { guard, unguard } from "../../domain/contracts/guards.js";
 import { acknowledgeBreak } from "../../domain/contracts/land.js";
 import { listApprovals } from "../../domain/contracts/standing-approvals.js";
 import { listFiles } from "../../domain/documents/list-files.js";
@@ -104,6 +104,11 @@ export const workspace = defineOperations({
       role: "admin",
       input: z.object({ revision }),
       run: writing((tx, args) => acknowledgeBreak(tx, args.revision)),
+    }),
+    guard: defineAction({
+      role: "ci",
+      input: z.object({ path }),
+      run: writing((tx, args) => guard(tx, args.path)),
     }),
     unguard: defineAction({
       role: "admin",

@@ -1,0 +1,66 @@
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { Git } from "../../base/git.js";
+import { sha256 } from "../../base/ids.js";
+import { Remote } from "../../runner/git/remote.js";
+import { requireRole } from "../../runner/preflight.js";
+import { runBacklog } from "../../runner/runner.js";
+import { EXIT_ERROR, type Outcome } from "../output.js";
+import { asProject } from "../remote/find-server.js";
+import { digestLines } from "./digest.js";
+import { display } from "./display.js";
+import { optionsInFlags, runOptions } from "./options.js";
+import { repositoryFileAt, repositoryReader } from "./reader.js";
+
+/** Agents, tests and git's hooks all run code that an agent wrote. None may have these, or be led to the user's checkout. */
+const WITHHELD = ["SPECYARD_TOKEN", "SPECYARD_ADMIN_TOKEN", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
+
+export interface RunFlags extends Record<string, unknown> {
+  json?: boolean;
+  remote: string;
+  folder?: string;
+}
+
+export async function run(agentArgs: string[], { json, remote: name, folder, ...rest }: RunFlags): Promise<Outcome> {
+  if (process.platform === "win32") throw new Error("The runner needs a POSIX shell. On Windows, run it in WSL.");
+  const flags = optionsInFlags(rest, agentArgs);
+  const door = asProject();
+  for (const variable of WITHHELD) delete process.env[variable];
+  const remote = await Remote.open(await Git.around(), name);
+  const [project, { base }] = await Promise.all([requireRole(door), remote.tips()]);
+  const options = runOptions(flags, await repositoryFileAt(remote, base, remote.label), project.settings);
+
+  const observer = display(options.workers);
+  const digest = await runBacklog({
+    ...{ options, door, remote, base, observer },
+    folder: folderFor(remote.clone, project.id, folder),
+    reader: repositoryReader(remote),
+    interrupted: onInterrupt(observer.note),
+  }).finally(observer.close);
+  if (digest.failed) process.exitCode = EXIT_ERROR;
+  return { data: digest, lines: digestLines(digest) };
+}
+
+/** Outside the clone, where its tools would find the worktrees, and outside .git, which agents refuse to edit. */
+function folderFor(clone: Git, projectId: string, given?: string): string {
+  const root = given ?? join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "specyard");
+  return resolve(root, `${basename(clone.folder)}-${sha256(clone.folder + projectId).slice(0, 8)}`);
+}
+
+/** The second Ctrl+C ends the runner at once. Its agents end with it, and its next start saves their work. */
+function onInterrupt(note: (text: string) => void): AbortSignal {
+  const interrupted = new AbortController();
+  let firstAt = 0;
+  // A terminal that has closed takes no more output.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () => {
+      // npm and other wrappers pass on the signal that the terminal has sent already.
+      if (firstAt > 0) return void (Date.now() - firstAt > 1000 && process.exit(EXIT_ERROR));
+      firstAt = Date.now();
+      note("Stopping: the work is kept, and the tickets go back. Ctrl+C again ends it at once.");
+      interrupted.abort();
+    });
+  }
+  return interrupted.signal;
+}

@@ -1,0 +1,168 @@
+// The runner's loop. One claim waits at the server at a time, however many workers are free.
+import { once } from "node:events";
+import { hostname } from "node:os";
+import { counted } from "../base/text.js";
+import type { Claimed } from "../domain/work/claim-ticket.js";
+import type { NothingToClaim } from "../domain/work/nothing-to-claim.js";
+import { resumeDecided } from "./attempt/approvals.js";
+import { Brake } from "./brake.js";
+import { messageOf } from "./errors.js";
+import { adoptSubmission, attemptTicket, type Worker } from "./jobs.js";
+import { type Submission, unfinishedSubmissions } from "./landing/submission.js";
+import { recoverAbandoned } from "./recover.js";
+import { sleep } from "./timing.js";
+import type { Ending, Outcome, Run, TicketName } from "./types.js";
+
+const SWEEP_EVERY_MS = 10_000;
+/** A claim cannot be called off safely, so this is also how long a stop may take. */
+const WAIT_SECONDS = { untilEmpty: 1, otherwise: 3 };
+/** With --until-empty. At the default lengths it is about six hours, which outlasts a subscription's quota. */
+const MOST_PAUSES = 16;
+
+export class Dispatcher {
+  readonly outcomes: Outcome[] = [];
+  attempts = 0;
+  private readonly brake: Brake;
+  /** By worker, from 1. */
+  private readonly busy = new Map<number, { ticketId: string; done: Promise<void> }>();
+  private orphans: Submission[] = [];
+  /** Tickets whose pull request this runner has tried to open. A command that failed is not run again. */
+  private readonly handedOver = new Set<string>();
+  private readonly stuck = new Set<string>();
+  private sweptAt = 0;
+
+  constructor(
+    private readonly run: Run,
+    /** Ends the whole run, for an error that waiting will not mend. */
+    private readonly abort: (error: unknown) => void,
+  ) {
+    this.brake = new Brake(run.options.pauseSeconds * 1000, run.observer.note);
+  }
+
+  /** Gives why it ended, once every worker has. */
+  async dispatch(): Promise<string> {
+    const reason = await this.loop().catch((error) => void this.abort(error));
+    await Promise.all([...this.busy.values()].map(({ done }) => done));
+    return this.run.stop.aborted || reason === undefined ? messageOf(this.run.stop.reason) : reason;
+  }
+
+  private async loop(): Promise<string | undefined> {
+    const { options, stop } = this.run;
+    const [{ brake, busy }, stopped] = [this, once(stop, "abort")];
+    // An empty answer is believed the second time, since a ticket may have come free while the first was made.
+    let emptyAnswers = 0;
+    while (!stop.aborted) {
+      if (this.attempts === options.maxTickets)
+        return `It has made ${counted(this.attempts, "attempt")}, as --max-tickets allows.`;
+      if (options.untilEmpty && brake.pauses > MOST_PAUSES)
+        throw new Error(`Nothing has worked after ${MOST_PAUSES} pauses.`);
+      if (brake.pausedForMs > 0) await sleep(Math.min(1000, brake.pausedForMs), stop);
+      else if (busy.size >= (brake.pauses > 0 ? 1 : options.workers))
+        await Promise.race([stopped, ...[...busy.values()].map(({ done }) => done)]);
+      else if (Date.now() - this.sweptAt > SWEEP_EVERY_MS) await this.sweep();
+      else if (!this.adoptOrphan()) {
+        const mayEnd = options.untilEmpty && busy.size === 0;
+        const empty = await this.claim(mayEnd ? 0 : WAIT_SECONDS[options.untilEmpty ? "untilEmpty" : "otherwise"]);
+        if (!empty || !mayEnd) emptyAnswers = 0;
+        else if ((await this.sweep()) || empty.remaining.active > 0) {
+          emptyAnswers = 0;
+          if (this.orphans.length === 0) await sleep(1000, stop);
+        } else if (++emptyAnswers === 2) return "Nothing is left that it can do now.";
+      }
+    }
+    return undefined;
+  }
+
+  /** Looks for what no claim brings. Gives whether more work may come of it. */
+  private async sweep(): Promise<boolean> {
+    const { run, handedOver } = this;
+    // Later, a submission that is younger than a lease is probably in the hands of a living runner.
+    const before = this.sweptAt === 0 ? Number.POSITIVE_INFINITY : Date.now() - run.options.leaseSeconds * 1000;
+    await recoverAbandoned(run, this.stuck);
+    const held = new Set([...this.busy.values()].map(({ ticketId }) => ticketId));
+    const [resumed, submitted] = await Promise.all([resumeDecided(run), unfinishedSubmissions(run)]);
+    const open = submitted.filter(({ ticket }) => !held.has(ticket.id) && !handedOver.has(ticket.id));
+    this.orphans = open.filter(({ since }) => since < before);
+    this.sweptAt = Date.now();
+    return resumed + open.length > 0;
+  }
+
+  private adoptOrphan(): boolean {
+    const orphan = this.orphans.shift();
+    if (orphan) this.start(orphan.ticket, undefined, (worker) => adoptSubmission(worker, orphan));
+    return orphan !== undefined;
+  }
+
+  /** Starts a worker on the next ticket, or gives the server's empty answer. */
+  private async claim(waitSeconds: number): Promise<NothingToClaim | undefined> {
+    const { backlog, options, stop } = this.run;
+    const { filter, leaseSeconds } = options;
+    const number = this.freeWorker();
+    const request = {
+      ...filter,
+      orderBy: "priority",
+      agent: `runner ${hostname()}/${number}`,
+      leaseSeconds,
+      waitSeconds,
+    };
+    const claim = await backlog.write<Claimed | NothingToClaim>("start_work_session", request);
+    if (claim.ticket === null) return claim;
+    const { ticket, sessionId } = claim;
+    if (stop.aborted || this.brake.pausedForMs > 0) {
+      await backlog.write("action_work_session", { ticketId: ticket.id, sessionId, release: true });
+      return undefined;
+    }
+    this.attempts++;
+    this.start(ticket, sessionId, (worker) => attemptTicket(worker, claim), number);
+    return undefined;
+  }
+
+  private freeWorker(): number {
+    let number = 1;
+    while (this.busy.has(number)) number++;
+    return number;
+  }
+
+  private start(
+    named: TicketName,
+    sessionId: string | undefined,
+    job: (worker: Worker) => Promise<Ending>,
+    number = this.freeWorker(),
+  ): void {
+    const { run, brake, busy } = this;
+    const ticket = { id: named.id, ticketNumber: named.ticketNumber, title: named.title };
+    const place = run.workplaces.open(
+      `ticket-${ticket.ticketNumber}`,
+      sessionId === undefined ? undefined : { ticket, sessionId },
+    );
+    // A question may be answered, and its ticket claimed again, before the last attempt's work has been pushed.
+    const earlier = [...busy.values()].filter(({ ticketId }) => ticketId === ticket.id).map(({ done }) => done);
+    function step(name: string): void {
+      place.log.line(`#${ticket.ticketNumber}: ${name}`);
+      run.observer.working(number, { ticket, step: name });
+    }
+    const done = Promise.all(earlier)
+      .then(() => job({ run, place, brake, step }))
+      .catch((error): Ending => {
+        this.abort(error);
+        return { result: "returned", detail: messageOf(error) };
+      })
+      .then((ending) => {
+        place.log.line(`${ending.result}: ${ending.detail}`);
+        this.record({ ...ticket, ...ending, log: place.log.path });
+        return place.leave();
+      })
+      .catch((error) => run.observer.note(`${place.folder} could not be removed. ${messageOf(error)}`))
+      .finally(() => {
+        busy.delete(number);
+        run.observer.working(number);
+      });
+    busy.set(number, { ticketId: ticket.id, done });
+  }
+
+  private record(outcome: Outcome): void {
+    if (outcome.result === "waiting" && this.run.options.merge === "pull-request") this.handedOver.add(outcome.id);
+    this.outcomes.push(outcome);
+    this.run.observer.ended(outcome);
+  }
+}
