@@ -3,7 +3,15 @@ import { defineConfig } from "vitest/config";
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 /** These make no query that the other files do not, so they run on one database only. */
-const SAME_ON_BOTH = ["api", "cli-connect", "cli-diff", "conformance"].map((name) => `test/${name}.test.ts`);
+const SAME_ON_BOTH = [
+  "api",
+  "cli-connect",
+  "cli-diff",
+  "cli-repository",
+  "conformance",
+  "find-merge",
+  "github-payloads",
+].map((name) => `test/${name}.test.ts`);
 
 /** Each test file starts its own server, so files can share a worker's loaded modules. */
 const system = (name: "embedded" | "postgres", include: string[], exclude: string[] = []) => ({
