@@ -10,9 +10,9 @@ import { showClaim } from "./show-work.js";
 const tool = defineTool({
   name: "start_work_session",
   description:
-    "Claim a ticket, and get all that you need to do it. Leave ticketId out to take the next ready one: no two agents " +
-    "get the same. With none it returns ticket: null, and next says whether to wait or stop. Keep the sessionId. The " +
-    "claim lapses at leaseExpiresAt unless you report progress.",
+    "Claim a ticket, and get all that you need to do it. Without ticketId it takes the next ready one. With none it " +
+    "returns ticket: null, and next says whether to wait or stop. Keep the sessionId. The claim lapses at " +
+    "leaseExpiresAt without progress.",
   role: "write",
   input: z.object({
     ticketId: ticketId.optional(),
