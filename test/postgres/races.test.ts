@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { connect, http, newProject } from "../harness/client.js";
 import { compatible, petsApi } from "../harness/documents.js";
-import { draftPlan, EVIDENCE, readyPlan, statusOf, ticket, touching } from "../harness/plans.js";
+import { draftPlan, EVIDENCE, finish, readyPlan, statusOf, ticket, touching } from "../harness/plans.js";
 import { spawnServer } from "../harness/process.js";
 import { freshEnvironment } from "../harness/storage.js";
 
@@ -108,7 +108,7 @@ describe("at the same moment on two replicas", { repeats: 4 }, () => {
     ]);
     const { status, implementation } = await agent.call("get", { type: "ticket", id: ids.a });
     expect([edit.error?.code, status, implementation.steps.length]).toEqual(
-      gate.result.passed ? ["invalid_state", "ready", 1] : [undefined, "pending", 0],
+      gate.result.passed ? ["gate_failed", "ready", 1] : [undefined, "pending", 0],
     );
   });
 
@@ -133,12 +133,74 @@ describe("at the same moment on two replicas", { repeats: 4 }, () => {
     expect(await statusOf(agent, ids[loser])).toBe("active");
   });
 
+  it("one of two edges that close a cycle through two specifications is refused", async () => {
+    const { agent, atOnce } = await project();
+    for (const key of ["a", "b"]) await readyPlan(agent, [ticket(key)]);
+    const depend = (ticketId, upstream) => ["ticket", { operation: "edit", ticketId, addDependsOn: [upstream] }];
+    expect(outcomes(await atOnce([depend("#1", "#2"), depend("#2", "#1")]))).toEqual(["cycle", "ok"]);
+  });
+
+  it.each([
+    ["cancel", { reason: "Not needed" }, { b: "ready", ticketCount: 1 }],
+    ["split", { tickets: [ticket("x"), ticket("y")] }, { b: "pending", ticketCount: 3 }],
+  ])("a %s and a completion of that ticket happen in one order", async (name, args, ifChanged) => {
+    const { agent, atOnce } = await project();
+    const { ids, specificationId } = await readyPlan(agent, [ticket("a"), ticket("b", { dependsOn: ["a"] })]);
+    await agent.call("start_work_session");
+    const attempts = await atOnce([["ticket", { operation: name, ticketId: ids.a, ...args }], completion(ids.a)]);
+    expect(outcomes(attempts)).toEqual(["invalid_state", "ok"]);
+    const specification = await agent.call("get", { type: "specification", id: specificationId });
+    expect({ ...specification, a: await statusOf(agent, ids.a), b: await statusOf(agent, ids.b) }).toMatchObject(
+      attempts[0].result
+        ? { a: "cancelled", completedTicketCount: 0, cancelledTicketCount: 1, ...ifChanged }
+        : { a: "done", b: "ready", ticketCount: 2, completedTicketCount: 1, cancelledTicketCount: 0 },
+    );
+  });
+
+  it("a reopening and a claim of its dependent leave that waiting, or held and told", async () => {
+    const { agent, atOnce } = await project();
+    const { ids } = await readyPlan(agent, [ticket("a"), ticket("b", { dependsOn: ["a"] })]);
+    await finish(agent, ids.a);
+    const [reopening, claim] = await atOnce([
+      ["ticket", { operation: "reopen", ticketId: ids.a, reason: "Red" }],
+      ["start_work_session", { ticketId: ids.b }],
+    ]);
+    const { total: told } = await agent.call("list", { type: "comments", ticketId: ids.b });
+    expect([reopening.error, await statusOf(agent, ids.b), told]).toEqual(
+      claim.result ? [undefined, "active", 1] : [undefined, "pending", 0],
+    );
+    await agent.attempt("action_work_session", { ticketId: ids.b, release: true });
+    expect(await statusOf(agent, ids.b)).toBe("pending");
+  });
+
   it("repeats of one idempotency key make one change", async () => {
     const { agent, atOnce } = await project();
     const call = ["create_specification", { title: "Once", idempotencyKey: randomUUID() }];
     expect(new Set((await atOnce(times(10, () => call))).map(({ result }) => result.id)).size).toBe(1);
     expect((await agent.call("list", { type: "specifications" })).total).toBe(1);
   });
+});
+
+it("20 of 50 waiters get the 20 tickets that become ready, and the rest go on waiting", async () => {
+  const { agent, tokens } = await project();
+  const behind = (key, count) => times(count, (n) => ticket(`${key}${n}`, { dependsOn: [key] }));
+  const { ids } = await readyPlan(agent, [ticket("a"), ticket("b"), ...behind("a", 20), ...behind("b", 30)]);
+  for (const ticketId of [ids.a, ids.b]) await agent.call("start_work_session", { ticketId });
+  const answers = [];
+  const waiters = times(50, async (n) => {
+    const { body } = await http(servers[n % 2].url, tokens.write, "POST", "/api/v1/tools/start_work_session", {
+      waitSeconds: 25,
+    });
+    answers.push(body.ticket?.key);
+  });
+  await setTimeout(1000);
+  await agent.call(...completion(ids.a));
+  await expect.poll(() => answers, { timeout: 20_000 }).toHaveLength(20);
+  await setTimeout(300);
+  expect(answers.toSorted()).toEqual(times(20, (n) => `a${n}`).sort());
+  await agent.call(...completion(ids.b));
+  await Promise.all(waiters);
+  expect(answers.slice(20).sort()).toEqual(times(30, (n) => `b${n}`).sort());
 });
 
 it("an expired holder and a new claimer leave one owner", async () => {
