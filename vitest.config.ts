@@ -2,16 +2,25 @@ import { defineConfig } from "vitest/config";
 
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
-/** These make no query that the other files do not, so they run on one database only. */
-const SAME_ON_BOTH = [
+const files = (...names: string[]): string[] => names.map((name) => `test/${name}.test.ts`);
+
+/** These test what the two databases do each in its own way: migrations, search, tenants, notifications, signals. */
+const ON_BOTH = files("changes", "isolation", "queries", "service", "stored-data");
+
+/** With those, the product's main paths, so that `npm test` is quick and needs only Node. The rest run on Postgres. */
+const ON_EMBEDDED = files(
   "api",
+  "backlog",
   "cli-connect",
   "cli-diff",
   "cli-repository",
   "conformance",
-  "find-merge",
-  "github-payloads",
-].map((name) => `test/${name}.test.ts`);
+  "contracts",
+  "merge-gate",
+  "planning",
+  "work",
+  "workspace",
+);
 
 /** Each test file starts its own server, so files can share a worker's loaded modules. */
 const system = (name: "embedded" | "postgres", include: string[], exclude: string[] = []) => ({
@@ -23,8 +32,8 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { test: { ...timeouts, name: "unit", include: ["src/**/*.test.ts"], isolate: false } },
-      system("embedded", ["test/*.test.ts", "test/embedded/*.test.ts"]),
-      system("postgres", ["test/*.test.ts", "test/postgres/*.test.ts"], SAME_ON_BOTH),
+      system("embedded", [...ON_BOTH, ...ON_EMBEDDED, "test/embedded/*.test.ts"]),
+      system("postgres", ["test/*.test.ts", "test/postgres/*.test.ts"], ON_EMBEDDED),
     ],
   },
 });
