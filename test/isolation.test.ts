@@ -79,7 +79,7 @@ const TARGETS = {
   entityId: ["ticketId", "epicId", "blueprintId"],
   ticketId: ["ticketId", "heldId"],
   ...Object.fromEntries(
-    ["ticketIds", "dependsOn", "afterTicketId", "discoveredFrom", "addDependsOn", "removeDependsOn"].map((name) => [
+    ["ticketIds", "entityIds", "dependsOn", "afterTicketId", "discoveredFrom", "addDependsOn", "removeDependsOn"].map((name) => [
       name,
       ["heldId"],
     ]),
@@ -95,7 +95,12 @@ function argumentsFor(node, name, own, victim) {
   if (node.items)
     return argumentsFor(node.items, name, own, victim).map(({ value, foreign }) => ({ value: [value], foreign }));
   if (node.properties) {
-    const options = Object.entries(node.properties).map(([key, inner]) => [key, argumentsFor(inner, key, own, victim)]);
+    // An imported ticket's `source.id` is its name in another tool, and names nothing here.
+    const nameOf = (key) => (name === "source" ? `source.${key}` : key);
+    const options = Object.entries(node.properties).map(([key, inner]) => [
+      key,
+      argumentsFor(inner, nameOf(key), own, victim),
+    ]);
     const needed = options.filter(
       ([key]) => node.required?.includes(key) || ["title", "beforePath", "afterPath"].includes(key),
     );

@@ -58,7 +58,7 @@ const MAY_STOP_PAST_ITS_STEM = /^[a-z]{7,}$|^[a-z]+([bdgmnprt])\1(i|in)?$/i;
 /** Postgres drops these from a query. With an ending it would not, and no ticket would match. */
 const LONG_STOP_WORD = /^(against|because|between|further|through|(her|him|your|my)self|(our|your|them)selves)$/i;
 
-/** The terms that a word matches: itself, which ranks highest, and the longer words that it starts. */
+/** The terms that a word matches: itself, and the longer words that it starts. */
 function formsOf({ whole, typed = "" }: Word): string[] {
   if (whole === undefined) return [];
   if (!/^\p{L}{3,}$/u.test(typed)) return [whole];
@@ -67,10 +67,10 @@ function formsOf({ whole, typed = "" }: Word): string[] {
 }
 
 /** The input of `to_tsquery`: every word must match. Terms are letters and digits, so none is taken for syntax. */
-export function queryOf(text: string): string {
+export function queryOf(text: string, { wholeWords = false } = {}): string {
   const clauses = [...wordsIn(text)].slice(0, MOST_QUERY_WORDS).map((word) => {
     const allParts = (word.parts.length > 0 ? word.parts : word.characters).slice(0, MOST_QUERY_WORDS).join(" & ");
-    return `(${[...formsOf(word), allParts].filter(Boolean).join(" | ")})`;
+    return `(${[...(wholeWords ? [word.whole] : formsOf(word)), allParts].filter(Boolean).join(" | ")})`;
   });
   return clauses.join(" & ");
 }
