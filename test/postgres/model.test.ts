@@ -118,7 +118,7 @@ it("keeps its invariants through any sequence of calls", { timeout: 300_000 }, a
     }
     await driveToTheEnd(admin, state);
   });
-  await fc.assert(property, { seed: 4747, numRuns: 5, unbiased: true, endOnFailure: true });
+  await fc.assert(property, { seed: 4747, numRuns: 10, unbiased: true, endOnFailure: true });
 
   expect(refusals).not.toContain("internal");
   expect([...refusals]).toEqual(expect.arrayContaining(["cycle", "gate_failed", "invalid_state"]));

@@ -12,7 +12,7 @@ import { presentSpecification } from "../specifications/specification.js";
 import { TICKET_STATUS } from "../tickets/status.js";
 import type { TicketBrief, TicketRow } from "../tickets/ticket.js";
 import { ticketBrief } from "../tickets/ticket.js";
-import { dependentIds, isAmong } from "../tickets/tickets-among.js";
+import { dependentIds, ticketsAmong } from "../tickets/tickets-among.js";
 import { updateChains } from "./chains.js";
 import type { Counts } from "./counts.js";
 import { addedTo, countsOf } from "./counts.js";
@@ -53,7 +53,9 @@ const moveWithCopies = statement<Values>()((db, value) => {
     db
       .update(tickets)
       .set({ unfinishedDependencies: sql`unfinished_dependencies + ${value.waits}` })
-      .where(isAmong(projectId, dependentIds(projectId, id)))
+      // This plan is kept. One made for a small table would answer `isAmong` by reading the project's tickets.
+      .from(sql`(select address from ${ticketsAmong(projectId, dependentIds(projectId, id), "among")}) among`)
+      .where(sql`tickets.ctid = among.address`)
       .returning({ ...ticketBrief, status: sql`${TICKET_STATUS}`.as("status") }),
   );
   return db
