@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   token: async () => (await import("./cli/token.js")).tokenCommand(),
   connect: async () => (await import("./cli/connect.js")).connectCommand(),
   status: async () => (await import("./cli/status.js")).statusCommand(),
+  ticket: async () => (await import("./cli/ticket.js")).ticketCommand(),
   run: async () => (await import("./cli/run.js")).runCommand(),
   call: async () => (await import("./cli/call.js")).callCommand(),
   push: async () => (await import("./cli/push.js")).pushCommand(),

@@ -3,6 +3,7 @@ import { counted } from "../../base/text.js";
 import { SPECIFICATION_STATUSES } from "../../base/vocabulary.js";
 import type { WaitingProposal } from "../../domain/contracts/approvals.js";
 import type { Project } from "../../domain/projects/project.js";
+import type { AttentionItem } from "../../domain/reports/attention.js";
 import type { Blocker } from "../../domain/reports/blockers.js";
 import type { ImplementationReport } from "../../domain/reports/implementation.js";
 import type { SessionsReport } from "../../domain/reports/sessions.js";
@@ -23,7 +24,7 @@ export async function status(): Promise<Outcome> {
   const project = await server.tool<Project>("get", { type: "project" });
   const report = <Result>(type: string, limit: number): Promise<Result> =>
     server.tool("get_report", { type, scope: "project", scopeId: project.id, limit });
-  const [{ ticketCount, counts }, specifications, sessions, proposals, blockers, next] = await Promise.all([
+  const [{ ticketCount, counts }, specifications, sessions, proposals, blockers, next, attention] = await Promise.all([
     report<ImplementationReport>("implementation", 1),
     server.tool<Page<ShownSpecification>>("list", {
       type: "specifications",
@@ -34,6 +35,7 @@ export async function status(): Promise<Outcome> {
     server.tool<Page<WaitingProposal>>("workspace", { operation: "proposals" }),
     report<Page<Blocker>>("blockers", 5),
     server.tool<ShownTicket[]>("get_next_actionable_tickets", { fields: TICKET_FIELDS }),
+    report<Page<AttentionItem>>("attention", 20),
   ]);
   const active = { items: sessions.workSessions, total: sessions.total };
   const approvals = { items: proposals.items.map(({ ticket }) => ticket), total: proposals.total };
@@ -41,21 +43,32 @@ export async function status(): Promise<Outcome> {
 
   const lines = [
     `${project.name} (${project.id}) at ${server.url}`,
-    ticketCount === 0
-      ? "No tickets yet. Ask an agent to plan a feature, or use specyard import."
-      : `${counted(ticketCount, "ticket")}: ${counts.done} done, ${counts.active} active, ${counts.ready} ready, ${counts.pending} pending`,
+    ticketCount + counts.cancelled === 0
+      ? "No tickets yet. Ask an agent to plan a feature, or use specyard ticket create or specyard import."
+      : tally(ticketCount, counts),
+    ...section("Needs a person", attention, (each) => [each.kind, short(each.summary, 120), each.url]),
     ...section("Open specifications", specifications, (each) => [
       each.id,
       each.status,
       `${each.completedTicketCount}/${each.ticketCount}`,
       each.title,
     ]),
-    ...section("Waiting for an admin to approve a breaking change", approvals, (each) => [label(each)]),
     ...section("Being worked on", active, (each) => [label(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
     ...section("Holding up the most", blockers, (each) => [label(each), `${each.waiting} waiting`, short(each.reason)]),
     ...section("Ready next", ready, (each) => [label(each), `${each.priority} priority`, `${each.complexity} size`]),
   ];
-  return { data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready }, lines };
+  return {
+    data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready, attention },
+    lines,
+  };
+}
+
+/** Cancelled tickets are not part of `ticketCount`, so they stand apart. */
+function tally(ticketCount: number, counts: ImplementationReport["counts"]): string {
+  const merging = counts.merging > 0 ? `, ${counts.merging} merging` : "";
+  const cancelled = counts.cancelled > 0 ? ` (and ${counts.cancelled} cancelled)` : "";
+  const open = `${counts.active} active, ${counts.ready} ready, ${counts.pending} pending`;
+  return `${counted(ticketCount, "ticket")}: ${counts.done} done, ${open}${merging}${cancelled}`;
 }
 
 function section<Item>(heading: string, { items, total }: Page<Item>, cells: (item: Item) => string[]): string[] {
@@ -68,8 +81,8 @@ function label({ ticketNumber, title }: Pick<Ticket, "ticketNumber" | "title">):
   return `#${ticketNumber} ${short(title)}`;
 }
 
-function short(text: string): string {
-  return text.length > 60 ? `${text.slice(0, 59).toWellFormed()}…` : text;
+function short(text: string, most = 60): string {
+  return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
 }
 
 function leaseLeft(expiresAt: string): string {

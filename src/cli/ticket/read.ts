@@ -1,0 +1,87 @@
+import { CLOSED, TICKET_STATUSES } from "../../base/vocabulary.js";
+import type { Entry } from "../../domain/tickets/thread.js";
+import type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
+import { type Outcome, table } from "../output.js";
+import { asProject } from "../remote/find-server.js";
+import { listAll } from "../remote/list-all.js";
+import { forPerson } from "./refusals.js";
+
+const OPEN = TICKET_STATUSES.filter((status) => !CLOSED.some((closed) => closed === status));
+const BRIEF_FIELDS = ["ticketNumber", "title", "status"];
+
+export async function list({ status = OPEN }: { status?: string[] }): Promise<Outcome> {
+  const request = { type: "tickets", status, fields: [...BRIEF_FIELDS, "priority"] };
+  const tickets = await listAll<TicketBrief & Pick<Ticket, "priority">>(asProject(), request);
+  const rows = tickets.map((each) => [`#${each.ticketNumber}`, each.status, each.priority, each.title]);
+  return { data: { tickets }, lines: rows.length > 0 ? table(rows) : ["No such tickets."] };
+}
+
+export async function show(reference: string): Promise<Outcome> {
+  const server = asProject();
+  const ticket = await server
+    .tool<Ticket>("get", { type: "ticket", id: reference })
+    .catch(forPerson({ operation: "show", ticket: reference }));
+  const thread = await listAll<Entry>(server, { type: "comments", ticketId: ticket.id });
+  const awaited: TicketBrief[] = [];
+  for (const id of ticket.dependsOn)
+    awaited.push(await server.tool("get", { type: "ticket", id, fields: BRIEF_FIELDS }));
+
+  const lines = [
+    `#${ticket.ticketNumber} ${ticket.title}`,
+    ...table(factsOf(ticket), "  "),
+    ...section(
+      `Blocked${ticket.questionId ? ` by the question ${ticket.questionId}` : ""}`,
+      linesOf(ticket.blockReason),
+    ),
+    ...section("Description", linesOf(ticket.description)),
+    ...section("Depends on", table(awaited.map((each) => [`#${each.ticketNumber}`, each.status, each.title]))),
+    ...section(
+      "Criteria",
+      ticket.acceptanceCriteria.map(({ id, validated, description }) => `${box(validated)} ${id} ${description}`),
+    ),
+    ...section(
+      "Steps",
+      ticket.implementation.steps.map(({ completed, title }) => `${box(completed)} ${title}`),
+    ),
+    ...section("Tests", ticket.testCommands),
+    ...section(
+      "Thread",
+      thread.flatMap(({ createdAt, author, kind, text }) => [
+        `${createdAt} ${author} (${kind})`,
+        ...indented(linesOf(text)),
+      ]),
+    ),
+  ];
+  return { data: { ticket, thread }, lines };
+}
+
+function factsOf({ claim, ...ticket }: Ticket): string[][] {
+  const facts = {
+    Status: ticket.status,
+    "Held by": claim && `${claim.agent}, until ${claim.leaseExpiresAt}`,
+    Priority: ticket.priority,
+    Size: ticket.complexity,
+    "Not before": ticket.notBefore,
+    Assignee: ticket.assignee,
+    Repository: ticket.repository,
+    Branch: ticket.branch,
+    Tags: ticket.tags.join(", "),
+  };
+  return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ["", heading, ...indented(lines)];
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
+}
+
+function linesOf(text: string | undefined): string[] {
+  return text ? text.replaceAll("\t", "  ").split(/\r?\n/) : [];
+}
+
+function box(isTicked: boolean): string {
+  return isTicked ? "[x]" : "[ ]";
+}
