@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
+import { idempotencyKeys } from "../src/db/schema/index.js";
 import { readyPlan, ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 
@@ -50,5 +51,36 @@ describe("an idempotency key", () => {
     const call = { title: "Once", idempotencyKey: randomUUID() };
     expect((await agent.refusal("create_specification", call)).code).toBe("internal");
     expect((await agent.call("list", { type: "specifications" })).total).toBe(0);
+  });
+});
+
+describe("an idempotency key on a route", () => {
+  it.each([
+    ["tokens", { name: "ci", role: "ci" }, "token"],
+    ["webhooks", { url: "https://example.com/hook", events: ["ticket.completed"] }, "secret"],
+    ["forges", { provider: "gitea" }, "secret"],
+  ])("makes one of the %s, and remembers its secret unreadably", async (route, body, secret) => {
+    const { id, tokens } = await service.newProject();
+    const [path, key] = [`/api/v1/${route}`, randomUUID()];
+    const count = async () => (await service.http(tokens.admin, "GET", path)).body.total;
+    const create = () => service.http(tokens.admin, "POST", `${path}?idempotencyKey=${key}`, body);
+    const before = await count();
+    const [first, second] = await Promise.all([create(), create()]);
+    expect([first.status, second.body, await count()]).toEqual([201, first.body, before + 1]);
+
+    const stored = await service.database.read(id, ({ db }) => db.select().from(idempotencyKeys).execute());
+    expect(stored).toHaveLength(1);
+    expect(JSON.stringify(stored) + Buffer.from(stored[0].result, "base64")).not.toContain(first.body[secret]);
+
+    const remove = () => service.http(tokens.admin, "DELETE", `${path}/${first.body.id}?idempotencyKey=${key}`);
+    expect([(await remove()).status, (await remove()).status, await count()]).toEqual([200, 200, before]);
+  });
+
+  it("is refused with other arguments", async () => {
+    const { tokens } = await service.newProject();
+    const path = `/api/v1/tokens?idempotencyKey=${randomUUID()}`;
+    await service.http(tokens.admin, "POST", path, { name: "one", role: "read" });
+    const { body } = await service.http(tokens.admin, "POST", path, { name: "one", role: "admin" });
+    expect(body.error.code).toBe("conflict");
   });
 });

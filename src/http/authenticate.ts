@@ -26,7 +26,7 @@ function textIn(values: unknown, name: string): string | undefined {
   return value ? storable(String(value)) : undefined;
 }
 
-function tokenOf({ params, headers }: FastifyRequest): string | undefined {
+export function tokenOf({ params, headers }: FastifyRequest): string | undefined {
   return textIn(params, "token") ?? /^Bearer\s+(\S+)\s*$/i.exec(headers.authorization ?? "")?.[1];
 }
 

@@ -1,10 +1,24 @@
-import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from "fastify";
 import { Refusal, STATUS_BY_CODE } from "../base/errors.js";
+import { placeName } from "../base/json-pointer.js";
+import { shortened } from "../base/text.js";
 import { withoutParameters } from "../db/faults.js";
+import { ISSUES_SHOWN, type Problem, wordLimit } from "../tools/core/malformed.js";
 import { BodyTooLarge } from "./bodies/bytes.js";
 
 function isClientError(error: unknown): error is FastifyError {
   return error instanceof Error && "statusCode" in error && Number(error.statusCode) < 500;
+}
+
+/** A route's bad argument, in the form and the words that a tool gives its own. */
+function issueOf({ instancePath, keyword, params, message = "" }: FastifySchemaValidationError): Problem {
+  const field = placeName(
+    instancePath
+      .split("/")
+      .slice(1)
+      .map((key) => (/^\d+$/.test(key) ? Number(key) : key)),
+  );
+  return { field, problem: wordLimit(keyword, params) ?? shortened(message, 200) };
 }
 
 /** The one error boundary: an expected failure teaches, and any other is logged and gives only an id. */
@@ -21,6 +35,7 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
     return new Refusal(
       isTooLong ? "limit_exceeded" : "invalid_arguments",
       `${error.message.slice(0, 2000)}. See /api/v1/openapi.json.`,
+      error.validation && { issues: error.validation.slice(0, ISSUES_SHOWN).map(issueOf) },
     );
   }
   // Only these fields: a driver's error also carries the row that it refused.

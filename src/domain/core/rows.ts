@@ -5,7 +5,7 @@ import { Refusal } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { byWeight } from "../../base/lists.js";
 import { type Page, type Paging, pageOf } from "../../base/page.js";
-import { quoted } from "../../base/text.js";
+import { quoted, shortened } from "../../base/text.js";
 import type { Scope } from "../../db/statement.js";
 
 type WithoutNulls<Row> = { [Key in keyof Row as null extends Row[Key] ? never : Key]: Row[Key] } & {
@@ -21,7 +21,10 @@ export function withoutNulls<Row extends object>(row: Row): WithoutNulls<Row> {
 
 /** Another project's id gets the same answer as one that never existed. */
 export function notFound(kind: string, id: string, lookWith = `list({type: "${kind}s"})`): Refusal {
-  return new Refusal("not_found", `This project has no ${kind} ${quoted(id)}. Find the id with ${lookWith}.`);
+  return new Refusal("not_found", `This project has no ${kind} ${quoted(id)}. Find the id with ${lookWith}.`, {
+    kind,
+    id: shortened(id, 80),
+  });
 }
 
 export function requireInside(

@@ -22,10 +22,10 @@ export function operatorIn(projectId: string): Caller {
   return { projectId, principal: { id: "operator", kind: "machine", name: "operator" }, role: "admin" };
 }
 
-export async function insertBareProject(db: Queries, name: string): Promise<Project> {
+export async function insertBareProject(db: Queries, name: string, id = newId("prj")): Promise<Project> {
   const [project] = await db
     .insert(projects)
-    .values({ id: newId("prj"), name, settings: DEFAULT_SETTINGS })
+    .values({ id, name, settings: DEFAULT_SETTINGS })
     .returning(projectColumns);
   return present(project);
 }

@@ -1,13 +1,13 @@
 // A person, across projects. Like authentication, this acts as the owner.
-import { and, asc, eq, isNull, notInArray } from "drizzle-orm";
-import { Refusal } from "../../base/errors.js";
-import { newId } from "../../base/ids.js";
+import { and, asc, eq, isNull, notInArray, sql } from "drizzle-orm";
+import { present, Refusal } from "../../base/errors.js";
+import { newId, sha256 } from "../../base/ids.js";
 import type { MemberRole } from "../../base/vocabulary.js";
 import type { Database } from "../../db/database.js";
 import type { Queries } from "../../db/driver.js";
 import { members, projects } from "../../db/schema/index.js";
 import { insertBareProject } from "./operator.js";
-import type { Project } from "./project.js";
+import { type Project, projectColumns } from "./project.js";
 
 /** As the identity provider knows them. The email is verified, and in lower case. */
 export interface Person {
@@ -47,7 +47,7 @@ export function mayCreateProjects({ email }: Person, creators: readonly string[]
 export function createOwnProject(
   database: Database,
   person: Person,
-  name: string,
+  { name, key }: { name: string; key?: string },
   creators: readonly string[],
 ): Promise<Project> {
   if (!mayCreateProjects(person, creators)) {
@@ -57,7 +57,13 @@ export function createOwnProject(
     );
   }
   return database.asOwner(async (db) => {
-    const project = await insertBareProject(db, name);
+    // No project exists yet to remember the key in, so the key decides the id, and a repeat finds that taken.
+    const id = key && `prj_${sha256(JSON.stringify([person.issuer, person.subject, name, key])).slice(0, 16)}`;
+    if (id) await db.execute(sql`select pg_advisory_xact_lock(hashtext(${id}))`);
+    if (id && (await membershipsOf(db, person)).some((each) => each.id === id)) {
+      return present((await db.select(projectColumns).from(projects).where(eq(projects.id, id)))[0]);
+    }
+    const project = await insertBareProject(db, name, id);
     await db.insert(members).values({ ...person, projectId: project.id, id: newId("mem"), role: "admin" });
     return project;
   });

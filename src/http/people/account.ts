@@ -5,9 +5,11 @@ import { Refusal } from "../../base/errors.js";
 import { MEMBER_ROLES } from "../../base/vocabulary.js";
 import { createOwnProject, mayCreateProjects, membershipsOf, type Person } from "../../domain/projects/people.js";
 import { personSignedIn } from "../../domain/projects/sign-ins.js";
+import { keyFrom } from "../../tools/core/read-arguments.js";
 import { signInSecretOf } from "../authenticate.js";
 import type { App, Context } from "../context.js";
 import * as schemas from "../routes/schemas.js";
+import { keyQuery } from "../write-once.js";
 import { START_PATH } from "./provider-routes.js";
 
 const account = z.object({
@@ -44,14 +46,20 @@ export function accountRoutes(app: App, context: Context): void {
   });
   app.post(
     "/api/v1/account/projects",
-    { schema: { hide: true, body: z.strictObject({ name: schemas.name }), response: { 201: schemas.project } } },
+    {
+      schema: {
+        hide: true,
+        querystring: keyQuery,
+        body: z.strictObject({ name: schemas.name }),
+        response: { 201: schemas.project },
+      },
+    },
     async (request, reply) => {
       const person = await personOf(request);
       if (!person)
         throw new Refusal("unauthorized", "Sign in through the team's identity provider to create a project.");
-      return reply
-        .status(201)
-        .send(await createOwnProject(database, person, request.body.name, config.projectCreators));
+      const wanted = { ...request.body, key: keyFrom(request.query.idempotencyKey) };
+      return reply.status(201).send(await createOwnProject(database, person, wanted, config.projectCreators));
     },
   );
 }

@@ -4,6 +4,7 @@ import { MEMBER_ROLES } from "../../base/vocabulary.js";
 import { addMember, listMembers, removeMember, setMemberRole } from "../../domain/projects/members.js";
 import { type App, type Context, tenantOf } from "../context.js";
 import * as schemas from "../routes/schemas.js";
+import { keyQuery, writeOnce } from "../write-once.js";
 
 const config = { access: "admin" } as const;
 
@@ -39,13 +40,14 @@ export function memberRoutes(app: App, context: Context): void {
       schema: {
         operationId: "addMember",
         summary: "Add a person, by the email that the identity provider has verified",
+        querystring: keyQuery,
         body: z.strictObject({ email, role }),
         response: { 201: member },
       },
     },
     async (request, reply) => {
       if (!context.config.oidc) throw new Refusal("invalid_state", NO_PROVIDER);
-      return reply.status(201).send(await tenantOf(context, request).write((tx) => addMember(tx, request.body)));
+      return reply.status(201).send(await writeOnce(context, request, (tx) => addMember(tx, request.body)));
     },
   );
   app.patch(
@@ -55,13 +57,14 @@ export function memberRoutes(app: App, context: Context): void {
       schema: {
         operationId: "updateMember",
         summary: "Change a member's role",
+        querystring: keyQuery,
         params: schemas.idParameter,
         body: z.strictObject({ role }),
         response: { 200: member.extend(schemas.warned) },
       },
     },
     async (request) => {
-      const changed = await tenantOf(context, request).write((tx) =>
+      const changed = await writeOnce(context, request, (tx) =>
         setMemberRole(tx, request.params.id, request.body.role),
       );
       context.authenticator.forget();
@@ -75,13 +78,14 @@ export function memberRoutes(app: App, context: Context): void {
       schema: {
         operationId: "removeMember",
         summary: "Remove a member, which ends their sign-ins and connected clients for this project",
+        querystring: keyQuery,
         params: schemas.idParameter,
         response: { 200: schemas.confirmation.extend(schemas.warned) },
       },
     },
     async (request) => {
       const { id } = request.params;
-      const warned = await tenantOf(context, request).write((tx) => removeMember(tx, id));
+      const warned = await writeOnce(context, request, (tx) => removeMember(tx, id));
       context.authenticator.forget();
       return { id, message: "Removed the member", ...warned };
     },

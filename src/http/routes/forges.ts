@@ -2,6 +2,7 @@ import { z } from "zod";
 import { FORGE_PROVIDERS } from "../../base/vocabulary.js";
 import { createForge, deleteForge, listDeliveries, listForges } from "../../domain/forges/forges.js";
 import { type App, type Context, tenantOf } from "../context.js";
+import { keyQuery, writeOnce } from "../write-once.js";
 import * as schemas from "./schemas.js";
 
 const config = { access: "admin" } as const;
@@ -41,12 +42,13 @@ export function forgeRoutes(app: App, context: Context): void {
       schema: {
         operationId: "createForge",
         summary: "Make an address and a secret for a forge's webhook",
+        querystring: keyQuery,
         body: z.strictObject({ provider }),
         response: { 201: forge.extend({ secret: z.string().describe("Shown this once") }) },
       },
     },
     async (request, reply) => {
-      const created = await tenantOf(context, request).write((tx) => createForge(tx, request.body.provider));
+      const created = await writeOnce(context, request, (tx) => createForge(tx, request.body.provider));
       return reply.status(201).send(withUrl({ ...created, ...request.body }));
     },
   );
@@ -73,13 +75,14 @@ export function forgeRoutes(app: App, context: Context): void {
       schema: {
         operationId: "deleteForge",
         summary: "Stop taking a forge's deliveries",
+        querystring: keyQuery,
         params: schemas.idParameter,
         response: { 200: schemas.confirmation },
       },
     },
     async (request) => {
       const { id } = request.params;
-      await tenantOf(context, request).write((tx) => deleteForge(tx, id));
+      await writeOnce(context, request, (tx) => deleteForge(tx, id));
       return { id, message: "Deleted the forge" };
     },
   );

@@ -5,6 +5,7 @@ import { getProject } from "../../domain/projects/project.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
 import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
 import { type App, type Context, tenantOf } from "../context.js";
+import { keyQuery, writeOnce } from "../write-once.js";
 import * as schemas from "./schemas.js";
 
 const event = z.object({
@@ -38,11 +39,12 @@ export function projectRoutes(app: App, context: Context): void {
       schema: {
         operationId: "updateProject",
         summary: "Rename the project, or change some of its settings",
+        querystring: keyQuery,
         body: z.strictObject({ name: schemas.name, settings: settingsSchema.partial() }).partial(),
         response: { 200: schemas.project },
       },
     },
-    (request) => tenantOf(context, request).write((tx) => configureProject(tx, request.body)),
+    (request) => writeOnce(context, request, (tx) => configureProject(tx, request.body)),
   );
   app.get(
     "/api/v1/tokens",
@@ -63,12 +65,13 @@ export function projectRoutes(app: App, context: Context): void {
       schema: {
         operationId: "createToken",
         summary: "Make a token",
+        querystring: keyQuery,
         body: schemas.newToken,
         response: { 201: schemas.issuedToken },
       },
     },
     async (request, reply) =>
-      reply.status(201).send(await tenantOf(context, request).write((tx) => issueToken(tx, request.body))),
+      reply.status(201).send(await writeOnce(context, request, (tx) => issueToken(tx, request.body))),
   );
   app.delete(
     "/api/v1/tokens/:id",
@@ -77,13 +80,14 @@ export function projectRoutes(app: App, context: Context): void {
       schema: {
         operationId: "revokeToken",
         summary: "Revoke a token",
+        querystring: keyQuery,
         params: schemas.idParameter,
         response: { 200: schemas.confirmation.extend(schemas.warned) },
       },
     },
     async (request) => {
       const { id } = request.params;
-      const warned = await tenantOf(context, request).write((tx) => revokeToken(tx, id));
+      const warned = await writeOnce(context, request, (tx) => revokeToken(tx, id));
       context.authenticator.forget();
       return { id, message: "Revoked the token", ...warned };
     },

@@ -3,6 +3,7 @@ import { WEBHOOK_FORMATS } from "../../base/vocabulary.js";
 import { sendTest } from "../../domain/webhooks/send.js";
 import { createWebhook, deleteWebhook, listWebhooks } from "../../domain/webhooks/webhooks.js";
 import { type App, type Context, tenantOf } from "../context.js";
+import { keyQuery, writeOnce } from "../write-once.js";
 import * as schemas from "./schemas.js";
 
 const config = { access: "admin" } as const;
@@ -52,14 +53,13 @@ export function webhookRoutes(app: App, context: Context): void {
       schema: {
         operationId: "createWebhook",
         summary: "Have events sent to an address from now on",
+        querystring: keyQuery,
         body: newWebhook,
         response: { 201: z.object({ id: z.string(), secret: z.string().describe("Shown this once") }) },
       },
     },
     async (request, reply) =>
-      reply
-        .status(201)
-        .send(await tenantOf(context, request).write((tx) => createWebhook(tx, request.body, allowedHosts))),
+      reply.status(201).send(await writeOnce(context, request, (tx) => createWebhook(tx, request.body, allowedHosts))),
   );
   app.post(
     "/api/v1/webhooks/:id/test",
@@ -84,13 +84,14 @@ export function webhookRoutes(app: App, context: Context): void {
       schema: {
         operationId: "deleteWebhook",
         summary: "Delete a webhook",
+        querystring: keyQuery,
         params: schemas.idParameter,
         response: { 200: schemas.confirmation },
       },
     },
     async (request) => {
       const { id } = request.params;
-      await tenantOf(context, request).write((tx) => deleteWebhook(tx, id));
+      await writeOnce(context, request, (tx) => deleteWebhook(tx, id));
       return { id, message: "Deleted the webhook" };
     },
   );

@@ -4,7 +4,12 @@ import { placeName } from "../../base/json-pointer.js";
 import type { Action } from "./define-tool.js";
 import { signature } from "./json-schema.js";
 
-const ISSUES_SHOWN = 5;
+export const ISSUES_SHOWN = 5;
+
+export interface Problem {
+  field: string;
+  problem: string;
+}
 
 type Issue = z.core.$ZodIssue;
 
@@ -13,12 +18,16 @@ export const wordIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === "invalid_type")
     return `must be ${issue.expected === "int" ? "a whole number" : `of type ${issue.expected}`}`;
   if (issue.code === "invalid_value") return `must be one of ${issue.values.join(", ")}`;
-  const unit = issue.origin === "string" ? " characters" : issue.origin === "array" ? " items" : "";
-  if (issue.code === "too_big") return `is over the limit of ${issue.maximum}${unit}`;
-  if (issue.code === "too_small")
-    return unit && issue.minimum === 1 ? "must not be empty" : `must be at least ${issue.minimum}${unit}`;
-  return undefined;
+  return wordLimit(issue.code, issue);
 };
+
+/** Undefined where the fault is not one of size. */
+export function wordLimit(code: string, { origin, minimum, maximum }: Record<string, unknown>): string | undefined {
+  const unit = origin === "string" ? " characters" : origin === "array" ? " items" : "";
+  if (code === "too_big") return `is over the limit of ${maximum}${unit}`;
+  if (code === "too_small") return unit && minimum === 1 ? "must not be empty" : `must be at least ${minimum}${unit}`;
+  return undefined;
+}
 
 /** Of a union's forms, the one that the caller meant is the one whose type fits. */
 function innermost(issue: Issue): Issue[] {
@@ -35,7 +44,7 @@ export function usageOf({ schema, example }: Pick<Action<never>, "schema" | "exa
 }
 
 /** The first few problems, each with its place. */
-export function problemsOf(error: z.ZodError): { field: string; problem: string }[] {
+export function problemsOf(error: z.ZodError): Problem[] {
   const issues = error.issues.slice(0, ISSUES_SHOWN).flatMap(innermost).slice(0, ISSUES_SHOWN);
   return issues.map(({ path, message }) => ({ field: placeName(path), problem: message }));
 }
