@@ -19,6 +19,8 @@ const SPECIFICATION_FIELDS = [
   "ticketCount",
   "completedTicketCount",
   "updatedAt",
+  "kind",
+  "repository",
 ] as const;
 const HELD_FIELDS = ["ticketNumber", "title", "blockReason", "blockedAt"] as const;
 

@@ -1,18 +1,46 @@
 import { setClockBy } from "./clock.js";
+import { keyFor } from "./idempotency.js";
 import { apiUrl } from "./project.js";
+import type { ErrorCode } from "./types.js";
 
-/** The server's refusal, with its own message. The status is 0 where no answer came. */
+/** What a refusal may say beside its message. */
+export interface Details {
+  code?: ErrorCode;
+  issues?: { field: string; problem: string }[];
+  findings?: { check: string; message: string }[];
+  kind?: string;
+  id?: string;
+  status?: string;
+  specificationId?: string;
+  holder?: string;
+  needed?: string;
+  requestId?: string;
+  retryAfterSeconds?: number;
+  [other: string]: unknown;
+}
+
+/** The server's refusal. Its message is for a model: `explain` words it for a person. Status 0: no answer came. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly details: Details = {},
   ) {
     super(message);
+  }
+
+  get code(): ErrorCode | undefined {
+    return this.details.code;
   }
 }
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;
+}
+
+/** Whether it was refused because what it is about has changed, or is gone. */
+export function isStale(error: unknown): boolean {
+  return error instanceof ApiError && (error.code === "conflict" || error.code === "invalid_state");
 }
 
 /** Whether the same request may work a moment later. */
@@ -28,6 +56,10 @@ interface Options {
   project?: string;
 }
 
+function unreachable(): never {
+  throw new ApiError(0, "The server cannot be reached. Check your connection and try again.");
+}
+
 async function send(method: string, path: string, { body, token, signal, project }: Options): Promise<Response> {
   const response = await fetch(apiUrl(path, project), {
     method,
@@ -37,24 +69,28 @@ async function send(method: string, path: string, { body, token, signal, project
       ...(token && { authorization: `Bearer ${token}` }),
     },
     body: JSON.stringify(body),
-  }).catch(() => {
-    throw new ApiError(0, "The server cannot be reached. Check your connection and try again.");
-  });
+  }).catch(unreachable);
   setClockBy(response);
   if (response.ok) return response;
   // A proxy in front of the server answers with a page of its own.
-  const refusal = response.headers.get("content-type")?.includes("json") ? await response.json() : undefined;
-  throw new ApiError(response.status, refusal?.error?.message ?? `The server answered ${response.status}. Try again.`);
+  const refusal = response.headers.get("content-type")?.includes("json")
+    ? await response.json().catch(unreachable)
+    : undefined;
+  const { message = `The server answered ${response.status}. Try again.`, ...details } = refusal?.error ?? {};
+  throw new ApiError(response.status, message, details);
 }
 
 export async function request<Result>(method: string, path: string, options: Options = {}): Promise<Result> {
-  return (await send(method, path, options)).json();
+  const key = method === "GET" ? undefined : keyFor(JSON.stringify([method, path, options.body]));
+  const keyed = key ? `${path}${path.includes("?") ? "&" : "?"}idempotencyKey=${key}` : path;
+  return (await send(method, keyed, options)).json().catch(unreachable);
 }
 
 /** A tool that answers with a bare array gives `{items, nextOffset}` here, like the others. */
 export async function callTool<Result>(name: string, args: object, signal?: AbortSignal): Promise<Result> {
-  const response = await send("POST", `tools/${name}`, { body: args, signal });
-  const result = await response.json();
+  const idempotencyKey = keyFor(JSON.stringify([name, args]));
+  const response = await send("POST", `tools/${name}`, { body: { ...args, idempotencyKey }, signal });
+  const result = await response.json().catch(unreachable);
   const nextOffset = Number(response.headers.get("specyard-next-offset")) || undefined;
   return Array.isArray(result) ? ({ items: result, nextOffset } as Result) : result;
 }

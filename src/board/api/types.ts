@@ -1,6 +1,7 @@
 // All that the board takes from the server: the types of its answers.
 import type { Ticket } from "../../domain/tickets/ticket.js";
 
+export type { ErrorCode } from "../../base/errors.js";
 export type { Page } from "../../base/page.js";
 export type {
   Complexity,

@@ -8,7 +8,9 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
+import { useState } from "react";
 import { cache } from "./cache.js";
+import { type Keys, withKeys } from "./idempotency.js";
 import { callTool } from "./request.js";
 import type { Page } from "./types.js";
 
@@ -65,9 +67,13 @@ export function useAll<Item>(name: string, args: object): UseQueryResult<Item[]>
   });
 }
 
-/** A write. It is pending until the screen shows its effect. */
+/** Every write goes through this, which gives it its idempotency key. It is pending until the screen shows its effect. */
 export function useAction<Input = void, Result = unknown>(
   run: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
-  return useMutation({ mutationFn: run, onSuccess: () => cache.invalidateQueries() });
+  const [keys] = useState<Keys>(() => new Map());
+  return useMutation({
+    mutationFn: (input) => withKeys(keys, () => run(input)),
+    onSuccess: () => cache.invalidateQueries(),
+  });
 }

@@ -1,7 +1,9 @@
-import { createContext, type FormEvent, type ReactNode, use, useId, useState } from "react";
+import { createContext, type ReactNode, type SyntheticEvent, use, useEffect, useId, useRef, useState } from "react";
 import { useLocation } from "wouter";
-import { useAction } from "../api/use-tool.js";
-import { Failure } from "./loaded.js";
+import { isStale } from "../api/request.js";
+import { ActionForm, type FormAction, FormFailure, SubmitButton, type Typed } from "./form.js";
+
+export type { Typed };
 
 const DialogContext = createContext<(dialog: ReactNode) => void>(() => undefined);
 
@@ -34,47 +36,101 @@ export function DialogButton(props: { dialog: ReactNode; look?: "primary" | "qui
   );
 }
 
-/** A field's trimmed text; undefined where it is blank. */
-export type Typed = (name: string) => string | undefined;
-
-interface ActionDialogProps {
+interface ActionDialogProps<Result> extends FormAction<Result> {
   title: string;
   submit: string;
   danger?: boolean;
-  run(typed: Typed, form: FormData): Promise<unknown>;
+  /** From `useSubject`. It is called when the server says that the dialog's subject has changed. */
+  refresh?(): Promise<boolean>;
   children: ReactNode;
+}
+
+const CHANGED = "This changed while you had it open, so nothing was done. It is now shown as it stands: decide again.";
+const SETTLED = "This was settled while you had it open, so nothing was done.";
+
+/** What a dialog decides on: as it was when it opened, until a refusal. `read` gives undefined once it is settled. */
+export function useSubject<Subject>(
+  opened: Subject,
+  read: () => Promise<Subject | undefined>,
+): [subject: Subject, refresh: () => Promise<boolean>] {
+  const [subject, setSubject] = useState(opened);
+  async function refresh(): Promise<boolean> {
+    const current = await read();
+    if (current !== undefined) setSubject(current);
+    return current !== undefined;
+  }
+  return [subject, refresh];
 }
 
 function showModal(dialog: HTMLDialogElement | null): void {
   if (dialog && !dialog.open) dialog.showModal();
 }
 
-/** A form that closes when its action succeeds, and otherwise shows the server's message over what was typed. */
-export function ActionDialog({ title, submit, danger, run, children }: ActionDialogProps): ReactNode {
-  const [id, open] = [useId(), useOpenDialog()];
-  const action = useAction((form: FormData) => run((name) => form.get(name)?.toString().trim() || undefined, form));
+/** A form that closes when its action succeeds. Nothing that was typed is lost to a refusal, Esc or a stray click. */
+export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNode {
+  const { title, submit, danger, run, onDone, aliases, refresh, children } = props;
+  const [id, open, dialog] = [useId(), useOpenDialog(), useRef<HTMLDialogElement>(null)];
+  const [isFilled, setFilled] = useState(false);
+  const [isAsking, setAsking] = useState(false);
+  useEffect(() => showModal(dialog.current), []);
+  const close = (): void => dialog.current?.close();
 
-  function onSubmit(event: FormEvent<HTMLFormElement>): void {
+  async function runOrRefresh(typed: Typed, form: FormData): Promise<Result> {
+    try {
+      return await run(typed, form);
+    } catch (error) {
+      if (!refresh || !isStale(error)) throw error;
+      throw new Error((await refresh()) ? CHANGED : SETTLED, { cause: error });
+    }
+  }
+
+  function leave(event: SyntheticEvent): void {
+    if (event.defaultPrevented) return;
     event.preventDefault();
-    const dialog = event.currentTarget.closest("dialog");
-    if (!action.isPending) action.mutate(new FormData(event.currentTarget), { onSuccess: () => dialog?.close() });
+    if (isFilled) setAsking(!isAsking);
+    else close();
   }
 
   return (
-    <dialog ref={showModal} aria-labelledby={id} onClose={() => open(null)}>
-      <form onSubmit={onSubmit}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={id}
+      onClose={() => open(null)}
+      // A browser lets a page refuse only every other `cancel`, so Esc is caught as a key.
+      onKeyDown={(event) => event.key === "Escape" && leave(event)}
+      onCancel={(event) => event.target === event.currentTarget && leave(event)}
+      onMouseDown={(event) => event.target === event.currentTarget && leave(event)}
+      onInput={() => {
+        setFilled(true);
+        setAsking(false);
+      }}
+    >
+      <ActionForm
+        run={runOrRefresh}
+        aliases={aliases}
+        onDone={(result, form) => {
+          close();
+          onDone?.(result, form);
+        }}
+      >
         <h2 id={id}>{title}</h2>
         <div className="dialog-body stack">{children}</div>
-        <Failure error={action.error} />
+        <FormFailure />
+        {isAsking && (
+          <div className="notice warning" role="alert">
+            <p>Discard what you have typed?</p>
+            <button type="button" className="button" onClick={close}>
+              Discard
+            </button>
+          </div>
+        )}
         <div className="actions">
-          <button type="button" className="button" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+          <button type="button" className="button" onClick={close}>
             Cancel
           </button>
-          <button type="submit" className={`button ${danger ? "danger" : "primary"}`} aria-busy={action.isPending}>
-            {submit}
-          </button>
+          <SubmitButton look={danger ? "danger" : "primary"}>{submit}</SubmitButton>
         </div>
-      </form>
+      </ActionForm>
     </dialog>
   );
 }

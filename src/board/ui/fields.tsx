@@ -1,33 +1,52 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { FieldProblem, useProblemOf } from "./form.js";
 
 interface Labelled {
   label: string;
   hint?: string;
 }
 
-type Described = { id: string; "aria-describedby"?: string };
+type Described = { id: string; "aria-describedby": string; "aria-invalid"?: boolean };
 
-function Field({ label, hint, children }: Labelled & { children(control: Described): ReactNode }): ReactNode {
-  const id = useId();
+function Field({
+  label,
+  hint,
+  name,
+  children,
+}: Labelled & { name?: string; children(control: Described): ReactNode }): ReactNode {
+  const [id, problem] = [useId(), useProblemOf(name)];
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {children({ id, "aria-describedby": hint && `${id}-hint` })}
+      {children({ id, "aria-describedby": `${id}-problem ${id}-hint`, "aria-invalid": problem ? true : undefined })}
+      {name && <FieldProblem of={name} id={`${id}-problem`} />}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
 }
 
 export function TextField({ label, hint, ...input }: Labelled & ComponentProps<"input">): ReactNode {
-  return <Field {...{ label, hint }}>{(control) => <input autoComplete="off" {...control} {...input} />}</Field>;
+  return (
+    <Field {...{ label, hint }} name={input.name}>
+      {(control) => <input autoComplete="off" {...control} {...input} />}
+    </Field>
+  );
 }
 
 export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {
-  return <Field {...{ label, hint }}>{(control) => <textarea rows={3} {...control} {...area} />}</Field>;
+  return (
+    <Field {...{ label, hint }} name={area.name}>
+      {(control) => <textarea rows={3} {...control} {...area} />}
+    </Field>
+  );
 }
 
 export function SelectField({ label, hint, ...select }: Labelled & ComponentProps<"select">): ReactNode {
-  return <Field {...{ label, hint }}>{(control) => <select {...control} {...select} />}</Field>;
+  return (
+    <Field {...{ label, hint }} name={select.name}>
+      {(control) => <select {...control} {...select} />}
+    </Field>
+  );
 }
 
 /** Labels by value. */

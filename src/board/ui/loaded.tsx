@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { inWords } from "../api/explain.js";
 import { hasStatus } from "../api/request.js";
 import type { Pages } from "../api/use-tool.js";
 
@@ -22,7 +23,7 @@ export function Failure({ error, retry }: { error: Error | null; retry?: () => u
   if (!error) return null;
   return (
     <div className="notice danger" role="alert">
-      <p>{error.message}</p>
+      <p>{inWords(error)}</p>
       {retry && (
         <button type="button" className="button" onClick={() => retry()}>
           Try again

@@ -34,6 +34,7 @@ export function StatusIcon({ status, blocked }: { status: TicketStatus; blocked?
     <svg className={`status-icon ${look}`} width="14" height="14" viewBox="0 0 14 14" role="img" aria-label={label}>
       <circle cx="7" cy="7" r="5.75" />
       {look === "active" && <path d="M7 3.5a3.5 3.5 0 0 1 0 7z" />}
+      {look === "merging" && <path d="M7 3.5A3.5 3.5 0 1 1 3.5 7H7z" />}
       {look === "done" && <path d="m4.4 7.2 1.8 1.8 3.4-3.7" />}
       {look === "cancelled" && <path d="m5 5 4 4m0-4-4 4" />}
       {look === "blocked" && <path d="M4.5 7h5" />}
@@ -87,7 +88,9 @@ export function Agent({ name }: { name: string }): ReactNode {
       <span className="avatar" style={{ background: `oklch(0.5 0.11 ${hue})` }} aria-hidden="true">
         {letters[0]}
       </span>
-      <span className="truncate">{name}</span>
+      <span className="truncate" title={name}>
+        {name}
+      </span>
     </span>
   );
 }
