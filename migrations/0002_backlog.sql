@@ -63,6 +63,8 @@ CREATE TABLE "thread_entries" (
 	"author" text NOT NULL,
 	"text" text NOT NULL,
 	"session_id" text,
+	"is_review_note" boolean DEFAULT false NOT NULL,
+	"discovery" jsonb,
 	"created_at" timestamp (3) with time zone DEFAULT statement_timestamp() NOT NULL,
 	CONSTRAINT "thread_entries_project_id_position_pk" PRIMARY KEY("project_id","position")
 );
@@ -137,7 +139,7 @@ ALTER TABLE "tickets" ADD COLUMN "cancelled_at" timestamp (3) with time zone;
 ALTER TABLE "tickets" ADD COLUMN "stage" text GENERATED ALWAYS AS (case when cancelled_at is not null then 'cancelled' when completed_at is not null then 'done'
   when submitted_at is not null then 'merging' else 'open' end) STORED NOT NULL;
 --> statement-breakpoint
-ALTER TABLE "tickets" ADD COLUMN "bytes" integer GENERATED ALWAYS AS (text_bytes(description) + text_bytes(tags) + text_bytes(acceptance_criteria) + text_bytes(steps) + text_bytes(test_commands) + text_bytes(test_results) + text_bytes(contracts) + text_bytes(pull_requests) + text_bytes(discoveries) + text_bytes(review_notes)) STORED NOT NULL;
+ALTER TABLE "tickets" ADD COLUMN "bytes" integer GENERATED ALWAYS AS (text_bytes(description) + text_bytes(tags) + text_bytes(acceptance_criteria) + text_bytes(steps) + text_bytes(test_commands) + text_bytes(test_results) + text_bytes(contracts) + text_bytes(pull_requests)) STORED NOT NULL;
 --> statement-breakpoint
 ALTER TABLE "work_sessions" ADD COLUMN "ended_by" text;
 --> statement-breakpoint
@@ -180,6 +182,8 @@ CREATE INDEX "dropped_by_ticket" ON "dropped" USING btree ("ticket_id","project_
 CREATE INDEX "landings_by_ticket" ON "landings" USING btree ("ticket_id","project_id");
 --> statement-breakpoint
 CREATE INDEX "thread_entries_by_ticket" ON "thread_entries" USING btree ("ticket_id","project_id","position");
+--> statement-breakpoint
+CREATE INDEX "thread_entries_on_ticket" ON "thread_entries" USING btree ("ticket_id","project_id","position") WHERE (is_review_note or discovery is not null);
 --> statement-breakpoint
 CREATE INDEX "events_by_entity" ON "events" USING btree ("entity_id","project_id","id");
 --> statement-breakpoint
@@ -253,7 +257,8 @@ BEGIN
   FROM jsonb_array_elements(readable) report WHERE approval IS NOT NULL;
 END $$;
 --> statement-breakpoint
-CREATE FUNCTION upgrade_project_of_1_0(project text) RETURNS void LANGUAGE plpgsql AS $$
+-- `kept` lists what 1.0 kept on the tickets themselves: [{id, reviewNotes, discoveries}].
+CREATE FUNCTION upgrade_project_of_1_0(project text, kept jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   DELETE FROM proposals p WHERE project_id = project
     AND NOT EXISTS (SELECT FROM proposed_files f WHERE f.ticket_id = p.ticket_id AND f.project_id = project);
@@ -269,33 +274,36 @@ BEGIN
     SELECT entity_id, kind, actor, summary, created_at, row_number() OVER (PARTITION BY entity_id, kind ORDER BY id) AS n
     FROM (SELECT *, CASE WHEN type = 'contract.declined' THEN 'ticket.returned' ELSE type END AS kind FROM events) e
     WHERE project_id = project AND kind IN ('ticket.returned', 'contract.broken', 'ticket.unblocked', 'ticket.released')
-  ), entries (ticket_id, kind, author, text, session_id, created_at, n) AS (
-    SELECT ticket_id, 'question', agent, block_reason, id, updated_at, 0 FROM work_sessions
+  ), noted AS (
+    SELECT k.*, t.updated_at FROM jsonb_to_recordset(kept) k (id text, "reviewNotes" jsonb, discoveries jsonb)
+    JOIN tickets t ON t.id = k.id AND t.project_id = project
+  ), entries (ticket_id, kind, author, text, session_id, created_at, n, is_review_note, discovery) AS (
+    SELECT ticket_id, 'question', agent, block_reason, id, updated_at, 0, false, NULL::jsonb FROM work_sessions
     WHERE project_id = project AND block_reason IS NOT NULL
     UNION ALL
-    SELECT ticket_id, 'comment', agent, notes[cardinality(notes)], id, updated_at, 0 FROM work_sessions
+    SELECT ticket_id, 'comment', agent, notes[cardinality(notes)], id, updated_at, 0, false, NULL FROM work_sessions
     WHERE project_id = project AND status = 'released' AND ended_by_holder AND notes <> '{}'
     UNION ALL
-    SELECT t.id, 'comment', coalesce(l.actor, 'Specyard'), note.text, NULL, coalesce(l.created_at, t.updated_at), note.n
-    FROM tickets t CROSS JOIN unnest(t.review_notes) WITH ORDINALITY note (text, n)
+    SELECT t.id, 'comment', coalesce(l.actor, 'Specyard'), note.text, NULL, coalesce(l.created_at, t.updated_at), note.n,
+      true, NULL
+    FROM noted t CROSS JOIN jsonb_array_elements_text(t."reviewNotes") WITH ORDINALITY note (text, n)
     LEFT JOIN logged l ON l.entity_id = t.id AND l.kind = 'ticket.returned' AND l.n = note.n
-    WHERE t.project_id = project
     UNION ALL
-    SELECT t.id, 'notice', 'Specyard', found.item ->> 'summary', NULL, coalesce(l.created_at, t.updated_at), found.n
-    FROM tickets t CROSS JOIN jsonb_array_elements(t.discoveries) WITH ORDINALITY found (item, n)
+    SELECT t.id, 'notice', 'Specyard', found.item ->> 'summary', NULL, coalesce(l.created_at, t.updated_at), found.n,
+      false, found.item - 'summary'
+    FROM noted t CROSS JOIN jsonb_array_elements(t.discoveries) WITH ORDINALITY found (item, n)
     LEFT JOIN logged l ON l.entity_id = t.id AND l.kind = 'contract.broken' AND l.n = found.n
-    WHERE t.project_id = project
     UNION ALL
     SELECT t.id, CASE WHEN l.kind = 'ticket.released' OR l.summary = said.start THEN 'notice' ELSE 'answer' END, l.actor,
       CASE WHEN starts_with(l.summary, said.start || ': ') THEN substr(l.summary, length(said.start) + 3) ELSE l.summary END,
-      NULL, l.created_at, l.n
+      NULL, l.created_at, l.n, false, NULL
     FROM logged l JOIN tickets t ON t.id = l.entity_id AND t.project_id = project,
       LATERAL (SELECT format('Cleared the block on #%s %s', t.ticket_number, t.title) AS start) said
     WHERE l.kind = 'ticket.unblocked' OR (l.kind = 'ticket.released' AND starts_with(l.summary, 'Took #'))
   )
-  INSERT INTO thread_entries (project_id, position, ticket_id, kind, author, text, session_id, created_at)
+  INSERT INTO thread_entries (project_id, position, ticket_id, kind, author, text, session_id, is_review_note, discovery, created_at)
   SELECT project, row_number() OVER (ORDER BY created_at, ticket_id COLLATE "C", kind DESC, n),
-    ticket_id, kind, author, text, session_id, created_at FROM entries;
+    ticket_id, kind, author, text, session_id, is_review_note, discovery, created_at FROM entries;
 
   UPDATE tickets t SET question_id = (
     SELECT 'cmt_' || max(position) FROM thread_entries e
@@ -315,7 +323,11 @@ REVOKE ALL ON FUNCTION upgrade_proposal_of_1_0, upgrade_project_of_1_0 FROM PUBL
 SELECT upgrade_proposal_of_1_0(project_id, ticket_id, reports, needs_approval, approval, created_at, updated_at)
 FROM (SELECT * FROM proposals_of_1_0 ORDER BY ticket_id COLLATE "C") earlier;
 --> statement-breakpoint
-SELECT upgrade_project_of_1_0(id) FROM projects;
+SELECT upgrade_project_of_1_0(id, (
+  SELECT jsonb_agg(jsonb_build_object('id', t.id, 'reviewNotes', review_notes, 'discoveries', discoveries))
+  FROM tickets t WHERE t.project_id = projects.id AND (review_notes <> '{}' OR discoveries <> '[]'))) FROM projects;
+--> statement-breakpoint
+ALTER TABLE "tickets" DROP COLUMN "discoveries", DROP COLUMN "review_notes";
 --> statement-breakpoint
 UPDATE projects SET settings = '{"maxAttempts": 3, "claimOrder": "complexity"}' || settings;
 --> statement-breakpoint

@@ -79,10 +79,9 @@ const TARGETS = {
   entityId: ["ticketId", "epicId", "blueprintId"],
   ticketId: ["ticketId", "heldId"],
   ...Object.fromEntries(
-    ["ticketIds", "entityIds", "dependsOn", "afterTicketId", "discoveredFrom", "addDependsOn", "removeDependsOn"].map((name) => [
-      name,
-      ["heldId"],
-    ]),
+    ["ticketIds", "entityIds", "dependsOn", "afterTicketId", "discoveredFrom", "addDependsOn", "removeDependsOn"].map(
+      (name) => [name, ["heldId"]],
+    ),
   ),
   ...Object.fromEntries(
     ["projectId", "specificationId", "epicId", "blueprintId", "sessionId"].map((name) => [name, [name]]),

@@ -33,10 +33,8 @@ export function statement<Values extends object = Record<never, never>>() {
   };
 }
 
-/**
- * A value that is worked out once for a query, and not for each row.
- */
-export function unseen(value: SQL, type: "int" | "boolean" | "text[]"): SQL {
+/** A value that is worked out once for a query, and not for each row. */
+export function onceForQuery(value: SQL, type: "int" | "boolean" | "text[]"): SQL {
   return sql`(select ${value}::${sql.raw(type)})::${sql.raw(type)}`;
 }
 

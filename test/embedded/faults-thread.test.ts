@@ -97,7 +97,7 @@ describe.runIf(canMount)("a disk that fills up", () => {
     leaveFree(33 * MIB);
     const noise = JSON.stringify({ description: randomBytes(22 * MIB).toString("base64") });
     expect((await asAdmin("PUT", "/api/v1/workspace/files/a.json", noise)).body.error).toMatchObject(full);
-    expect(server.output.stderr).toMatch(/MiB free.*No space left/s);
+    await eventually(() => server.output.stderr).toMatch(/MiB free.*No space left/s);
 
     rmSync(filler);
     await eventually(async () => (await ready()).status).toBe(200);

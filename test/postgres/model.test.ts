@@ -68,6 +68,7 @@ async function driveToTheEnd(admin, { specifications, tickets }) {
       sessionId: claim.sessionId,
       ...EVIDENCE,
       acceptanceCriteria,
+      noChange: true,
     });
   }
   for (const { id } of features)

@@ -1,10 +1,15 @@
 // What happened to tickets, beside the event log: what was said, and what was taken away.
 
-import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { type SQL, sql } from "drizzle-orm";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { DROPPED_KINDS, ENTRY_KINDS } from "../../base/vocabulary.js";
 import { belongsTo, createdAt, tenantPolicy } from "./columns.js";
+import type { Discovery } from "./shapes.js";
 import { specifications } from "./specifications.js";
 import { tickets } from "./tickets.js";
+
+/** Of a row of `thread_entries`. */
+export const IS_SHOWN_ON_TICKET: SQL = sql`(is_review_note or discovery is not null)`;
 
 export const threadEntries = pgTable(
   "thread_entries",
@@ -18,12 +23,17 @@ export const threadEntries = pgTable(
     text: text().notNull(),
     /** The session that wrote it, to which it is no news. */
     sessionId: text(),
+    /** A ticket shows these among its `reviewNotes`: what its next holder must act on. */
+    isReviewNote: boolean().notNull().default(false),
+    /** A ticket shows these among its `discoveries`, with the text as their summary. */
+    discovery: jsonb().$type<Omit<Discovery, "summary">>(),
     createdAt: createdAt(),
   },
   (t) => [
     primaryKey({ columns: [t.projectId, t.position] }),
     belongsTo("thread_entries_ticket", [t.projectId, t.ticketId], tickets),
     index("thread_entries_by_ticket").on(t.ticketId, t.projectId, t.position),
+    index("thread_entries_on_ticket").on(t.ticketId, t.projectId, t.position).where(IS_SHOWN_ON_TICKET),
     tenantPolicy(),
   ],
 );

@@ -65,9 +65,6 @@ export const tickets = pgTable(
     contracts: list<Contract>(),
     blueprintIds: texts(),
     pullRequests: list<PullRequest>(),
-    /** What the contract gate told this ticket about others' changes. */
-    discoveries: list<Discovery>(),
-    reviewNotes: texts(),
     blockReason: text(),
     blockedAt: instant(),
     /** The thread's open question. A ticket that is blocked without one has failed too often. */
@@ -98,8 +95,14 @@ export const tickets = pgTable(
     cancelledAt: instant(),
     stage: text({ enum: STAGES }).notNull().generatedAlwaysAs(STAGE),
     bytes: weightOf(
-      ...["description", "tags", "acceptance_criteria", "steps", "test_commands", "test_results"],
-      ...["contracts", "pull_requests", "discoveries", "review_notes"],
+      "description",
+      "tags",
+      "acceptance_criteria",
+      "steps",
+      "test_commands",
+      "test_results",
+      "contracts",
+      "pull_requests",
     ),
     // Copies of facts that stand elsewhere, so that finding the next ticket is one index scan.
     planIsRunning: boolean().notNull().default(false),

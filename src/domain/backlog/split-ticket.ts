@@ -21,8 +21,6 @@ import { openForChange } from "./open-for-change.js";
 
 /** A part that is split again keeps the history of this many tickets before it. */
 const MOST_ANCESTORS = 20;
-/** The latest review notes and discoveries are copied to each part. The thread has them all. */
-const NEWS_INHERITED = 5;
 
 export interface Split extends TicketCall {
   tickets: TicketInput[];
@@ -75,10 +73,6 @@ export async function splitTicket(tx: Writer, request: Split): Promise<{ tickets
     ...{ epicId: ticket.epicId, place: `tickets[${index}]`, inherited: ticket.dependsOn },
     // To wait for the original is to wait for what it waited for, which every part does.
     dependsOn: part.dependsOn?.filter((reference) => !isOriginal(reference)),
-    ...{
-      discoveries: ticket.discoveries.slice(-NEWS_INHERITED),
-      reviewNotes: ticket.reviewNotes.slice(-NEWS_INHERITED),
-    },
     ancestors: lineageOf(ticket).slice(0, MOST_ANCESTORS),
   }));
 

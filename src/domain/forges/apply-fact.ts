@@ -3,12 +3,12 @@
 import type { CheckFact, ForgeFact, PullRequestFact } from "../../db/schema/index.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { addReviewNote } from "../lifecycle/annotations.js";
 import { sendBack } from "../lifecycle/send-back.js";
 import { addLink, describeLink } from "../merge/links.js";
 import { reportCheck } from "../merge/report-check.js";
 import { reportMerge } from "../merge/report-merge.js";
 import { isSameCommit } from "../tickets/checks.js";
+import { addReviewNote } from "../tickets/thread.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { labelOf, numberOf } from "../tickets/ticket.js";
 import type { History } from "./is-about.js";

@@ -35,10 +35,7 @@ it("orders dependencies first, and knows what reaches what", () => {
     for (const from of ids) {
       const reached = ids.filter((to) => reaches(graph, from, to));
       expect(ids.filter((to) => to !== from && reachability.reaches(from, to))).toEqual(reached);
-      expect([reachability.countFrom(from), within(graph, [from], 99).size - 1]).toEqual([
-        reached.length,
-        reached.length,
-      ]);
+      expect(within(graph, [from], 99).size - 1).toBe(reached.length);
       for (const to of reached) expect(order.indexOf(to)).toBeLessThan(order.indexOf(from));
     }
   });

@@ -53,7 +53,7 @@ export interface Walk {
 }
 
 /** The ids in the array `from`, and those that they lead to, as a query of `ticket_id`. */
-export function reachedIds(projectId: string, { from, direction, unfinishedOnly }: Walk): SQL {
+export function reachedIds(projectId: SQL | string, { from, direction, unfinishedOnly }: Walk): SQL {
   const { near, far } = SIDES[direction];
   const isOpen = sql`and (select ${isUnfinished("met")} from tickets met where met.id = ${far} and met.project_id = ${projectId})`;
   // `offset 0` keeps each step a lookup by ticket. As a join, it would read all the project's edges for every step.

@@ -26,7 +26,7 @@ export interface NewTicket
   extends Pick<TicketRow, "id" | "epicId" | "title" | "description" | "complexity" | "priority" | "tags">,
     Pick<TicketRow, "acceptanceCriteria" | "steps" | "testCommands" | "contracts" | "blueprintIds">,
     Pick<Stored, "key" | "estimatedMinutes" | "notBefore" | "assignee" | "repository">,
-    Pick<Stored, "discoveredFrom" | "ancestors" | "discoveries" | "reviewNotes">,
+    Pick<Stored, "discoveredFrom" | "ancestors">,
     Past {
   upstream: { id: string; isClosed: boolean }[];
 }

@@ -1,7 +1,7 @@
 // A lapsed lease frees its ticket with no write. These put it on the record, and end its holder's right to come back.
 import { and, eq, sql } from "drizzle-orm";
 import { IS_LIVE, tickets, workSessions } from "../../db/schema/index.js";
-import { isAnyOf, statement, textArray, unseen } from "../../db/statement.js";
+import { isAnyOf, onceForQuery, statement, textArray } from "../../db/statement.js";
 import { SERVER } from "../core/caller.js";
 import { NEEDS, raiseAttention } from "../core/raise-attention.js";
 import { byServer, recordEvent } from "../core/record-event.js";
@@ -23,9 +23,9 @@ const lapsedIn = statement<{ ticketIds: string[]; paths: string[]; repository: s
           select * from tickets where id = work_sessions.ticket_id and project_id = work_sessions.project_id limit 1) held
           where work_sessions.project_id = ${value.projectId} and work_sessions.status = 'active' and not (${IS_LIVE})`),
       )
-      .where(sql`tickets.id = any(${unseen(value.ticketIds, "text[]")})
-        or (${unseen(value.unrecorded, "boolean")} and not lapse_recorded)
-        or (tickets.changed_paths && ${unseen(value.paths, "text[]")}
+      .where(sql`tickets.id = any(${onceForQuery(value.ticketIds, "text[]")})
+        or (${onceForQuery(value.unrecorded, "boolean")} and not lapse_recorded)
+        or (tickets.changed_paths && ${onceForQuery(value.paths, "text[]")}
           and coalesce(tickets.repository = (select ${value.repository}::text), true))`),
 );
 

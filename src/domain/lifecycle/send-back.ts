@@ -3,9 +3,9 @@
 import type { Check } from "../../db/schema/index.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
+import { addReviewNote } from "../tickets/thread.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { labelOf, numberOf } from "../tickets/ticket.js";
-import { addReviewNote } from "./annotations.js";
 import { countFailure } from "./blocks.js";
 import { returnToWork } from "./merging.js";
 

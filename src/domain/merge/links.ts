@@ -4,7 +4,7 @@ import { quoted } from "../../base/text.js";
 import type { PullRequest } from "../../db/schema/index.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { setPullRequests } from "../lifecycle/annotations.js";
+import { setPullRequests } from "../lifecycle/links.js";
 import { withinListLimit } from "../tickets/list-limit.js";
 import type { TicketRow } from "../tickets/ticket.js";
 import { labelOf, numberOf } from "../tickets/ticket.js";

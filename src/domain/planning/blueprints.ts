@@ -5,7 +5,7 @@ import { counted } from "../../base/text.js";
 import { blueprints } from "../../db/schema/index.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
-import { setBlueprintLinks } from "../lifecycle/annotations.js";
+import { setBlueprintLinks } from "../lifecycle/links.js";
 import { requireTransition } from "../lifecycle/transitions.js";
 import { type Blueprint, getBlueprint } from "../specifications/blueprint.js";
 import type { Specification } from "../specifications/specification.js";

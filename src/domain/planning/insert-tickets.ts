@@ -23,9 +23,7 @@ import { labelOf, numberOf } from "../tickets/ticket.js";
 import { requireAwaitable } from "./dependencies.js";
 import { keepPlanSound } from "./gate/keep-sound.js";
 
-export interface Draft
-  extends ImportedTicketInput,
-    Pick<NewTicket, "epicId" | "ancestors" | "discoveries" | "reviewNotes"> {
+export interface Draft extends ImportedTicketInput, Pick<NewTicket, "epicId" | "ancestors"> {
   /** Where it stands in the call, for messages. */
   place?: string;
   /** Tickets that it waits for because the one that it replaces did. */

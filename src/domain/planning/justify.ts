@@ -1,8 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
 import { groupBy, unique } from "../../base/lists.js";
-import { counted } from "../../base/text.js";
-import { justifications, NOW } from "../../db/schema/index.js";
+import { counted, quoted } from "../../base/text.js";
+import { blueprints, epics, justifications, NOW, tickets } from "../../db/schema/index.js";
 import { textArray } from "../../db/statement.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
@@ -28,6 +28,23 @@ async function findEntity(
   if (id.startsWith("epic_")) return getEpic(tx, id, specification.id);
   if (id.startsWith("bp_")) return getBlueprint(tx, id, specification.id);
   return locateTicket(tx, id, specification.id);
+}
+
+async function requireEntities(tx: Writer, { id }: Specification, entityIds: string[]): Promise<void> {
+  const inside = [epics, blueprints, tickets].map(
+    (table) => sql`select id from ${table} where specification_id = ${id} and project_id = ${tx.projectId}`,
+  );
+  const [unknown] = await tx.db
+    .select({ id: sql<string>`id` })
+    .from(
+      sql`(select unnest(${textArray(entityIds)}) except (select ${id} union ${sql.join(inside, sql` union `)})) rest(id)`,
+    )
+    .limit(1);
+  if (!unknown) return;
+  throw new Refusal(
+    "not_found",
+    `This specification has nothing with the id ${quoted(unknown.id)}. Give each entityId as get_planning_status shows it.`,
+  );
 }
 
 async function storeWaivers(
@@ -90,6 +107,7 @@ export async function justify(
   if (entityId !== undefined && !entityIds) return justifyOne(tx, specification, { entityId, check, reason });
   if (entityId !== undefined || !entityIds)
     throw new Refusal("invalid_arguments", "Give entityId, or entityIds for many.");
+  await requireEntities(tx, specification, entityIds);
   const count = await waiveFindings(tx, specification, { checks: [check], reason }, entityIds);
   return { id: specification.id, message: `Waived ${counted(count, `${check} finding`)}` };
 }

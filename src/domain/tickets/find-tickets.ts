@@ -65,15 +65,14 @@ export async function findTickets(
   );
   const { query } = request;
   const matches = (terms: string): SQL => sql`matching_tickets(to_tsquery('english', ${terms}))`;
-  const source = query === undefined ? tickets : ticketsAmong(tx.projectId, sql`select * from ${matches(queryOf(query))}`);
+  const source =
+    query === undefined ? tickets : ticketsAmong(tx.projectId, sql`select * from ${matches(queryOf(query))}`);
   const named = numberIn(query?.match(/(?<=^|\s)#?\d+(?=\s|$)/)?.[0] ?? "") ?? 0;
   // Postgres ranks a word and the longer words that it starts alike.
   const hasWholeWords = (text: string): SQL =>
     sql`tickets.id in (select ticket_id from ${matches(queryOf(text, { wholeWords: true }))})`;
   const rank =
-    query === undefined
-      ? sql``
-      : sql`ticket_number = ${named} desc, tickets.rank desc, ${hasWholeWords(query)} desc,`;
+    query === undefined ? sql`` : sql`ticket_number = ${named} desc, tickets.rank desc, ${hasWholeWords(query)} desc,`;
   const page = sql`select tickets.* from ${source} where ${where}
     order by ${rank} ticket_number limit ${request.limit} offset ${request.offset}`;
   const [found, [counted]] = await Promise.all([

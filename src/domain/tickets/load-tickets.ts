@@ -4,7 +4,7 @@ import { asc, sql } from "drizzle-orm";
 import { LIMITS } from "../../base/limits.js";
 import { byWeight } from "../../base/lists.js";
 import { tickets } from "../../db/schema/index.js";
-import { statement, textArray, unseen } from "../../db/statement.js";
+import { onceForQuery, statement, textArray } from "../../db/statement.js";
 import type { Reader } from "../core/tenant.js";
 import type { PlacedTicket, TicketRow } from "./ticket.js";
 import { placedTicket, ticketColumns } from "./ticket.js";
@@ -35,7 +35,7 @@ const HEAVY: Record<string, Column[]> = {
 const among = (tx: Reader, ids: readonly string[]) => ticketsAmong(tx.projectId, idsIn(textArray(ids)));
 
 const byIds = statement<{ ids: readonly string[] }>()((db, value) =>
-  db.select(ticketColumns).from(ticketsAmong(value.projectId, idsIn(unseen(value.ids, "text[]")))),
+  db.select(ticketColumns).from(ticketsAmong(value.projectId, idsIn(onceForQuery(value.ids, "text[]")))),
 );
 
 function inOrderOf<Row extends { id: string }>(ids: readonly string[], rows: Row[]): Row[] {

@@ -7,7 +7,7 @@ import type { Paging } from "../../base/page.js";
 import type { ClaimOrder } from "../../base/vocabulary.js";
 import type { Queries } from "../../db/driver.js";
 import { IS_LIVE, tickets } from "../../db/schema/index.js";
-import { statement, unseen } from "../../db/statement.js";
+import { onceForQuery, statement } from "../../db/statement.js";
 import type { Caller } from "../core/caller.js";
 import type { Reader } from "../core/tenant.js";
 import type { Claimable } from "./claim-facts.js";
@@ -80,7 +80,7 @@ function inEachOrder<Row>(
 ): (tx: Reader, filter: ReadyFilter, paging: Paging) => Promise<Row[]> {
   const declare = (order: SQL, inSpecification: boolean) =>
     statement<Values>()((db, value) => {
-      const [tags, repository] = [unseen(value.tags, "text[]"), sql`(select ${value.repository}::text)`];
+      const [tags, repository] = [onceForQuery(value.tags, "text[]"), sql`(select ${value.repository}::text)`];
       const where = and(
         eq(tickets.projectId, value.projectId),
         inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,
@@ -92,7 +92,7 @@ function inEachOrder<Row>(
       return build(
         db,
         sql`select * from tickets where ${where}
-          order by ${order} limit ${unseen(value.limit, "int")} offset ${unseen(value.offset, "int")}`,
+          order by ${order} limit ${onceForQuery(value.limit, "int")} offset ${onceForQuery(value.offset, "int")}`,
       );
     });
   const statements = new Map(
@@ -106,7 +106,7 @@ function inEachOrder<Row>(
 
 const claimable = inEachOrder(
   (db, page) => db.select({ ticket: ticketColumns, ...claimFacts }).from(asTickets(page)),
-  (value) => sql`${isFor(unseen(value.claimant, "text[]"))} and not ${overlapsHeld(value.projectId)}`,
+  (value) => sql`${isFor(onceForQuery(value.claimant, "text[]"))} and not ${overlapsHeld(value.projectId)}`,
 );
 
 /** The ticket that a claim takes. It passes over those that would change what an active ticket is changing. */

@@ -8,8 +8,9 @@ import { MIB } from "../../base/limits.js";
 import { byWeight } from "../../base/lists.js";
 import type { Page, Paging } from "../../base/page.js";
 import type { EntryKind } from "../../base/vocabulary.js";
-import { NOW, threadEntries } from "../../db/schema/index.js";
+import { type Discovery, NOW, threadEntries } from "../../db/schema/index.js";
 import { isAnyOf, statement } from "../../db/statement.js";
+import { SERVER } from "../core/caller.js";
 import { queryPage } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import type { TicketRow } from "./ticket.js";
@@ -35,6 +36,8 @@ export interface NewEntry {
   sessionId?: string;
   /** Now, unless it was written earlier in another tool. */
   createdAt?: string;
+  isReviewNote?: boolean;
+  discovery?: Omit<Discovery, "summary">;
 }
 
 const entryColumns = {
@@ -60,7 +63,8 @@ export async function postAll(tx: Reader, entries: readonly NewEntry[]): Promise
   for (const batch of byWeight(entries, MIB, ({ text }) => text.length + 200)) {
     const given = batch.map((entry) => ({ ...entry, author: entry.author ?? tx.caller.principal.name }));
     const rows = sql`select ${tx.projectId}, ${lastPosition(tx.projectId)} + n,
-        e->>'ticketId', e->>'kind', e->>'author', e->>'text', e->>'sessionId', least((e->>'createdAt')::timestamptz, ${NOW})
+        e->>'ticketId', e->>'kind', e->>'author', e->>'text', e->>'sessionId',
+        coalesce((e->'isReviewNote')::boolean, false), e->'discovery', least((e->>'createdAt')::timestamptz, ${NOW})
       from jsonb_array_elements(${JSON.stringify(given)}::jsonb) with ordinality as given(e, n)`;
     posted.push(...(await tx.db.insert(threadEntries).select(rows).returning(entryColumns)));
   }
@@ -76,6 +80,25 @@ export async function tell(tx: Reader, some: readonly { id: string }[], text: st
   await postAll(
     tx,
     some.map(({ id }) => ({ ticketId: id, kind: "notice", text })),
+  );
+}
+
+/** A comment that the ticket's next holder must act on. */
+export async function addReviewNote(tx: Reader, { id }: { id: string }, text: string): Promise<void> {
+  await post(tx, { ticketId: id, kind: "comment", text, isReviewNote: true });
+}
+
+/** News of others' changes, by ticket id. */
+export async function addDiscoveries(tx: Reader, all: [ticketId: string, Discovery][]): Promise<void> {
+  await postAll(
+    tx,
+    all.map(([ticketId, { summary, ...discovery }]) => ({
+      ticketId,
+      kind: "notice",
+      author: SERVER.name,
+      text: summary,
+      discovery,
+    })),
   );
 }
 

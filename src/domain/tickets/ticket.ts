@@ -1,9 +1,10 @@
 import type { SQL } from "drizzle-orm";
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { Refusal } from "../../base/errors.js";
+import { MAX_PAGE } from "../../base/fields.js";
 import { someOf } from "../../base/text.js";
 import type { TicketStatus } from "../../base/vocabulary.js";
-import { tickets } from "../../db/schema/index.js";
+import { type Discovery, IS_SHOWN_ON_TICKET, tickets } from "../../db/schema/index.js";
 import { statement } from "../../db/statement.js";
 import { notFound, requireInside, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
@@ -51,6 +52,11 @@ const LANDINGS = sql`from (select * from landings
   where landings.ticket_id = tickets.id and landings.project_id = tickets.project_id
   order by breaks desc, position desc limit ${LANDINGS_SHOWN}) shown`;
 
+/** The latest entries of one sort in its thread, which goes back through the tickets that it was split from. */
+const fromThread = (condition: SQL): SQL => sql`from (select * from thread_entries
+  where ticket_id = any(tickets.ancestors || tickets.id) and project_id = tickets.project_id and ${condition}
+  order by position + 0 desc limit ${sql.raw(String(MAX_PAGE))}) entry`;
+
 export const ticketColumns = {
   ...stored,
   status: TICKET_STATUS,
@@ -60,11 +66,15 @@ export const ticketColumns = {
     'leaseExpiresAt', to_char(lease_expires_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ${LIVE_SESSION})`,
   proposed: sql<ContractReport[] | null>`(select reports ${PROPOSAL})`,
   landed: sql<ContractReport[][] | null>`(select json_agg(reports order by position desc) ${LANDINGS})`,
+  reviewNotes: sql<string[]>`array(select text ${fromThread(sql`is_review_note`)} order by position)`,
+  discoveries: sql<Discovery[]>`array(select discovery || jsonb_build_object('summary', text)
+    ${fromThread(sql`discovery is not null`)} order by position)`,
 };
 
 /** About how many bytes `ticketColumns` has for a row. */
 export const TICKET_WEIGHT: SQL<number> = sql`(tickets.bytes + octet_length(tickets.checks::text)
   + coalesce((select octet_length(reports::text) ${PROPOSAL}), 0)
+  + coalesce((select sum(octet_length(text)) ${fromThread(IS_SHOWN_ON_TICKET)}), 0)
   + coalesce((select sum(octet_length(reports::text)) ${LANDINGS}), 0))::int`;
 
 export interface TicketRow extends Pick<typeof tickets.$inferSelect, keyof typeof stored> {
@@ -74,6 +84,9 @@ export interface TicketRow extends Pick<typeof tickets.$inferSelect, keyof typeo
   /** The reports of its proposal, and of each that has landed, newest first. */
   proposed: ContractReport[] | null;
   landed: ContractReport[][] | null;
+  reviewNotes: string[];
+  /** What the contract gate told it about others' changes. */
+  discoveries: Discovery[];
 }
 
 export function presentTicket({ steps, proposed, landed, ancestors, ...row }: TicketRow) {

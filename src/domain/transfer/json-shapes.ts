@@ -48,9 +48,9 @@ export const checks: z.ZodType<stored.Check[]> = z.array(
   }),
 );
 
-export const discoveries: z.ZodType<stored.Discovery[]> = z.array(
-  z.looseObject({ summary: text, files: texts, ticketId: text.optional() }),
-);
+export const discoveryDetails = z.looseObject({ files: texts, ticketId: text.optional() });
+
+export const discoveries: z.ZodType<stored.Discovery[]> = z.array(discoveryDetails.extend({ summary: text }));
 
 const reportList = z.array(z.object({ path: text, passed: z.boolean(), changes: z.array(z.object({ code: text })) }));
 

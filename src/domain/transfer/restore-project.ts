@@ -42,7 +42,7 @@ export async function restoreProject(database: Database, file: string, newName?:
     for await (const batch of readBatches(file, tables)) {
       await insertBatch(scope, batch, tokenId).catch(blameLines(batch.firstLine, batch.rows.length));
     }
-    if (version === 1) await upgradeFromVersion1(scope);
+    if (version === 1) await upgradeFromVersion1(scope, file).catch(blameLines(1, rows));
     return { project: present(project), tokens: created.tokens, rows };
   });
 }

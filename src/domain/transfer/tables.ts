@@ -16,7 +16,7 @@ export interface ExportedTable {
   columns: Record<string, PgColumn>;
   where?: SQL;
   /** From a row in a file to one that can be inserted. */
-  row: z.ZodType<Row>;
+  row: z.ZodObject;
   /** For the rows of an earlier format, which no longer fit the table. */
   insert?(scope: Scope, rows: Row[]): Promise<void>;
 }
@@ -69,7 +69,6 @@ export const EXPORTED: readonly ExportedTable[] = [
     checks: shapes.checks,
     pullRequests: shapes.pullRequests,
     source: shapes.source,
-    discoveries: shapes.discoveries,
   }),
   exported(schema.dependencies),
   // The other origins follow from a ticket's plan, and are rebuilt with its search terms.
@@ -79,7 +78,7 @@ export const EXPORTED: readonly ExportedTable[] = [
     tests: shapes.testRuns,
     discoveries: shapes.discoveries,
   }),
-  exported(schema.threadEntries),
+  exported(schema.threadEntries, { discovery: shapes.discoveryDetails }),
   exported(schema.dropped),
   exported(schema.contents),
   exported(schema.revisions),

@@ -2,9 +2,10 @@
 
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import { proposals } from "../../db/schema/index.js";
+import { proposals, tickets } from "../../db/schema/index.js";
 import type { Scope } from "../../db/statement.js";
 import * as shapes from "./json-shapes.js";
+import { readBatches } from "./read-export.js";
 import type { ExportedTable, Row } from "./tables.js";
 import { EXPORTED } from "./tables.js";
 
@@ -28,10 +29,22 @@ async function insertProposals({ db, projectId }: Scope, rows: Row[]): Promise<v
   }
 }
 
-export const TABLES_OF_VERSION_1: readonly ExportedTable[] = EXPORTED.map((source) =>
-  source.table === proposals ? { ...source, row: proposalRow, insert: insertProposals } : source,
-);
+/** These were kept on the ticket, and are now entries of its thread. */
+const notesOfTicket = z.object({ reviewNotes: texts.default([]), discoveries: shapes.discoveries.default([]) });
 
-export async function upgradeFromVersion1({ db, projectId }: Scope): Promise<void> {
-  await db.execute(sql`select upgrade_project_of_1_0(${projectId})`);
+export const TABLES_OF_VERSION_1: readonly ExportedTable[] = EXPORTED.map((source) => {
+  if (source.table === tickets) return { ...source, row: source.row.extend(notesOfTicket.shape) };
+  return source.table === proposals ? { ...source, row: proposalRow, insert: insertProposals } : source;
+});
+
+/** After the file's rows have been inserted. */
+export async function upgradeFromVersion1({ db, projectId }: Scope, file: string): Promise<void> {
+  const kept: object[] = [];
+  for await (const { source, rows } of readBatches(file, TABLES_OF_VERSION_1)) {
+    for (const row of source.table === tickets ? rows : []) {
+      const { reviewNotes, discoveries } = notesOfTicket.parse(row);
+      if (reviewNotes.length + discoveries.length > 0) kept.push({ id: row.id, reviewNotes, discoveries });
+    }
+  }
+  await db.execute(sql`select upgrade_project_of_1_0(${projectId}, ${JSON.stringify(kept)})`);
 }

@@ -7,7 +7,7 @@ import { unique } from "../../base/lists.js";
 import { isClosed } from "../../base/vocabulary.js";
 import type { Discovery } from "../../db/schema/index.js";
 import { tickets } from "../../db/schema/index.js";
-import { statement, unseen } from "../../db/statement.js";
+import { onceForQuery, statement } from "../../db/statement.js";
 import { withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import type { Blueprint } from "../specifications/blueprint.js";
@@ -62,8 +62,8 @@ function neighbourIds(
   { projectId, dependsOn, paths }: Record<"projectId" | "dependsOn" | "paths", SQL>,
   origins: SQL,
 ): SQL {
-  return idsIn(sql`${unseen(dependsOn, "text[]")} || array(
-    select found.ticket_id from unnest(${unseen(paths, "text[]")}) as wanted(path), lateral (
+  return idsIn(sql`${onceForQuery(dependsOn, "text[]")} || array(
+    select found.ticket_id from unnest(${onceForQuery(paths, "text[]")}) as wanted(path), lateral (
     select ticket_id from ticket_paths
     where ticket_paths.path = wanted.path and project_id = ${projectId} and origin in ${origins}
     limit ${SHARERS_PER_PATH}) found)`);
@@ -79,7 +79,7 @@ const waitingFor = statement<{ id: string }>()((db, { projectId, id }) =>
 type Outcome = Pick<SessionRow, "summary" | "branch" | "commit">;
 
 const relatedTo = statement<Neighbourhood>()((db, value) => {
-  const isDependency = sql<boolean>`tickets.id = any(${unseen(value.dependsOn, "text[]")})`;
+  const isDependency = sql<boolean>`tickets.id = any(${onceForQuery(value.dependsOn, "text[]")})`;
   return db
     .select({
       ...ticketBrief,
@@ -102,8 +102,8 @@ const discoveriesNear = statement<Neighbourhood>()((db, value) =>
       select discoveries, updated_at from work_sessions
       where work_sessions.ticket_id = near.ticket_id and project_id = ${value.projectId} offset 0) found,
       jsonb_array_elements(discoveries) with ordinality as each(discovery, n)`)
-    .where(sql`near.ticket_id <> ${value.id} and (near.ticket_id = any(${unseen(value.dependsOn, "text[]")})
-      or discovery->'files' = '[]' or discovery->'files' ?| ${unseen(value.paths, "text[]")})`)
+    .where(sql`near.ticket_id <> ${value.id} and (near.ticket_id = any(${onceForQuery(value.dependsOn, "text[]")})
+      or discovery->'files' = '[]' or discovery->'files' ?| ${onceForQuery(value.paths, "text[]")})`)
     .orderBy(sql`updated_at desc, n limit ${MOST_DISCOVERIES}`),
 );
 
