@@ -47,6 +47,25 @@ describe("the thread", () => {
     });
   });
 
+  it("refuses the answer to a failing ticket's block once another block has taken its place", async () => {
+    const { agent, admin } = await service.newProject({ maxAttempts: 1 });
+    const ticketId = (await readyPlan(agent, [ticket("a")])).ids.a;
+    async function fail(failure) {
+      await agent.call("start_work_session", { ticketId });
+      await agent.call("action_work_session", { ticketId, failure });
+      return (await needs(agent))[0].since;
+    }
+    const retry = (blockedAt) => say(admin, "answer", { ticketId, blockedAt, text: "Try again" });
+    const first = await fail("No disk");
+    expect((await retry(first)).result.ticket.status).toBe("ready");
+    const second = await fail("No memory");
+    expect((await retry(first)).error).toMatchObject({
+      code: "conflict",
+      message: expect.stringContaining("No memory"),
+    });
+    expect((await retry(second)).result.ticket.status).toBe("ready");
+  });
+
   it("steers an agent at work, once, and does not repeat its own words to it", async () => {
     const { agent, admin } = await service.newProject();
     const ticketId = (await readyPlan(agent, [ticket("a")])).ids.a;

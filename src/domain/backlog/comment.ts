@@ -21,11 +21,17 @@ export async function comment(tx: Writer, request: Remark): Promise<{ ticket: Ti
   return { ticket: presentTicket(ticket), comment: entry };
 }
 
+export interface Answer extends Remark {
+  /** The block that the caller read. A ticket that keeps failing has no question, so only its time names it. */
+  questionId?: string;
+  blockedAt?: string;
+}
+
 /** Answers the open question, or says how to go on with a ticket that keeps failing. Either clears the block. */
-export async function answer(tx: Writer, request: Remark & { questionId?: string }): Promise<{ ticket: Ticket }> {
+export async function answer(tx: Writer, request: Answer): Promise<{ ticket: Ticket }> {
   const { ticket, author } = await openTicket(tx, request);
-  const { id: ticketId, ticketNumber, blockReason, questionId } = ticket;
-  if (request.questionId !== undefined && request.questionId !== questionId) {
+  const { id: ticketId, ticketNumber, blockReason, questionId, blockedAt } = ticket;
+  if ((request.questionId ?? questionId) !== questionId || (request.blockedAt ?? blockedAt) !== blockedAt) {
     const now =
       blockReason === null
         ? "has been answered already"

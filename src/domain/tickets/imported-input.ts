@@ -3,11 +3,11 @@ import { z } from "zod";
 import { id, listOf, text, title } from "../../base/fields.js";
 import { LIMITS } from "../../base/limits.js";
 import { CLOSED } from "../../base/vocabulary.js";
-import { notBefore, planEpicInput, stepFields, ticketInput } from "./input.js";
+import { instant, planEpicInput, stepFields, ticketInput } from "./input.js";
 
 export const link = z.url({ protocol: /^https?$/, error: "must be an http or https address" }).max(2000);
 
-const date = notBefore.refine((moment) => moment >= "1970", "must be in 1970 or later");
+const date = instant.refine((moment) => moment >= "1970", "must be in 1970 or later");
 
 export const source = z.object({
   format: id,

@@ -11,7 +11,7 @@ export const complexity = z.enum(COMPLEXITIES);
 export const priority = z.enum(PRIORITIES);
 export const estimatedMinutes = z.int().min(1).max(100_000);
 export const repository = title;
-export const notBefore = moment.transform((typed) => new Date(typed).toISOString());
+export const instant = moment.transform((typed) => new Date(typed).toISOString());
 export const testCommand = text.trim();
 
 export const plannedFile = z.object({ path: sourcePath, action: z.enum(PLANNED_ACTIONS) });
@@ -46,7 +46,7 @@ export const ticketInput = z.object({
   contracts: listOf(contractInput, 100).optional(),
   dependsOn: listOf(id, LIMITS.ticketsPerSpecification).optional(),
   blueprintIds: listOf(id, 100).optional(),
-  notBefore: notBefore.optional(),
+  notBefore: instant.optional(),
   assignee: title.optional(),
   repository: repository.optional(),
 });

@@ -96,7 +96,7 @@ const operations = {
   }),
   answer: defineAction({
     role: "write",
-    input: call.extend({ text, questionId: id.optional() }),
+    input: call.extend({ text, questionId: id.optional(), blockedAt: input.instant.optional() }),
     example: { ticketId: "#7", text: "30 days." },
     run: changing(answer),
   }),
@@ -136,6 +136,7 @@ export const ticket = defineOperations({
   shortened: {
     key: false,
     blueprintIds: false,
+    blockedAt: false,
     acceptanceCriteria: texts,
     steps: texts,
     addCriteria: texts,
