@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createConnection } from "node:net";
 import { describe, expect, it } from "vitest";
 import { connect, http, newProject } from "./harness/client.js";
 import { EVIDENCE, readyPlan, ticket } from "./harness/plans.js";
@@ -26,6 +28,9 @@ describe("a server that is stopped", () => {
     const [note, schema] = [JSON.stringify({ ticketId: "#1", sessionId, notes: "In flight" }), '{"type": "string"}'];
     const call = await begin("POST", "/api/v1/tools/action_work_session", note);
     const upload = await begin("PUT", "/api/v1/workspace/files/name.json", schema);
+
+    // A browser opens connections ahead of need. One that has sent nothing must not hold the shutdown up.
+    await once(createConnection(Number(new URL(server.url).port), "127.0.0.1").resume(), "connect");
 
     const exited = server.stop("SIGTERM");
     await eventually(() => http(server.url, undefined, "GET", "/readyz").catch(() => "closed")).toBe("closed");

@@ -13,6 +13,7 @@ import { newSecret } from "../domain/projects/tokens.js";
 import { startDeliveries } from "../jobs/deliver-webhooks.js";
 import { startUpkeep } from "../jobs/upkeep.js";
 import type { App } from "./context.js";
+import { watchConnections } from "./idle-connections.js";
 import { Readers } from "./reader/readers.js";
 import { downloadQueue } from "./results.js";
 import { StopSignals } from "./stop-signals.js";
@@ -64,6 +65,7 @@ export async function startServer(
     },
     log,
   );
+  const closeIdleConnections = watchConnections(app.server);
   const stopUpkeep = startUpkeep(services, log);
   let stopDeliveries: (() => Promise<void>) | undefined;
 
@@ -71,7 +73,7 @@ export async function startServer(
     stopSignals.close();
     database.hurry();
     // A keep-alive connection whose call ends during the shutdown would otherwise hold it up.
-    const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+    const sweep = setInterval(closeIdleConnections, 50);
     await Promise.all([app.close(), stopUpkeep(), stopDeliveries?.()]).finally(() => clearInterval(sweep));
     await Promise.all([services.workers.close(), services.readers.close(), database.close()]);
   }
