@@ -3,10 +3,10 @@ import { callTool } from "../api/request.js";
 import { useMay, useSession } from "../api/session.js";
 import type { Specification, SpecificationStatus, TicketBrief } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
+import { ticketsNamedIn } from "../ticket/typed-lists.js";
 import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
 import { TextArea, TextField } from "../ui/fields.js";
 import { Failure } from "../ui/loaded.js";
-import { ticketsNamedIn } from "./typed-lists.js";
 
 const WAITS = "Every ticket is done. Read the evidence, then decide.";
 

@@ -1,20 +1,19 @@
 import { Plus } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
-import { useEpics } from "../api/queries.js";
 import { useMay } from "../api/session.js";
 import type { Specification } from "../api/types.js";
 import { useTool } from "../api/use-tool.js";
 import { specificationPath } from "../paths.js";
+import { NewTicketDialog } from "../ticket/new-ticket.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Loaded, Loading } from "../ui/loaded.js";
 import { Completion, SpecificationBadge } from "../ui/marks.js";
 import { NotFound, Page } from "../ui/page.js";
 import { Tabs } from "../ui/tabs.js";
-import { AddTicket } from "./add-ticket.js";
 import { Blueprints } from "./blueprints.js";
 import { Columns } from "./columns.js";
-import { isPlanOpen } from "./is-plan-open.js";
 import { Plan } from "./plan.js";
+import { isEditable } from "./plan-state.js";
 import { Progress } from "./progress.js";
 import { Review } from "./review.js";
 
@@ -28,10 +27,9 @@ const TABS: { name?: string; title: string; View: ComponentType<{ specification:
 ];
 
 function AddTicketButton({ specification }: { specification: Specification }): ReactNode {
-  const epics = useEpics(specification.id).data;
-  if (!useMay("write") || !isPlanOpen(specification) || !epics?.length) return null;
+  if (!useMay("write") || !isEditable(specification)) return null;
   return (
-    <DialogButton dialog={<AddTicket specification={specification} epics={epics} />}>
+    <DialogButton dialog={<NewTicketDialog specificationId={specification.id} />}>
       <Plus /> Add ticket
     </DialogButton>
   );

@@ -6,7 +6,7 @@ import { useMay } from "../api/session.js";
 import type { Ticket } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
 import { specificationPath, withQuery } from "../paths.js";
-import { isPlanOpen } from "../specification/is-plan-open.js";
+import { isEditable } from "../specification/plan-state.js";
 import { Options } from "../ui/fields.js";
 import { Failure } from "../ui/loaded.js";
 import { Badge, PriorityIcon, StatusIcon } from "../ui/marks.js";
@@ -32,7 +32,7 @@ export function Properties({
   const { id, specificationId, status, priority, complexity, estimatedMinutes, tags, completedAt } = ticket;
   const epic = useEpics(specificationId).data?.find((each) => each.id === ticket.epicId);
   const isUnclaimed = status === "pending" || status === "ready";
-  const isEditable = useMay("write") && isUnclaimed && specification && isPlanOpen(specification);
+  const mayEdit = useMay("write") && isUnclaimed && specification && isEditable(specification);
   const prioritise = useAction((priority: string) =>
     callTool("action_planning_session", {
       specificationId,
@@ -48,7 +48,7 @@ export function Properties({
         </Property>
         <Property name="Priority">
           <PriorityIcon priority={priority} />
-          {isEditable ? (
+          {mayEdit ? (
             <select
               aria-label="Priority"
               value={prioritise.isPending ? prioritise.variables : priority}

@@ -13,3 +13,10 @@ export function ticketsNamedIn(text = ""): string[] {
     .filter(Boolean)
     .map((name) => name.replace(/^(?=\d+$)/, "#"));
 }
+
+export function tagsIn(text = ""): string[] {
+  return text
+    .split(",")
+    .map((tag) => tag.trim())
+    .filter(Boolean);
+}
