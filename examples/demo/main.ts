@@ -37,7 +37,7 @@ console.log(`
 The board is at ${server.url}
 Sign in with    ${admin}
 
-Agents are working through the backlog. One waits for you to approve a breaking change.
+Agents are working through the backlog, and a pipeline merges their work. "Needs you" has what they wait for.
 Ctrl+C stops the demo and deletes its data.`);
 
 await Promise.all(workers.map((worker) => keepWorking(worker, stopping.signal)));

@@ -2,7 +2,7 @@ import type { PlanEpicInput, TicketInput } from "../../src/domain/tickets/input.
 import { API_PATH } from "./orders-api.js";
 
 export interface Plan {
-  specification: { title: string; description: string } & Partial<
+  specification: { title: string; description: string; repository?: string } & Partial<
     Record<"goals" | "requirements" | "guardrails", string[]>
   >;
   epics: PlanEpicInput[];
@@ -39,6 +39,7 @@ const usesApi: Partial<TicketInput> = { contracts: [{ path: API_PATH, role: "use
 export const CURRENCIES: Plan = {
   specification: {
     title: "Multi-currency checkout",
+    repository: "shop/storefront",
     description: "Shoppers in the UK and the US see prices, pay and get refunds **in their own currency**.",
     goals: ["No shopper pays a conversion fee", "Finance still closes the books in euros"],
     requirements: ["A quoted price holds for 30 minutes", "A refund uses the rate of its order"],
@@ -91,7 +92,11 @@ const total = convert(sum(lines), quote.rate, "half-even");
 };
 
 export const PASSKEYS: Plan = {
-  specification: { title: "Passkey sign-in", description: "Shoppers sign in with a passkey instead of a password." },
+  specification: {
+    title: "Passkey sign-in",
+    repository: "shop/storefront",
+    description: "Shoppers sign in with a passkey instead of a password.",
+  },
   epics: [
     epic("WebAuthn", "auth", [
       ["store", "Store credentials per account", "An account can have several passkeys"],
@@ -105,7 +110,11 @@ export const PASSKEYS: Plan = {
 const EVENTS = ["order.created", "order.paid", "order.shipped", "order.cancelled", "refund.created", "refund.failed"];
 
 export const WEBHOOKS: Plan = {
-  specification: { title: "Webhooks for partners", description: "Partners hear of an order's changes within seconds." },
+  specification: {
+    title: "Webhooks for partners",
+    repository: "shop/partners",
+    description: "Partners hear of an order's changes within seconds.",
+  },
   epics: [
     epic("Delivery", "webhooks", [
       ["outbox", "Write events to an outbox table", "An event commits with its order", [], large],

@@ -1,8 +1,10 @@
 import { present } from "../../src/base/errors.js";
 import { Client } from "./client.js";
 import { API_PATH, ordersApi } from "./orders-api.js";
+import { check, merge } from "./pipeline.js";
 import { CURRENCIES, PASSKEYS, type Plan, SEARCH, WEBHOOKS } from "./plans.js";
-import { begin, finish, type Worker } from "./worker.js";
+import { abandon, askQuestion, breakUnapproved, keepFailing, leaveFeedback } from "./troubles.js";
+import { begin, submit, type Worker } from "./worker.js";
 
 /** Returns the id of the ticket with a key. */
 async function plan(planner: Client, { specification, epics, blueprint }: Plan): Promise<(key: string) => string> {
@@ -28,12 +30,17 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
   const cursor = await lead.invite("cursor", "write");
   const vscode = await lead.invite("vscode", "write");
   const gemini = await lead.invite("gemini", "write");
+  const pipeline = await lead.invite("pipeline", "ci");
   for (const stage of [1, 2, 3] as const) {
     await lead.call("workspace", { operation: "put", path: API_PATH, content: ordersApi(stage) });
   }
 
   const claim = async (agent: Client, ticketId: string) => present(await begin(agent, ticketId));
-  const complete = async (agent: Client, ticketId: string) => finish(agent, await claim(agent, ticketId));
+  async function complete(agent: Client, ticketId: string): Promise<void> {
+    const submission = await submit(agent, await claim(agent, ticketId));
+    await check(pipeline, submission);
+    await merge(pipeline, submission);
+  }
   const passkeys = await plan(claude, PASSKEYS);
   for (const key of ["store", "register", "verify", "manage"]) await complete(cursor, passkeys(key));
   const webhooks = await plan(cursor, WEBHOOKS);
@@ -43,37 +50,35 @@ export async function seed(url: string, adminToken: string): Promise<Worker[]> {
   for (const key of ["money", "rates", "columns", "flag"]) await complete(claude, currencies(key));
   for (const key of ["format", "convert", "export"]) await complete(vscode, currencies(key));
 
-  await cursor.call("feedback", {
-    ...{
-      operation: "submit",
-      category: "question",
-      summary: "Should gift cards keep the currency they were bought in?",
-    },
-    details: "No ticket covers them. Converting at redemption is simpler, but the balance would drift.",
+  await check(pipeline, await submit(vscode, await claim(vscode, currencies("alerts"))));
+  await submit(claude, await claim(claude, currencies("catalog")));
+  await lead.call("ticket", { operation: "create", title: "Fix the flaky checkout test on Safari", priority: "low" });
+  await lead.call("ticket", {
+    operation: "cancel",
+    ticketId: webhooks("replay"),
+    reason: "No partner has asked for it.",
   });
-  await gemini.call("feedback", {
-    operation: "submit",
-    category: "bug",
-    summary: "The clock in the test helpers leaks between files",
+  await lead.call("ticket", {
+    operation: "edit",
+    ticketId: webhooks("refund-created"),
+    addDependsOn: [currencies("refunds")],
   });
-  const { ticketId, sessionId } = await claim(cursor, currencies("accounts"));
-  await cursor.call("action_work_session", {
-    ...{ ticketId, sessionId },
-    tests: [
-      {
-        command: "npm test -- accounts",
-        passed: false,
-        output: "Error: no such account: acct_uk\n  1 failed, 6 passed",
-      },
-    ],
-    discoveries: [{ summary: "The payment client caches its key at import, so each region needs its own instance." }],
-    blockReason: "The sandbox has no UK account. Someone with dashboard access must create one.",
+  await lead.call("ticket", {
+    operation: "comment",
+    ticketId: currencies("quotes"),
+    text: "Take the time from the database, not from the app server.",
   });
 
+  await abandon(await lead.invite("claude-code-backend-2", "write"), webhooks("order-shipped"));
+  await breakUnapproved(pipeline);
+  await keepFailing([gemini, cursor, gemini], webhooks("order-paid"));
+  await leaveFeedback(cursor);
+  await askQuestion(cursor, currencies("accounts"));
+
   return [
-    { agent: claude, work: await claim(claude, currencies("orders")) },
-    { agent: cursor, work: await claim(cursor, currencies("quotes")) },
-    { agent: vscode, work: await claim(vscode, currencies("picker")) },
-    { agent: gemini, work: await claim(gemini, webhooks("deliver")) },
+    { agent: claude, pipeline, work: await claim(claude, currencies("orders")) },
+    { agent: cursor, pipeline, work: await claim(cursor, currencies("quotes")) },
+    { agent: vscode, pipeline, work: await claim(vscode, currencies("picker")) },
+    { agent: gemini, pipeline, work: await claim(gemini, webhooks("deliver")) },
   ];
 }

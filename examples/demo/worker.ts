@@ -4,8 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Ticket } from "../../src/domain/tickets/ticket.js";
 import { type Client, Refused } from "./client.js";
 import { ordersApi } from "./orders-api.js";
+import { check, merge, type Submission } from "./pipeline.js";
 
-interface Work {
+export interface Work {
   ticket: Ticket;
   ticketId: string;
   sessionId: string;
@@ -13,6 +14,7 @@ interface Work {
 
 export interface Worker {
   agent: Client;
+  pipeline: Client;
   work?: Work;
 }
 
@@ -31,14 +33,17 @@ export async function begin(agent: Client, ticketId?: string): Promise<Work | un
   return { ticket, ...session };
 }
 
-export async function finish(agent: Client, { ticket, ...session }: Work): Promise<void> {
+/** Completes the work, and opens its pull request. The ticket is then merging. */
+export async function submit(agent: Client, { ticket, ...session }: Work): Promise<Submission> {
   const { steps } = ticket.implementation;
   const name = ticket.key ?? `ticket-${ticket.ticketNumber}`;
+  const commit = randomBytes(20).toString("hex");
   await agent.call("complete_work_session", {
     ...session,
+    awaitMerge: true,
     summary: "Done as planned, with tests for the edge cases.",
     branch: `feature/${name}`,
-    commit: randomBytes(4).toString("hex"),
+    commit,
     steps: steps.map((_, index) => ({ index, completed: true })),
     acceptanceCriteria: ticket.acceptanceCriteria.map(({ id }, index) => ({
       ...{ id, validated: true },
@@ -47,11 +52,12 @@ export async function finish(agent: Client, { ticket, ...session }: Work): Promi
     files: steps.flatMap(({ files }) => files.map(({ path }) => ({ path, action: "created" }))),
     tests: ticket.testCommands.map((command) => ({ command, passed: true, output: `${randomInt(4, 15)} passed` })),
   });
-  const url = `https://git.example.com/shop/storefront/pull/${200 + ticket.ticketNumber}`;
+  const url = `https://git.example.com/${ticket.repository ?? "shop/storefront"}/pull/${200 + ticket.ticketNumber}`;
   await agent.call("link_pull_request", { ticketId: ticket.id, url, title: ticket.title });
+  return { ticketId: ticket.id, commit };
 }
 
-async function carryOut(agent: Client, work: Work, pause: () => Promise<void>): Promise<void> {
+async function carryOut(agent: Client, work: Work, pause: () => Promise<void>): Promise<Submission> {
   const { ticket, ...session } = work;
   for (const index of ticket.implementation.steps.keys()) {
     await pause();
@@ -60,7 +66,7 @@ async function carryOut(agent: Client, work: Work, pause: () => Promise<void>): 
   for (;;) {
     await pause();
     try {
-      return await finish(agent, work);
+      return await submit(agent, work);
     } catch (error) {
       // The contract gate stays shut until someone approves on the board.
       if (!(error instanceof Refused && error.code === "breaking_change")) throw error;
@@ -69,12 +75,15 @@ async function carryOut(agent: Client, work: Work, pause: () => Promise<void>): 
 }
 
 /** Until `stop`. With nothing to take it waits, since a person may add a ticket or clear a block. */
-export async function keepWorking({ agent, work }: Worker, stop: AbortSignal): Promise<void> {
+export async function keepWorking({ agent, pipeline, work }: Worker, stop: AbortSignal): Promise<void> {
   const pause = (): Promise<void> => sleep(randomInt(4000, 14_000), undefined, { signal: stop });
   for (let held = work; !stop.aborted; held = undefined) {
     try {
       held ??= await pause().then(() => begin(agent));
-      if (held) await carryOut(agent, held, pause);
+      if (!held) continue;
+      const submission = await carryOut(agent, held, pause);
+      await pause().then(() => check(pipeline, submission));
+      await pause().then(() => merge(pipeline, submission));
     } catch (error) {
       if (stop.aborted) return;
       if (!(error instanceof Refused)) throw error;
