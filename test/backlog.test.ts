@@ -265,6 +265,23 @@ describe("cancel and reopen", () => {
 });
 
 describe("the review", () => {
+  it("shows a test that its holder removed in one call, and the thread says why", async () => {
+    const { agent } = await service.newProject();
+    const { ids, specificationId } = await readyPlan(agent, [ticket("a", { testCommands: ["npm test", "old"] })]);
+    await agent.call("start_work_session");
+    const edit = { ticketId: ids.a, removeTests: ["old"], addTests: ["new"], reason: "Old is gone" };
+    expect((await change(agent, "edit", edit)).ticket).toMatchObject({
+      status: "active",
+      testCommands: ["npm test", "new"],
+    });
+    expect((await review(agent, specificationId, "show")).result.dropped).toMatchObject([
+      { kind: "test", text: "old" },
+    ]);
+    const { tickets } = await change(agent, "split", { ticketId: ids.a, tickets: [ticket("x")], reason: "Too large" });
+    const comments = (await threadOf(agent, tickets[0].id)).filter(({ kind }) => kind === "comment");
+    expect(comments.map(({ text }) => text)).toEqual(["Old is gone", "Too large"]);
+  });
+
   it("shows all that was removed after a ticket's first claim, and nothing from before", async () => {
     const { agent } = await service.newProject();
     const full = {

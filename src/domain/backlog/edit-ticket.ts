@@ -2,7 +2,7 @@ import { forItem } from "../../base/errors.js";
 import type { Writer } from "../core/tenant.js";
 import { addEdges, dropDependencies, edgesBetween } from "../lifecycle/dependencies.js";
 import { requireAwaitable } from "../planning/dependencies.js";
-import { changeCriteria } from "../planning/edit-lists.js";
+import { changeCriteria, changeTests } from "../planning/edit-lists.js";
 import type { GeneralEdit } from "../planning/edit-ticket.js";
 import { applyGeneralEdit, finishEdit, namedIn } from "../planning/edit-ticket.js";
 import { requireChanges } from "../planning/edits.js";
@@ -18,18 +18,31 @@ export interface TicketEdit extends TicketCall, GeneralEdit {
   addCriteria?: CriterionInput[];
   /** By id. */
   removeCriteria?: string[];
+  addTests?: string[];
+  removeTests?: string[];
   addDependsOn?: string[];
   removeDependsOn?: string[];
+  /** It goes into the thread. */
+  reason?: string;
 }
 
 export async function editTicket(tx: Writer, request: TicketEdit): Promise<{ ticket: Ticket }> {
-  const { ticketId, sessionId, agent, ...edit } = request;
-  const { addCriteria, removeCriteria, addDependsOn = [], removeDependsOn = [], ...general } = edit;
+  const { ticketId, sessionId, agent, reason, ...edit } = request;
+  const {
+    addCriteria,
+    removeCriteria,
+    addTests,
+    removeTests,
+    addDependsOn = [],
+    removeDependsOn = [],
+    ...general
+  } = edit;
   const { ticket, specification, session, author } = await openForChange(tx, request, "edit");
   requireChanges(edit);
   const criteria =
     (addCriteria ?? removeCriteria) && changeCriteria(ticket, { add: addCriteria, remove: removeCriteria });
-  await applyGeneralEdit(tx, specification, ticket, general, criteria);
+  const tests = (addTests ?? removeTests) && changeTests(ticket, { add: addTests, remove: removeTests });
+  await applyGeneralEdit(tx, specification, ticket, general, { ...criteria, ...tests });
 
   const resolve = await resolveTickets(tx, [...addDependsOn, ...removeDependsOn]);
   const idsOf = (field: string, references: string[], check = (upstream: PlacedTicket) => upstream): string[] =>
@@ -43,5 +56,6 @@ export async function editTicket(tx: Writer, request: TicketEdit): Promise<{ tic
     const text = `Edited this ticket while it was held (${fields.join(", ")}). Read it again with get.`;
     await post(tx, { ...author, ticketId: ticket.id, kind: "notice", text });
   }
+  if (reason !== undefined) await post(tx, { ...author, ticketId: ticket.id, kind: "comment", text: reason });
   return { ticket: await finishEdit(tx, ticket.id, fields) };
 }

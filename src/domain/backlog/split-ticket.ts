@@ -12,7 +12,7 @@ import { insertTickets } from "../planning/insert-tickets.js";
 import type { CriterionInput, TicketInput } from "../tickets/input.js";
 import { loadTicketPage } from "../tickets/load-tickets.js";
 import { toContracts } from "../tickets/parts.js";
-import { lineageOf } from "../tickets/thread.js";
+import { lineageOf, post } from "../tickets/thread.js";
 import type { Ticket, TicketRow } from "../tickets/ticket.js";
 import { labelOf, numberIn, numberOf, presentTicket } from "../tickets/ticket.js";
 import { missingFrom } from "../work/evidence.js";
@@ -24,6 +24,8 @@ const MOST_ANCESTORS = 20;
 
 export interface Split extends TicketCall {
   tickets: TicketInput[];
+  /** It goes into the thread, which the parts share. */
+  reason?: string;
 }
 
 const wordingOf = (criterion: CriterionInput): string =>
@@ -62,7 +64,7 @@ function withLeftovers(last: TicketInput, parts: TicketInput[], original: Ticket
 }
 
 export async function splitTicket(tx: Writer, request: Split): Promise<{ tickets: Ticket[] }> {
-  const { ticket, specification, session } = await openForChange(tx, request, "split");
+  const { ticket, specification, session, author } = await openForChange(tx, request, "split");
   const given = request.tickets.map((part) => inherit(part, ticket));
   const parts = given.with(-1, withLeftovers(present(given.at(-1)), given, ticket));
   const keys = new Set(parts.map(({ key }) => key));
@@ -79,6 +81,8 @@ export async function splitTicket(tx: Writer, request: Split): Promise<{ tickets
   const created = await insertTickets(tx, specification, drafts);
   for (const part of created) recordEvent(tx, "ticket.created", part, `Created ${labelOf(part)}`, numberOf(part));
   const ids = created.map(({ id }) => id);
+  if (request.reason !== undefined)
+    await post(tx, { ...author, ticketId: ticket.id, kind: "comment", text: request.reason });
   await replaceTicket(tx, ticket, created, session);
   if (ticket.proposed) {
     const changer = parts.findLastIndex((part) => part.contracts?.some(({ role }) => role === "changes"));

@@ -94,24 +94,30 @@ export function editCriteria(
   return replanTicket(tx, specification, edit.ticketId, (ticket) => changeCriteria(ticket, edit));
 }
 
+type TestsEdit = Omit<ListEdit<string, { command: string; newCommand: string }, string>, "ticketId">;
+
+export function changeTests({ testCommands, testResults }: TicketRow, edit: TestsEdit): TicketChanges {
+  const commands = applyChanges(
+    "test command",
+    testCommands.map((command) => [command, command]),
+    {
+      add: edit.add,
+      update: edit.update?.map(({ command, newCommand }) => [command, () => newCommand]),
+      remove: edit.remove,
+    },
+  );
+  return {
+    testCommands: unique(commands),
+    testResults: testResults.filter(({ command }) => commands.includes(command)),
+  };
+}
+
 export function editTests(
   tx: Writer,
   specification: Specification,
-  edit: ListEdit<string, { command: string; newCommand: string }, string>,
+  edit: TestsEdit & { ticketId: string },
 ): Promise<Ticket> {
-  return replanTicket(tx, specification, edit.ticketId, (ticket) => {
-    const commands = applyChanges(
-      "test command",
-      ticket.testCommands.map((command) => [command, command]),
-      {
-        add: edit.add,
-        update: edit.update?.map(({ command, newCommand }) => [command, () => newCommand]),
-        remove: edit.remove,
-      },
-    );
-    const testResults = ticket.testResults.filter(({ command }) => commands.includes(command));
-    return { testCommands: unique(commands), testResults };
-  });
+  return replanTicket(tx, specification, edit.ticketId, (ticket) => changeTests(ticket, edit));
 }
 
 type ContractUpdate = Partial<Contract> & { path: string; clear?: "operations"[] };

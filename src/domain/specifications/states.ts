@@ -15,7 +15,8 @@ const NEXT_STEPS: Record<SpecificationStatus, string> = {
   ready: "Call start_work_session({$}) to work on it.",
   in_progress: "Call start_work_session({$}) to work on it; get_blocked_tickets({$}) says what holds up the rest.",
   ready_for_review: 'Call review_specification({$, action: "start"}).',
-  in_review: 'Call review_specification({$, action: "approve"}), or with action "request_changes".',
+  in_review:
+    'Call review_specification({$, action: "approve"}), which is usually an admin\'s, or with action "request_changes".',
   reviewed: 'Call review_specification({$, action: "complete"}).',
   completed: 'To add work, call ticket({operation: "create", epicId}) or reopen_specification({$}).',
   archived: "Call reopen_specification({$}) to take it up again.",

@@ -120,7 +120,7 @@ async function whyNotClaimable(tx: Writer, ticket: TicketRow): Promise<Refusal> 
     advice = `Its specification is ${specification.status}. ${nextStepFor(specification)}`;
   } else if (ticket.blockReason !== null) {
     advice =
-      `It is blocked: ${ticket.blockReason}. Once that is settled, call ticket({operation: "answer", ticketId, text}), ` +
+      `It is blocked: ${ticket.blockReason}. It waits for a person, so tell the user. Pass on what they decide with ticket({operation: "answer", ticketId, text}), ` +
       "or action_work_session({ticketId, clearBlock: true}).";
   }
   const details = { ticketId: ticket.id, status: ticket.status, blockedBy };

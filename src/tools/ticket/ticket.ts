@@ -52,8 +52,11 @@ const operations = {
       ...generalEditFields,
       addCriteria: listOf(input.criterionInput).optional(),
       removeCriteria: listOf(id).optional(),
+      addTests: listOf(input.testCommand).optional(),
+      removeTests: listOf(input.testCommand).optional(),
       addDependsOn: listOf(id).optional(),
       removeDependsOn: listOf(id).optional(),
+      reason: text.optional(),
     }),
     example: { ticketId: "#7", priority: "critical", addDependsOn: ["#3"], removeCriteria: ["ac-1"] },
     async run(args, context: Call) {
@@ -63,7 +66,7 @@ const operations = {
   }),
   split: defineAction({
     role: "write",
-    input: call.extend({ tickets: listOf(input.ticketInput, LIMITS.partsPerSplit).min(1) }),
+    input: call.extend({ tickets: listOf(input.ticketInput, LIMITS.partsPerSplit).min(1), reason: text.optional() }),
     example: {
       ticketId: "#7",
       tickets: [
@@ -164,7 +167,17 @@ export const ticketForWorkers = narrowed(ticket, {
     "each part needs acceptanceCriteria and steps). cancel and reopen (reason). comment and answer (text). edit.",
   operations: ["create", "edit", "split", "cancel", "reopen", "comment", "answer"],
   hidden: [
-    ...["complexity", "estimatedMinutes", "tags", "addTags", "removeTags", "clear", "epicId"],
+    ...[
+      "complexity",
+      "estimatedMinutes",
+      "tags",
+      "addTags",
+      "removeTags",
+      "clear",
+      "epicId",
+      "addTests",
+      "removeTests",
+    ],
     ...["notBefore", "assignee", "repository", "questionId", "contracts"],
   ],
 });

@@ -57,6 +57,8 @@ export function showCompletion(result: Completed, { brief }: Call): object {
 const FIELD_BY_ARGUMENT: Record<string, keyof Ticket> = {
   ...{ addTags: "tags", removeTags: "tags", addDependsOn: "dependsOn", removeDependsOn: "dependsOn" },
   ...{ addCriteria: "acceptanceCriteria", removeCriteria: "acceptanceCriteria" },
+  addTests: "testCommands",
+  removeTests: "testCommands",
 };
 
 /** The fields of a ticket that an edit named. */
