@@ -1,5 +1,15 @@
-import { compare, DocumentError, parseDocument } from "../diff/index.js";
-import { type Change, type CompareOptions, type DiffResult, passes, reaches, type Side } from "../diff/result.js";
+import { onSide } from "../diff/document-error.js";
+import { compare, parseDocument } from "../diff/index.js";
+import { parsedFiles } from "../diff/parse/parsed-files.js";
+import {
+  type Change,
+  type CompareOptions,
+  type DiffResult,
+  type DocumentFiles,
+  passes,
+  reaches,
+  type Side,
+} from "../diff/result.js";
 import type { ComparisonPage, PageOptions, ShownChange } from "./types.js";
 
 const OPERATIONS_SHOWN = 10;
@@ -11,28 +21,13 @@ export type Unparsed = { text: string } | { root: string; bytesOf(path: string):
 
 export interface Parsed {
   document: unknown;
-  files?: { root: string; read(path: string): unknown };
+  files?: DocumentFiles;
 }
 
-export function parseSide(side: Side, source: Unparsed): Parsed {
-  function parse(content: string | Uint8Array, path?: string): unknown {
-    try {
-      return parseDocument(content, path);
-    } catch (error) {
-      throw error instanceof DocumentError ? error.withSide(side) : error;
-    }
-  }
-  if ("text" in source) return { document: parse(source.text) };
-  const { root, bytesOf } = source;
-  const parsed = new Map<string, unknown>();
-  function read(path: string): unknown {
-    if (!parsed.has(path)) {
-      const bytes = bytesOf(path);
-      parsed.set(path, bytes && parse(bytes, path));
-    }
-    return parsed.get(path);
-  }
-  return { document: read(root), files: { root, read } };
+function parseSide(side: Side, source: Unparsed): Parsed {
+  if ("text" in source) return { document: onSide(side, () => parseDocument(source.text)) };
+  const files = { root: source.root, read: parsedFiles(side, source.bytesOf) };
+  return { document: files.read(files.root), files };
 }
 
 export function compareSides(before: Parsed, after: Parsed, options: Omit<CompareOptions, "files">): DiffResult {

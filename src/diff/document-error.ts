@@ -33,3 +33,12 @@ export class DocumentError extends Error {
     return new DocumentError(this.code, this.reason, { side, file: this.file, line: this.line });
   }
 }
+
+/** Does some reading for one side of a comparison, and names that side in any DocumentError. */
+export function onSide<Result>(side: Side, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof DocumentError ? error.withSide(side) : error;
+  }
+}

@@ -1,11 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { isInside } from "../base/paths.js";
 import { outsideWorkingDirectory } from "../comparison/refusals.js";
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 /** Whether a path that is spelled inside the folder is led out of it by a symbolic link. */
 export function leadsOutside(folder: string, path: string): boolean {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { isInside } from "../../base/paths.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
 
 /** The files of one side, by POSIX paths relative to a folder that references cannot leave. */
@@ -37,9 +38,4 @@ export function boundaryOf(file: string): string {
   }
   const workingDirectory = realpathSync(process.cwd());
   return isInside(workingDirectory, file) ? workingDirectory : dirname(file);
-}
-
-function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path !== ".." && !path.startsWith(`..${sep}`) && !isAbsolute(path);
 }

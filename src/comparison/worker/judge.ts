@@ -3,17 +3,15 @@
 import { sha256 } from "../../base/ids.js";
 import { latestBy } from "../../base/lists.js";
 import { DocumentError } from "../../diff/document-error.js";
+import { memo } from "../../diff/memo.js";
 import { summarise } from "../../diff/report/changes.js";
 import type { Change, CompareOptions, DiffResult } from "../../diff/result.js";
 import { NAMES_SHOWN, showChange } from "../compare-page.js";
-import type { FileIndex } from "../file-index.js";
-import { reachedFrom } from "../file-index.js";
+import { type FileIndex, reachedFrom } from "../file-index.js";
 import type { ShownChange } from "../types.js";
-import type { Difference } from "./compare-documents.js";
-import { changeToFiles, compareDocument, hashOfComparison } from "./compare-documents.js";
+import { changeToFiles, compareDocument, type Difference, hashOfComparison } from "./compare-documents.js";
 import { kindOfFile } from "./file-kind.js";
-import type { Contents } from "./snapshot.js";
-import { Snapshot } from "./snapshot.js";
+import { type Contents, Snapshot } from "./snapshot.js";
 
 const CHANGES_SHOWN = 50;
 /** Further documents show one change each, so that a file shared by thousands makes no huge answer. */
@@ -54,7 +52,7 @@ export interface Verdict extends Omit<DiffResult, "kind">, Pick<Difference, "kin
   broken: [operation: string, messages: string[]][];
 }
 
-const doubt = (comparison: string, message: string, file?: string): Change =>
+const unverifiedChange = (comparison: string, message: string, file?: string): Change =>
   changeToFiles(comparison, { code: "unverified-change", severity: "warning", message, file });
 
 export function judge(job: JudgeJob): Verdict[] {
@@ -69,7 +67,7 @@ export function judge(job: JudgeJob): Verdict[] {
     const shown = (changes: readonly Change[]): Change[] =>
       changes.toSorted((a, b) => Number(isGated(b)) - Number(isGated(a))).slice(0, most);
     const compare = (from: Snapshot, to: Snapshot): Difference =>
-      compareOrDoubt(from, to, path, { ...options, examples: shown });
+      compareOrWarn(from, to, path, { ...options, examples: shown });
     const [was, is] = [reachedFrom(job.before, [path]), reachedFrom(job.after, [path])];
     const differs = (file: string): boolean => job.before.get(file)?.hash !== job.after.get(file)?.hash;
     const edited = changed.filter((file) => was.has(file) && before.has(file) && differs(file));
@@ -84,11 +82,10 @@ export function judge(job: JudgeJob): Verdict[] {
       let sinceWhole: Change[] = [];
       if (lastWhole === "unknown") {
         sinceWhole = [
-          doubt(comparison, "It supplies a missing file, and the last version of that is no longer known."),
+          unverifiedChange(comparison, "It supplies a missing file, and the last version of that is no longer known."),
         ];
       } else if (lastWhole !== "never") {
-        const whole = earlier.get(lastWhole.index) ?? new Snapshot(lastWhole.index, contents, "before");
-        earlier.set(lastWhole.index, whole);
+        const whole = memo(earlier, lastWhole.index, () => new Snapshot(lastWhole.index, contents, "before"));
         const since = job.before.get(path)?.kind === "other" ? [] : compare(whole, before).changes;
         const landed = new Set(since.map(({ fingerprint }) => fingerprint));
         sinceWhole = compare(whole, after).changes.filter(({ fingerprint }) => !landed.has(fingerprint));
@@ -97,7 +94,7 @@ export function judge(job: JudgeJob): Verdict[] {
       else changes = latestBy([...changes, ...sinceWhole], ({ fingerprint }) => fingerprint);
       gated = (isOnlyRepair ? sinceWhole : changes).filter(isGated);
     }
-    const doubts = edited
+    const wrongFiles = edited
       .filter(
         (file) =>
           is.has(file) &&
@@ -105,11 +102,16 @@ export function judge(job: JudgeJob): Verdict[] {
           isNoLongerApi(before.read(file), after.read(file), file !== path && edited.length === 1),
       )
       .map((file) =>
-        doubt(comparison, `${file} was part of this API, and its new content is not. Is it the right file?`, file),
+        unverifiedChange(
+          comparison,
+          `${file} was part of this API, and its new content is not. Is it the right file?`,
+          file,
+        ),
       );
-    [changes, gated] = [changes.concat(doubts), gated.concat(doubts)];
+    [changes, gated] = [changes.concat(wrongFiles), gated.concat(wrongFiles)];
     return {
-      ...{ path, kind: difference.kind },
+      path,
+      kind: difference.kind,
       comparison: options.policy ? sha256(JSON.stringify([comparison, options])).slice(0, 32) : comparison,
       unreachedSchemas: difference.unreachedSchemas?.slice(0, NAMES_SHOWN),
       ...summarise(changes),
@@ -136,14 +138,14 @@ function isNoLongerApi(before: unknown, after: unknown, keepsItsReferences: bool
 }
 
 /** A stored document that cannot be compared must not hold its ticket for ever, so an admin may vouch for the change. */
-function compareOrDoubt(before: Snapshot, after: Snapshot, root: string, options: CompareOptions): Difference {
+function compareOrWarn(before: Snapshot, after: Snapshot, root: string, options: CompareOptions): Difference {
   try {
     return compareDocument(before, after, root, options);
   } catch (error) {
     if (!(error instanceof DocumentError) || error.code !== "invalid_document") throw error;
     if (error.side !== "before" && JSON.stringify(before.read(root)) !== "{}") throw error;
     const message = `The stored version cannot be compared with this one. ${error.reason}`;
-    return { changes: [doubt(hashOfComparison(before, after, root), message)] };
+    return { changes: [unverifiedChange(hashOfComparison(before, after, root), message)] };
   }
 }
 
@@ -151,8 +153,8 @@ function messagesByOperation(changes: readonly Change[]): Verdict["broken"] {
   const found = new Map<string, string[]>();
   for (const { operations, message } of changes) {
     for (const operation of operations?.length ? operations : [""]) {
-      const messages = found.get(operation) ?? [];
-      if (messages.length < MESSAGES_PER_OPERATION) found.set(operation, [...messages, message]);
+      const messages = memo(found, operation, () => []);
+      if (messages.length < MESSAGES_PER_OPERATION) messages.push(message);
     }
   }
   return [...found];

@@ -1,7 +1,6 @@
 import { gunzipSync } from "node:zlib";
-import { DocumentError } from "../../diff/document-error.js";
-import { parseDocument } from "../../diff/index.js";
-import type { Side } from "../../diff/result.js";
+import { parsedFiles } from "../../diff/parse/parsed-files.js";
+import type { DocumentFiles, Side } from "../../diff/result.js";
 import type { Parsed } from "../compare-page.js";
 import type { FileIndex } from "../file-index.js";
 
@@ -12,27 +11,22 @@ export function unzipped(gzip: Uint8Array): Buffer {
   return gunzipSync(gzip, { chunkSize: 1 << 20 });
 }
 
+export function bytesAt(path: string, index: FileIndex, contents: Contents): Buffer | undefined {
+  const gzip = contents.get(index.get(path)?.hash ?? "");
+  return gzip && unzipped(gzip);
+}
+
 /** A workspace at one moment, as one side of many comparisons. It parses each file once for all of them. */
 export class Snapshot {
-  private readonly parsed = new Map<string, unknown>();
+  readonly read: DocumentFiles["read"];
 
   constructor(
     readonly index: FileIndex,
-    private readonly contents: Contents,
-    private readonly side: Side,
-  ) {}
-
-  readonly read = (path: string): unknown => {
-    if (!this.parsed.has(path)) {
-      const gzip = this.contents.get(this.index.get(path)?.hash ?? "");
-      try {
-        this.parsed.set(path, gzip && parseDocument(unzipped(gzip), path));
-      } catch (error) {
-        throw error instanceof DocumentError ? error.withSide(this.side) : error;
-      }
-    }
-    return this.parsed.get(path);
-  };
+    contents: Contents,
+    side: Side,
+  ) {
+    this.read = parsedFiles(side, (path) => bytesAt(path, index, contents));
+  }
 
   has(path: string): boolean {
     return Boolean(this.index.get(path)?.hash);

@@ -12,10 +12,8 @@ import type { ComparisonPage, PageOptions } from "../types.js";
 import { compareRevisions } from "./compare-documents.js";
 import { kindOfFile } from "./file-kind.js";
 import { judge } from "./judge.js";
-import type { Extracted } from "./pointer.js";
-import { extracted, readPointer } from "./pointer.js";
-import type { Contents } from "./snapshot.js";
-import { unzipped } from "./snapshot.js";
+import { type Extracted, extracted, readPointer } from "./pointer.js";
+import { bytesAt, type Contents, unzipped } from "./snapshot.js";
 
 export interface Upload {
   path: string;
@@ -39,13 +37,7 @@ interface CompareJob {
 }
 
 function unpack(side: PackedSide, contents: Contents): Unparsed {
-  if ("text" in side) return side;
-  const { root, index } = side;
-  function bytesOf(path: string): Uint8Array | undefined {
-    const gzip = contents.get(index.get(path)?.hash ?? "");
-    return gzip && unzipped(gzip);
-  }
-  return { root, bytesOf };
+  return "text" in side ? side : { root: side.root, bytesOf: (path) => bytesAt(path, side.index, contents) };
 }
 
 function inspectOne({ path, content }: Upload): InspectedFile {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Budget } from "../budget.js";
-import { DocumentError } from "../document-error.js";
+import { onSide } from "../document-error.js";
 import { canonical } from "../json.js";
 import { memo } from "../memo.js";
 import type { DocumentFiles, Side } from "../result.js";
@@ -106,12 +106,8 @@ export class Document {
   #load(path: string | undefined): SourceFile | undefined {
     if (path === undefined) return undefined;
     return memo(this.#files, path, () => {
-      try {
-        const value = this.workspace?.read(path);
-        return value === undefined ? undefined : new SourceFile(this, path, value);
-      } catch (error) {
-        throw error instanceof DocumentError ? error.withSide(this.side) : error;
-      }
+      const value = onSide(this.side, () => this.workspace?.read(path));
+      return value === undefined ? undefined : new SourceFile(this, path, value);
     });
   }
 }
