@@ -1,7 +1,9 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 
 const outside = mkdtempSync(join(tmpdir(), "specyard-diff-"));
@@ -46,6 +48,22 @@ test.each(["--direction response", "--fail-on none --format markdown", "--ignore
     expect(diff(`HEAD:api/pet.yaml api/pet.yaml ${flags}`)).toMatchObject({ status: 0, stderr: "" });
   },
 );
+
+test("a reader that stops early gets no error, and the exit code is still the verdict", async () => {
+  write("few.json", JSON.stringify({ enum: [0] }));
+  write("many.json", JSON.stringify({ enum: Array.from({ length: 2000 }, (_, index) => index) }));
+  const child = spawn(process.execPath, [resolve("dist/cli.js"), "diff", "few.json", "many.json", "--json"], { cwd });
+  child.stdout.destroy();
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
+  expect({ stderr, status }).toEqual({ stderr: "", status: 0 });
+});
+
+test("Node accepts the code that the build compiled for the command", () => {
+  const input = `import { readFileSync } from "node:fs";
+    import { COMPILED, compileBundle } from "./dist/cli/diff/load.js";
+    console.log(compileBundle(readFileSync(COMPILED)).cachedDataRejected);`;
+  expect(execFileSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" })).toBe("false\n");
+});
 
 test.each(["leaky.yaml", "HEAD:leaky.yaml"])(
   "neither links nor references lead out of the repository from %s",

@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { loadDiff } from "./diff/load.js";
 import type { DiffFlags } from "./diff/run.js";
 
 const HELP = `
@@ -34,13 +35,16 @@ export function diffCommand(): Command {
     .option("--reason <text>", "with --accept: why no client is harmed")
     .option("--until <date>", "with --accept: the last day on which it holds")
     .addHelpText("after", HELP)
-    .action(async (before: string, after: string, flags: DiffFlags) => {
-      // diff/run.ts with all that it imports, in one file: loading a hundred modules takes longer than most comparisons.
-      const { runDiff } = await import("#diff-command");
-      const { report, passed } = runDiff(before, after, flags);
-      process.stdout.write(report);
+    .action((before: string, after: string, flags: DiffFlags) => {
+      const { report, passed } = loadDiff().runDiff(before, after, flags);
+      process.stdout.on("error", ignoreClosedPipe).write(report);
       if (!passed) process.exitCode = 1;
     });
+}
+
+/** A reader such as `head` may stop early. The exit code still gives the verdict. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
 }
 
 function collect(codes: string, earlier: string[] = []): string[] {
