@@ -10,7 +10,8 @@ const DIFF_TOOLS = ["tools/core", "tools/diff", "comparison", "diff", BASE];
 const MAY_IMPORT: Record<string, string[]> = {
   diff: [],
   board: [],
-  runner: [BASE],
+  client: [BASE],
+  runner: ["client", BASE],
   db: [BASE],
   comparison: ["diff", BASE],
   domain: ["db", "comparison", "diff", BASE],
@@ -21,12 +22,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   tools: ["domain", ...DIFF_TOOLS],
   jobs: ["domain", "db", BASE],
   http: ["tools", "jobs", "domain", "db", ...DIFF_TOOLS],
-  cli: ["cli/repository-file", "runner", "http", "tools", "domain", ...DIFF_TOOLS],
+  cli: ["cli/repository-file", "client", "runner", "http", "tools", "domain", ...DIFF_TOOLS],
   [BASE]: [],
 };
 
 /** They use the server through its API, and may import its types. */
-const CLIENTS = ["board", "runner"];
+const CLIENTS = ["board", "client", "runner"];
 
 /** The folders of `domain`, lowest first. Each may import only those before it. */
 const DOMAIN = [

@@ -7,7 +7,7 @@ import pg from "pg";
 import { pino } from "pino";
 import { readServerConfig } from "../src/base/config.js";
 import { VERSION } from "../src/base/version.js";
-import { Server } from "../src/cli/remote/server.js";
+import { Server } from "../src/client/server.js";
 import { createProject } from "../src/domain/projects/operator.js";
 import { startServer } from "../src/http/server.js";
 import { fillBacklog } from "./fixtures/sample-backlog.js";

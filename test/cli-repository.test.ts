@@ -87,6 +87,10 @@ describe("specyard sync", () => {
       files["pet.json"],
     );
 
+    // No ticket has named the document, and it is guarded all the same.
+    const { items } = await agent.call("workspace", { operation: "list" });
+    expect(items).toContainEqual(expect.objectContaining({ path: `pets/${path}`, guarded: true }));
+
     await repository.git("restore", ".");
     await agent.call("ticket", { operation: "reopen", ticketId: ids.a, reason: "A bug" });
     await finish(agent, ids.a, { branch: "work", commit: await repository.commitOn("work", { fix: "x" }) });

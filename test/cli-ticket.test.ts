@@ -21,13 +21,13 @@ describe("specyard ticket", () => {
     const options = ["--criterion", "A", "--criterion", "B", "--step", "S", "--test", "npm test", "--minutes", "30"];
     const created = await cli.json("ticket", "create", "--depends-on", "1", "Red\x1b[31m", ...options, "--tag", "x");
     expect(created.ticket).toMatchObject({ status: "pending", estimatedMinutes: 30, testCommands: ["npm test"] });
-    const edits = ["--priority", "high", "--remove-criterion", "ac-1", "--description", "One\nTwo", "--clear", "tags"];
+    const edits = ["--priority", "high", "--remove-criterion", "ac-0", "--description", "One\nTwo", "--clear", "tags"];
     await cli.text("ticket", "edit", "#2", ...edits);
-    expect(await get(agent, "#2")).toMatchObject({ priority: "high", tags: [], acceptanceCriteria: [{ id: "ac-2" }] });
+    expect(await get(agent, "#2")).toMatchObject({ priority: "high", tags: [], acceptanceCriteria: [{ id: "ac-1" }] });
     const shown = await cli.text("ticket", "show", "2");
     expect(shown).toContain("#2 Red\\u001b[31m\n");
     expect(shown).toContain("Description\n  One\n  Two\n\nDepends on\n  #1  ready  Fix the typo\n");
-    expect(shown).toContain("Criteria\n  [ ] ac-2 B\n\nSteps\n  [ ] S\n");
+    expect(shown).toContain("Criteria\n  [ ] ac-1 B\n\nSteps\n  [ ] S\n");
   });
 
   it("cancels, reopens, splits and lists", async () => {
@@ -65,7 +65,7 @@ describe("specyard ticket", () => {
     const { agent, cli } = await projectWith("Retention");
     const { sessionId } = await agent.call("start_work_session", { ticketId: "#1" });
     await agent.call("action_work_session", { ticketId: "#1", sessionId, blockReason: "14 or 30 days?" });
-    expect(await cli.text("status")).toMatch(/Needs a person\n +question +#1 Retention asks: 14 or 30 days\? +http/);
+    expect(await cli.text("status")).toMatch(/Needs a person \(1\)\n +#1 Retention asks: 14 or 30 days\?\n +http/);
     expect(await cli.error("ticket", "answer", "1", "14", "--question", "cmt_99")).toMatch(/now waits on this: 14 or/);
     await cli.text("ticket", "answer", "1", "30 days", "--as", "support");
     expect(await cli.text("ticket", "show", "1")).toContain("support (answer)\n    30 days");

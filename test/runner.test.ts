@@ -54,7 +54,7 @@ describe("specyard run", () => {
     expect((await repo.get(liar)).testResults).toMatchObject([{ command: "test -e good", passed: false }]);
     expect(await repo.threadOf(sly)).toContain("has no recorded run");
     expect(repo.sh("ls $S")).not.toMatch(/^ran$/m);
-    expect(await repo.threadOf(silent)).toContain("ac-0 is not validated");
+    expect(await repo.threadOf(silent)).toMatch(/ac-0 is not validated \("It works"\)\.\n\nThe work is on the branch/);
     expect(needsPerson.items.map(({ kind }) => kind)).toEqual(["failing", "failing", "failing"]);
   });
 
@@ -156,6 +156,18 @@ describe("specyard run", () => {
     expect(repo.read("opened")).toBe(`${branch}\n${branch}\n`);
     expect(repo.filesOn(branch)).toEqual(expect.arrayContaining(["round-1", "round-2"]));
     repo.expectMerged();
+  });
+
+  it("takes the tickets that name its repository or none, by a specyard.yaml that is a link", async () => {
+    const repo = await repository(service, { files: { "ours.yaml": "repository: acme/pets\n" } });
+    repo.sh("ln -s ours.yaml specyard.yaml; git add -A; git commit -qm Link; git push -q origin main");
+    const unnamed = await repo.ticket("touch a");
+    const named = await repo.ticket("touch b", { repository: "acme/pets" });
+    await repo.ticket("touch c", { repository: "acme/other" });
+    await repo.run("--named-only");
+    expect(repo.runs()).toEqual([named]);
+    await repo.run();
+    expect(repo.runs()).toEqual([named, unnamed]);
   });
 
   it("keeps the work and gives the ticket back at Ctrl+C", async () => {

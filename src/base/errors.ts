@@ -47,6 +47,10 @@ export function tooBusy(message: string, retryAfterSeconds = 1): Refusal {
   return new Refusal("limit_exceeded", message, { retryAfterSeconds });
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** For what the code has just made sure of, such as the row that an insert returns. */
 export function present<T>(value: T | null | undefined): T {
   if (value === undefined || value === null) throw new Error("A value that must exist is missing");

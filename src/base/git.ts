@@ -28,7 +28,11 @@ export class GitError extends Error {
 
 /** Git in one folder. Put `--end-of-options` before a name that someone else chose. */
 export class Git {
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    /** Each as `name=value`. They win over the repository's own. */
+    private readonly settings: readonly string[] = [],
+  ) {}
 
   /** The repository that a folder is in, at its top. */
   static async around(folder = process.cwd()): Promise<Git> {
@@ -39,7 +43,8 @@ export class Git {
 
   /** Whatever its exit status. */
   async attempt(args: readonly string[], { input, env, signal }: GitOptions = {}): Promise<GitResult> {
-    const child = spawn("git", args, { cwd: this.folder, signal, env: { ...process.env, ...env } });
+    const settings = this.settings.flatMap((setting) => ["-c", setting]);
+    const child = spawn("git", [...settings, ...args], { cwd: this.folder, signal, env: { ...process.env, ...env } });
     // Git may stop reading early. Its exit status says why.
     child.stdin.on("error", () => {}).end(input);
     const closed = once(child, "close").catch((error) => {
@@ -63,11 +68,26 @@ export class Git {
     return result.status === 0;
   }
 
+  /** For a command that lists paths. Give it `-z`. */
+  async paths(args: readonly string[]): Promise<string[]> {
+    return (await this.run(args)).split("\0").filter(Boolean);
+  }
+
+  /** Whether `commit` is `descendant`, or one of its ancestors. */
+  async contains(descendant: string, commit: string): Promise<boolean> {
+    return commit === descendant || this.holds(["merge-base", "--is-ancestor", commit, descendant]);
+  }
+
   /** The full hash of the commit that a name stands for; undefined where this clone has none. */
   async commitOf(name: string): Promise<string | undefined> {
     const { status, stdout } = await this.attempt(["rev-parse", "--verify", "--end-of-options", `${name}^{commit}`]);
     return status === 0 ? stdout.trim() : undefined;
   }
+}
+
+/** For a fetch or a push when nobody is there to type a password, or to notice a transfer that hangs. */
+export function unattended(seconds: number): Required<Pick<GitOptions, "env" | "signal">> {
+  return { env: { GIT_TERMINAL_PROMPT: "0" }, signal: AbortSignal.timeout(seconds * 1000) };
 }
 
 /** For the diff engine, which reads a file at the moment that it meets a reference. Undefined: it printed more. */

@@ -1,5 +1,6 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
 
@@ -27,4 +28,12 @@ export async function replaceFile(
     await rm(unfinished, { force: true });
     cannot("write", file)(error);
   }
+}
+
+/** The top of the git repository that an absolute path is in. It needs no git. */
+export function repositoryTopOf(path: string): string | undefined {
+  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+  }
+  return undefined;
 }

@@ -21,7 +21,7 @@ export function runCommand(): Command {
     .option("--ticket-minutes <number>", "the time for an agent, and for each test command (default: 60)")
     .option("--specification <id>", "only this specification's tickets")
     .option("--tags <tags...>", "only tickets with one of these tags")
-    .option("--any-repository", "also tickets that do not name the repository in specyard.yaml")
+    .option("--named-only", "only tickets that name this repository, and not those that name none")
     .option("--lease-seconds <number>", "how soon a dead runner's tickets are free (default: 90)")
     .option("--pause-seconds <number>", "the first pause when the agent fails on every ticket (default: 60)")
     .option("--remote <name>", "the git remote", "origin")

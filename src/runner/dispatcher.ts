@@ -1,17 +1,19 @@
 // The runner's loop. One claim waits at the server at a time, however many workers are free.
+
 import { once } from "node:events";
 import { hostname } from "node:os";
+import { messageOf } from "../base/errors.js";
 import { counted } from "../base/text.js";
 import type { Claimed } from "../domain/work/claim-ticket.js";
 import type { NothingToClaim } from "../domain/work/nothing-to-claim.js";
 import { resumeDecided } from "./attempt/approvals.js";
 import { Brake } from "./brake.js";
-import { messageOf } from "./errors.js";
 import { adoptSubmission, attemptTicket, type Worker } from "./jobs.js";
 import { type Submission, unfinishedSubmissions } from "./landing/submission.js";
 import { recoverAbandoned } from "./recover.js";
 import { sleep } from "./timing.js";
 import type { Ending, Outcome, Run, TicketName } from "./types.js";
+import type { Workplace } from "./workplace.js";
 
 const SWEEP_EVERY_MS = 10_000;
 /** A claim cannot be called off safely, so this is also how long a stop may take. */
@@ -25,6 +27,8 @@ export class Dispatcher {
   private readonly brake: Brake;
   /** By worker, from 1. */
   private readonly busy = new Map<number, { ticketId: string; done: Promise<void> }>();
+  private readonly removals = new Set<Promise<void>>();
+  /** Submitted by a runner that may have died before it merged them. */
   private orphans: Submission[] = [];
   /** Tickets whose pull request this runner has tried to open. A command that failed is not run again. */
   private readonly handedOver = new Set<string>();
@@ -43,6 +47,7 @@ export class Dispatcher {
   async dispatch(): Promise<string> {
     const reason = await this.loop().catch((error) => void this.abort(error));
     await Promise.all([...this.busy.values()].map(({ done }) => done));
+    await Promise.all(this.removals);
     return this.run.stop.aborted || reason === undefined ? messageOf(this.run.stop.reason) : reason;
   }
 
@@ -150,14 +155,23 @@ export class Dispatcher {
       .then((ending) => {
         place.log.line(`${ending.result}: ${ending.detail}`);
         this.record({ ...ticket, ...ending, log: place.log.path });
-        return place.leave();
       })
-      .catch((error) => run.observer.note(`${place.folder} could not be removed. ${messageOf(error)}`))
+      .catch(this.abort)
       .finally(() => {
         busy.delete(number);
         run.observer.working(number);
+        this.remove(place);
       });
     busy.set(number, { ticketId: ticket.id, done });
+  }
+
+  /** No worker waits for this, since a worktree with installed packages takes a while to remove. */
+  private remove(place: Workplace): void {
+    const removal = place
+      .leave()
+      .catch((error) => this.run.observer.note(`${place.folder} could not be removed. ${messageOf(error)}`))
+      .finally(() => this.removals.delete(removal));
+    this.removals.add(removal);
   }
 
   private record(outcome: Outcome): void {

@@ -1,3 +1,5 @@
+import { someOf } from "../base/text.js";
+
 /** The ticket's work is at fault. It uses up an attempt, and the next one reads the message. */
 export class Failure extends Error {
   constructor(
@@ -9,12 +11,12 @@ export class Failure extends Error {
   }
 }
 
+export function conflictWith(branch: string, files: string[]): Failure {
+  return new Failure(`The work conflicts with ${branch} in ${someOf(files)}.`);
+}
+
 /** Waiting will not help, so the runner ends. */
 export class Fatal extends Error {}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** A sentence, then a program's output, indented so that nothing in it can end the block. */
 export function withOutput(sentence: string, output: string): string {

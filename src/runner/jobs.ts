@@ -1,9 +1,10 @@
 // What a worker does: an attempt at a claimed ticket, or the merge of one that another runner submitted.
+import { messageOf } from "../base/errors.js";
 import type { Claimed } from "../domain/work/claim-ticket.js";
 import { type Attempt, work } from "./attempt/attempt.js";
 import { endAttempt } from "./attempt/end-attempt.js";
 import { keepLease } from "./attempt/lease.js";
-import { Fatal, messageOf } from "./errors.js";
+import { Fatal } from "./errors.js";
 import { openPullRequest } from "./landing/pull-request.js";
 import { mergeByPush } from "./landing/push.js";
 import type { Submission } from "./landing/submission.js";

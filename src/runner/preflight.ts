@@ -1,23 +1,11 @@
 // What would fail on every ticket stops the runner before it claims one.
+
 import { spawnSync } from "node:child_process";
-import { roleAllows } from "../base/vocabulary.js";
-import type { SignedIn } from "../http/routes/sign-in.js";
+import { messageOf } from "../base/errors.js";
 import { PRESETS } from "./agents/presets.js";
 import { refreshDocuments } from "./attempt/documents.js";
-import type { Door } from "./backlog.js";
-import { messageOf } from "./errors.js";
 import { requireGreen } from "./testing.js";
 import type { Run, RunOptions } from "./types.js";
-
-/** Gives the project. It is the one call that does not wait for a server that is away. */
-export async function requireRole(door: Door): Promise<SignedIn["project"]> {
-  const { project, token } = await door.json<SignedIn>("GET", "/api/v1/session");
-  if (roleAllows(token.role, "ci")) return project;
-  throw new Error(
-    `The runner needs a token with the role ci, and SPECYARD_TOKEN has ${token.role}. ` +
-      "An admin makes one with specyard token create runner --role ci.",
-  );
-}
 
 /** A shell command's first word, where that is plainly a program's name. */
 function programIn(command: string | undefined): string | undefined {
@@ -48,11 +36,11 @@ function requirePrograms({ agent, merge, pullRequest, setup }: RunOptions, check
 export async function preflight(run: Run, base: string): Promise<void> {
   const { options, backlog, remote, workplaces, reader } = run;
   // Refused for a specification that does not exist.
-  const { total } = await backlog.read<{ total: number }>("list", {
+  await backlog.tool("list", {
     type: "tickets",
     fields: ["id"],
     limit: 1,
-    ...scopeOf(options),
+    specificationId: options.filter.specificationId,
   });
   const place = workplaces.open("start");
   try {
@@ -66,21 +54,17 @@ export async function preflight(run: Run, base: string): Promise<void> {
   } finally {
     await place.leave({ keepLog: false });
   }
-  for (const warning of warningsOf(options, total)) if (warning) run.observer.note(warning);
+  for (const warning of warningsOf(options)) if (warning) run.observer.note(warning);
 }
 
-function scopeOf({ filter: { tags, ...scope } }: RunOptions): object {
-  return scope;
-}
-
-function warningsOf({ agent, test, filter }: RunOptions, ticketsInScope: number): (string | false)[] {
+function warningsOf({ agent, test, merge, pullRequest }: RunOptions): (string | false)[] {
   return [
     test === undefined && "There is no --test, so only the tickets' own allowed tests are run.",
     "preset" in agent &&
       agent.args.length === 0 &&
       `${agent.preset} may do only what its own settings allow. To let it edit files, add: -- ${PRESETS[agent.preset].toEdit}`,
-    filter.repository !== undefined &&
-      ticketsInScope === 0 &&
-      `No ticket names the repository ${filter.repository}, and the runner takes only those. --any-repository takes all.`,
+    merge === "pull-request" &&
+      pullRequest === undefined &&
+      "Branches are only pushed. --pull-request opens a pull request for each, and --merge push merges them.",
   ];
 }

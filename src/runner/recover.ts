@@ -1,6 +1,7 @@
+import { messageOf } from "../base/errors.js";
+import { ignoring } from "../client/server-error.js";
 import { saveWork } from "./attempt/save-work.js";
-import { isRefused, isSessionOver } from "./backlog.js";
-import { messageOf } from "./errors.js";
+import { SESSION_OVER } from "./backlog.js";
 import type { Run } from "./types.js";
 import type { Workplace } from "./workplace.js";
 
@@ -31,9 +32,7 @@ async function recover(run: Run, place: Workplace): Promise<void> {
   const notes = `Its runner died, and the next gave it back.${whereabouts}`;
   await run.backlog
     .write("action_work_session", { ticketId: ticket.id, sessionId, release: true, notes })
-    .catch((error) => {
-      // `forbidden`: it was claimed with another token, so its lease has to lapse.
-      if (!isSessionOver(error) && !isRefused(error, "forbidden")) throw error;
-    });
+    // `forbidden`: it was claimed with another token, so its lease has to lapse.
+    .catch(ignoring(...SESSION_OVER, "forbidden"));
   run.observer.note(`Cleared up after a runner that died at #${ticket.ticketNumber}.${whereabouts}`);
 }

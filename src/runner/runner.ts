@@ -1,10 +1,11 @@
 import { setMaxListeners } from "node:events";
+import { messageOf } from "../base/errors.js";
 import { latestBy } from "../base/lists.js";
 import type { Page } from "../base/page.js";
+import type { Server } from "../client/server.js";
 import type { AttentionItem } from "../domain/reports/attention.js";
-import { Backlog, type Door } from "./backlog.js";
+import { Backlog } from "./backlog.js";
 import { Dispatcher } from "./dispatcher.js";
-import { messageOf } from "./errors.js";
 import type { Remote } from "./git/remote.js";
 import { preflight } from "./preflight.js";
 import { oneAtATime } from "./timing.js";
@@ -13,7 +14,7 @@ import { Workplaces } from "./workplace.js";
 
 export interface Start {
   options: RunOptions;
-  door: Door;
+  server: Server;
   remote: Remote;
   /** Where the default branch stands. */
   base: string;
@@ -41,7 +42,7 @@ export interface Digest {
 /** Works through the backlog until there is a reason to stop. What would fail on every ticket is thrown at the start. */
 export async function runBacklog({
   options,
-  door,
+  server,
   remote,
   base,
   folder,
@@ -54,7 +55,7 @@ export async function runBacklog({
   setMaxListeners(0, stop);
   interrupted.addEventListener("abort", () => stopping.abort(new Error("It was interrupted.")));
   await prepareGit(remote, folder);
-  const [backlog, workplaces] = [new Backlog(door, stop, observer.note), new Workplaces(remote, folder)];
+  const [backlog, workplaces] = [new Backlog(server, stop, observer.note), new Workplaces(remote, folder)];
   const run: Run = {
     options,
     backlog,
@@ -78,8 +79,9 @@ export async function runBacklog({
   const reason = await dispatcher.dispatch();
   clearTimeout(timer);
 
-  const needsPerson = await door
-    .json<Page<AttentionItem>>("POST", "/api/v1/tools/get_report", { type: "attention", limit: 50 })
+  // Not through `backlog`, which would wait for a server that is away.
+  const needsPerson = await server
+    .tool<Page<AttentionItem>>("get_report", { type: "attention", limit: 50 })
     .catch((error) => {
       observer.note(`What needs a person could not be read. ${messageOf(error)}`);
       return { items: [], total: 0 };

@@ -20,7 +20,7 @@ export interface RunOptions {
   ticketMinutes: number;
   leaseSeconds: number;
   pauseSeconds: number;
-  filter: { specificationId?: string; tags?: string[]; repository?: string };
+  filter: { specificationId?: string; tags?: string[]; repository?: string; orNoRepository: boolean };
 }
 
 /** What specyard.yaml says on the default branch. */

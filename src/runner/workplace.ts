@@ -57,6 +57,11 @@ export class Workplace {
     renameSync(join(this.folder, ".note.new"), join(this.folder, ".note"));
   }
 
+  /** The commit to push, from now on, if the attempt ends early. */
+  rememberWork(commit: string): void {
+    this.remember({ unsaved: this.note.unsaved && { ...this.note.unsaved, commit } });
+  }
+
   run(what: string, program: Program, limits: { minutes: number; signal: AbortSignal }): Promise<Finished> {
     this.log.line(what);
     return runProgram(program, { ...limits, folder: this.worktree.folder, mark: basename(this.folder), log: this.log });

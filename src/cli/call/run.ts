@@ -1,7 +1,8 @@
 import { text } from "node:stream/consumers";
-import { messageOf, type Outcome } from "../output.js";
+import { messageOf } from "../../base/errors.js";
+import { asProject } from "../find-server.js";
+import type { Outcome } from "../output.js";
 import { withProgress } from "../progress.js";
-import { asProject } from "../remote/find-server.js";
 
 export async function call(tool: string, json = "{}"): Promise<Outcome> {
   const server = asProject();

@@ -1,8 +1,8 @@
 import type { Git } from "../../base/git.js";
+import type { Server } from "../../client/server.js";
+import { ignoring } from "../../client/server-error.js";
 import type { StandingApproval } from "../../domain/contracts/standing-approvals.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import { CommandError } from "../output.js";
-import type { Server } from "../remote/server.js";
 import { currentBranch } from "../repository/branches.js";
 import { trailersIn } from "../repository/trailer.js";
 
@@ -27,11 +27,10 @@ export async function approvalsOf(server: Server, git: Git, whose: Whose): Promi
   // A pipeline may run before the completion that names the branch.
   const trailers = await trailersIn(git, [`${whose.base}..HEAD`]);
   for (const ticketId of new Set(trailers.map(({ ticketNumber }) => `#${ticketNumber}`))) {
-    const ticket = await server.tool<Ticket>("get", { type: "ticket", id: ticketId }).catch((error) => {
-      if (!(error instanceof CommandError) || error.details.code !== "not_found") throw error;
-    });
-    const isOthers = branch !== undefined && ticket?.branch !== undefined;
-    if (ticket && !isOthers) approvals.push(...(await list({ ticketId })));
+    const ticket = await server.tool<Ticket>("get", { type: "ticket", id: ticketId }).catch(ignoring("not_found"));
+    // A ticket that has been submitted counts only on its own branch, which is listed above.
+    const isSubmitted = branch !== undefined && ticket?.branch !== undefined;
+    if (ticket && !isSubmitted) approvals.push(...(await list({ ticketId })));
   }
   return approvals;
 }

@@ -4,10 +4,10 @@ import { counted, someOf } from "../../base/text.js";
 import type { Verdict } from "../../comparison/worker/judge.js";
 import { formatResult } from "../../diff/format/index.js";
 import type { StandingApproval } from "../../domain/contracts/standing-approvals.js";
+import { asProject, hasProjectToken } from "../find-server.js";
 import type { Outcome } from "../output.js";
-import { asProject, hasProjectToken } from "../remote/find-server.js";
 import { HOW_TO_UNSHALLOW, headOf, isShallow, mergeBase } from "../repository/branches.js";
-import { documentsAt, repositoryFileAt } from "../repository/committed.js";
+import { documentsAt, repositoryFileAt, requireCommitted } from "../repository/committed.js";
 import { repositoryFileOf } from "../repository/own-file.js";
 import { REPOSITORY_FILE } from "../repository-file.js";
 import { repositorySettings } from "../repository-settings.js";
@@ -27,7 +27,7 @@ export async function check(flags: CheckFlags): Promise<Outcome> {
   const head = await headOf(git);
   const { tip, base } = await findBase(git, flags.base);
   // The branch's own file can add documents. It can neither take one off the list nor excuse a change.
-  const [baseFile, ownFile] = [repositoryFileAt(tip, flags.base), repositoryFileOf(git)];
+  const [baseFile, ownFile] = [await repositoryFileAt(git, tip, flags.base), repositoryFileOf(git)];
   const [ofBase, own] = [repositorySettings(baseFile), repositorySettings(ownFile)];
   const { repository, prefix } = baseFile ? ofBase : own;
   const documents = unique([...ofBase.documents, ...own.documents]);
@@ -35,20 +35,17 @@ export async function check(flags: CheckFlags): Promise<Outcome> {
     throw new Error(`There is no ${REPOSITORY_FILE} to list the documents. Run specyard init.`);
 
   const [before, after] = [documentsAt(base, documents), documentsAt(head, documents)];
-  const absent = own.documents.filter(
-    (path) => !ofBase.documents.includes(path) && !before.has(path) && !after.has(path),
+  requireCommitted(
+    own.documents.filter((path) => !ofBase.documents.includes(path) && !before.has(path)),
+    after,
   );
-  if (absent.length > 0)
-    throw new Error(`${REPOSITORY_FILE} lists ${someOf(absent)}, which HEAD lacks. Commit it, or correct the list.`);
   const verdicts = judgeBranch({ before, after, documents, prefix, policy: baseFile?.policy });
   const needsServer = verdicts.some(({ fingerprints }) => fingerprints.length > 0) && hasProjectToken();
   const approvals = needsServer ? await approvalsOf(asProject(), git, { ...flags, repository, base }) : [];
   const reports = verdicts.map((verdict) => reportOf(verdict, approvals));
 
   const unapproved = reports.flatMap((report) => report.unapproved);
-  const edited = (await git.run(["diff", "--name-only", "-z", "HEAD", "--"]))
-    .split("\0")
-    .filter((path) => after.has(path));
+  const edited = (await git.paths(["diff", "--name-only", "-z", "HEAD", "--"])).filter((path) => after.has(path));
   const lines = [
     ...reports.flatMap(linesOf),
     ...(edited.length > 0 ? [`Not checked, since they are not committed: the edits to ${someOf(edited)}.`] : []),

@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type ClientName, type ClientSetup, clientSetups } from "../../base/clients.js";
-import { present } from "../../base/errors.js";
+import { messageOf, present } from "../../base/errors.js";
 import { cannot, replaceFile } from "../files.js";
-import { messageOf, type Outcome } from "../output.js";
-import { serverUrl } from "../remote/find-server.js";
+import { serverUrl } from "../find-server.js";
+import type { Outcome } from "../output.js";
 import { mergeJson } from "./merge-json.js";
 import { mergeToml } from "./merge-toml.js";
 

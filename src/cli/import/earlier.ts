@@ -3,10 +3,9 @@ import { present } from "../../base/errors.js";
 import { sha256 } from "../../base/ids.js";
 import { counted, someOf } from "../../base/text.js";
 import { isClosed } from "../../base/vocabulary.js";
+import type { Server } from "../../client/server.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import type { SourcedTicket } from "../../domain/tickets/sources.js";
-import { listAll } from "../remote/list-all.js";
-import type { Server } from "../remote/server.js";
 import type { Format } from "./format-names.js";
 import { matchTickets, type Source, ticketsOfSource } from "./identity.js";
 import type { Loaded } from "./load.js";
@@ -74,7 +73,7 @@ export async function findEarlier(server: Server, loaded: Loaded): Promise<Earli
     notes.push(`The new title of ${numbers(retitled)}. If this is another source, name it with --source.`);
 
   const fields = ["title", "status", "tags", "ticketCount", "cancelledTicketCount"];
-  const specifications = (await listAll<Target>(server, { type: "specifications", fields })).filter(
+  const specifications = (await server.all<Target>("list", { type: "specifications", fields })).filter(
     ({ status }) => status !== "archived",
   );
   // A ticket may have been moved, so the home of the source is where most of its tickets are.

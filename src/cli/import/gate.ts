@@ -1,10 +1,10 @@
 // The planning gate, for work that was planned without it.
 import { groupBy } from "../../base/lists.js";
 import { counted } from "../../base/text.js";
+import type { Server } from "../../client/server.js";
 import type { BlanketWaiver } from "../../domain/planning/justify.js";
 import type { PlanningStatus } from "../../domain/planning/planning-status.js";
 import type { GateResult } from "../../domain/planning/session.js";
-import type { Server } from "../remote/server.js";
 import type { Loaded } from "./load.js";
 
 /** What a source may never have had: these texts and lists, and an order among the tasks that share a file. */

@@ -1,10 +1,11 @@
 // How a source, and each task in it, is known again at the next import.
-import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+
+import { basename, join, relative, resolve, sep } from "node:path";
 import { sha256 } from "../../base/ids.js";
 import { LIMITS } from "../../base/limits.js";
 import { groupBy } from "../../base/lists.js";
 import type { SourcedTicket } from "../../domain/tickets/sources.js";
+import { repositoryTopOf } from "../files.js";
 
 export type Source = SourcedTicket["source"];
 export type Origin = Pick<Source, "format" | "name">;
@@ -26,9 +27,8 @@ export function uniqueIds(): (id: string) => string {
 /** From the repository's folder on, so that it is the same from any working directory. */
 export function nameOfPath(path: string): string {
   const whole = resolve(path);
-  let root = whole;
-  while (!existsSync(join(root, ".git")) && root !== dirname(root)) root = dirname(root);
-  const name = root === dirname(root) ? whole : join(basename(root), relative(root, whole));
+  const top = repositoryTopOf(whole);
+  const name = top === undefined ? whole : join(basename(top), relative(top, whole));
   return name.split(sep).join("/").slice(-LIMITS.titleCharacters);
 }
 

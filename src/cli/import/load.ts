@@ -1,9 +1,10 @@
 // From a path to a plan that has been checked whole. It needs no server.
+
 import { parse } from "node:path";
+import { messageOf } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { DocumentError, parseDocument } from "../../diff/index.js";
 import { isObject } from "../../tools/core/repair.js";
-import { messageOf } from "../output.js";
 import type { Backlog, Note } from "./backlog.js";
 import { formatOf, sourceIn } from "./detect.js";
 import { FORMATS, type Format, formatNamed, THE_FORMATS } from "./format-names.js";

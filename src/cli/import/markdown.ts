@@ -133,8 +133,8 @@ export function spanOf({ sections, lines }: Page, section: Section): Span {
 }
 
 /** A section and those that it stands under, nearest first. */
-export function lineOf(section: Section): Section[] {
-  return section.parent ? [section, ...lineOf(section.parent)] : [section];
+export function withParents(section: Section): Section[] {
+  return section.parent ? [section, ...withParents(section.parent)] : [section];
 }
 
 function isBox({ mark }: ListItem): boolean {

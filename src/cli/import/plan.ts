@@ -1,4 +1,5 @@
 // A plan file, held to every rule that the server would hold its parts to, before any of it is sent.
+
 import { z } from "zod";
 import { Refusal } from "../../base/errors.js";
 import { text, title } from "../../base/fields.js";
@@ -8,9 +9,10 @@ import { findCycle } from "../../domain/graph/graph.js";
 import { importedTicketInput } from "../../domain/tickets/imported-input.js";
 import { toContracts } from "../../domain/tickets/parts.js";
 import { jsonSchemaOf } from "../../tools/core/json-schema.js";
-import { problemsOf, wordIssue } from "../../tools/core/malformed.js";
+import { wordIssue } from "../../tools/core/malformed.js";
 import { repair } from "../../tools/core/repair.js";
 import { specificationFields } from "../../tools/planning/specification-fields.js";
+import { inWords } from "./records.js";
 
 /** Leaves room for what else a call holds. */
 const LARGEST_ENTRY = LIMITS.callBytes - MIB;
@@ -42,12 +44,7 @@ export function readPlan({ type: _, ...document }: Record<string, unknown>, note
       : `Use: ${slip.valid.join(", ")}.`;
     throw new Error(`${slip.name} is no field of a plan. ${advice}`);
   }
-  if (!parsed.success)
-    throw new Error(
-      `${problemsOf(parsed.error)
-        .map(({ field, problem }) => `${field} ${problem}`)
-        .join("; ")}.`,
-    );
+  if (!parsed.success) throw new Error(inWords(parsed.error));
   if (unknown.length > 0) notes.push(`Fields that a plan does not have: ${someOf(unknown.map(({ name }) => name))}.`);
   checkSize(parsed.data);
   checkTickets(parsed.data);

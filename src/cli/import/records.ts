@@ -10,8 +10,14 @@ import type { Note } from "./backlog.js";
 export function readRecord<Shape extends z.ZodType>(shape: Shape, record: unknown, place: string): z.output<Shape> {
   const parsed = shape.safeParse(record, { error: wordIssue });
   if (parsed.success) return parsed.data;
-  const problems = problemsOf(parsed.error).map(({ field, problem }) => `${field} ${problem}`.trim());
-  throw new Error(`${place}: ${problems.join("; ")}.`);
+  throw new Error(`${place}: ${inWords(parsed.error)}`);
+}
+
+/** What a schema finds wrong, as one sentence. `nameOf` words a field's place. */
+export function inWords(error: z.ZodError, nameOf = (field: string): string => field): string {
+  return `${problemsOf(error)
+    .map(({ field, problem }) => `${nameOf(field)} ${problem}`.trim())
+    .join("; ")}.`;
 }
 
 /** Names the fields that hold something and are not read. `bookkeeping` are those that nobody would miss. */

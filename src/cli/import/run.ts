@@ -1,9 +1,9 @@
 import { counted } from "../../base/text.js";
+import type { Server } from "../../client/server.js";
 import { nextStepFor } from "../../domain/specifications/states.js";
-import type { Outcome } from "../output.js";
+import { asProject } from "../find-server.js";
+import { andMore, type Outcome, section } from "../output.js";
 import { type Report, withProgress } from "../progress.js";
-import { asProject } from "../remote/find-server.js";
-import type { Server } from "../remote/server.js";
 import { findEarlier, importedFrom } from "./earlier.js";
 import { gapsIn, passGate, type Review, reviewOf, tally, waiverFor } from "./gate.js";
 import { type Loaded, type LoadOptions, loadSource } from "./load.js";
@@ -140,7 +140,6 @@ function standingOf(id: string, { status, findings }: Review, gaps: Review["find
 }
 
 function listed(heading: string, items: string[]): string[] {
-  if (items.length === 0) return [];
-  const more = items.length > LINES_SHOWN ? [`  and ${items.length - LINES_SHOWN} more, which --json lists`] : [];
-  return ["", heading, ...items.slice(0, LINES_SHOWN).map((item) => `  ${item}`), ...more];
+  const more = andMore(items.length, LINES_SHOWN).map((line) => `${line}, which --json lists`);
+  return section(heading, [...items.slice(0, LINES_SHOWN), ...more]);
 }

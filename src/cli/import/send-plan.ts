@@ -4,13 +4,12 @@
 import { present } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
 import { groupBy } from "../../base/lists.js";
+import type { Server } from "../../client/server.js";
+import { isRefused, ServerError } from "../../client/server-error.js";
 import type { ImportedPlan } from "../../domain/planning/import-plan.js";
 import type { BlanketWaiver } from "../../domain/planning/justify.js";
 import type { Specification } from "../../domain/specifications/specification.js";
-import { CommandError } from "../output.js";
 import { barOf, type Report } from "../progress.js";
-import { listAll } from "../remote/list-all.js";
-import type { Server } from "../remote/server.js";
 import { type Earlier, markOf, type Target } from "./earlier.js";
 import { operate } from "./gate.js";
 import type { Loaded } from "./load.js";
@@ -69,7 +68,7 @@ export async function sendPlan(
       await operate(server, target.id, "update_spec", plan.tags?.length ? { tags: plan.tags } : { clear: ["tags"] });
     return { target, epics: epics.length, epicIds: [...sender.epicIds.values()] };
   } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
+    if (!(error instanceof ServerError)) throw error;
     const [specificationId, isStopped] = [target.id, error.details.code !== "gate_failed"];
     const standing = target.status === "planning" ? `, and no agent can claim from ${specificationId}` : "";
     const advice = isStopped
@@ -77,7 +76,7 @@ export async function sendPlan(
       : loaded.format === "plan"
         ? ""
         : "Or give --ready, which waives what the source does not have.";
-    throw new CommandError(`${error.message} ${advice}`.trim(), { ...error.details, specificationId });
+    throw new ServerError(`${error.message} ${advice}`.trim(), { ...error.details, specificationId });
   }
 }
 
@@ -109,7 +108,7 @@ class Sender {
   }
 
   private list(type: string): Promise<Titled[]> {
-    return listAll(this.server, { type, specificationId: this.specificationId, fields: ["title"] });
+    return this.server.all("list", { type, specificationId: this.specificationId, fields: ["title"] });
   }
 
   /** An epic is known by its title, or after a renaming by its tickets. Returns those that are not there. */
@@ -189,7 +188,7 @@ class Sender {
     });
     if (dependencies.length === 0) return;
     await this.operate("create_dependencies", { dependencies }).catch((error) => {
-      if (!(error instanceof CommandError) || !["cycle", "invalid_state"].includes(error.details.code)) throw error;
+      if (!isRefused(error, "cycle", "invalid_state")) throw error;
       this.loaded.notes.push(`The dependencies of earlier tickets on new ones. ${error.message}`);
     });
   }

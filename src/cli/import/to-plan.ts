@@ -62,8 +62,7 @@ function keyOf(id: string): string {
   return id.length <= KEY_CHARACTERS ? id : `${id.slice(0, KEY_CHARACTERS - 9)}~${sha256(id).slice(0, 8)}`;
 }
 
-export const nameOf = ({ key, title }: Pick<Item, "key" | "title">): string =>
-  key ?? JSON.stringify(title.slice(0, 40));
+const nameOf = ({ key, title }: Pick<Item, "key" | "title">): string => key ?? JSON.stringify(title.slice(0, 40));
 
 function noteStatuses(kept: Item[], left: Item[], { includeDone }: StatusOptions, note: Note): void {
   if (left.length > 0) {

@@ -10,8 +10,8 @@ const PASSED_OVER = /(^|\/)(\.[^/]*|node_modules|vendor|third_party|tests?|__\w+
 
 /** The API documents that git does not ignore, and that are no part of another. */
 export async function findDocuments(git: Git): Promise<{ documents: string[]; unreadable: string[] }> {
-  const listed = await git.run(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const candidates = listed.split("\0").filter((path) => /\.(json|ya?ml)$/i.test(path) && !PASSED_OVER.test(path));
+  const listed = await git.paths(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const candidates = listed.filter((path) => /\.(json|ya?ml)$/i.test(path) && !PASSED_OVER.test(path));
   const references = new Map<string, string[]>();
   const found: string[] = [];
   const unreadable: string[] = [];

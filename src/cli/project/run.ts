@@ -3,16 +3,16 @@ import type { Page } from "../../base/page.js";
 import { oneLine } from "../../diff/format/report.js";
 import type { CreatedProject } from "../../domain/projects/operator.js";
 import type { Project } from "../../domain/projects/project.js";
-import { type Outcome, table } from "../output.js";
+import { asOperator } from "../find-server.js";
+import { indented, type Outcome, table } from "../output.js";
 import { withProgress } from "../progress.js";
-import { asOperator } from "../remote/find-server.js";
 
 export function tokenLines({ tokens }: CreatedProject): string[] {
   const rows = [
     ["admin token, to sign in to the board:", tokens.admin],
     ["write token, for your agents:", tokens.write],
   ];
-  return ["Keep its tokens: they are shown only this once.", "", ...table(rows, "  ")];
+  return ["Keep its tokens: they are shown only this once.", "", ...indented(table(rows))];
 }
 
 export async function createProject(name: string): Promise<Outcome> {

@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { LIMITS, MIB } from "../../base/limits.js";
 import { DocumentError, parseDocument, referencedFiles } from "../../diff/index.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
-import { cannot } from "../files.js";
+import { cannot, repositoryTopOf } from "../files.js";
 import { isApiDocument, mayBeApiDocument } from "./is-api-document.js";
 
 export interface Collected {
@@ -71,10 +71,7 @@ async function locate(typed: string): Promise<Named> {
 async function rootOf([first]: Named[]): Promise<string> {
   const workingDirectory = await realpath(".");
   const start = !first ? workingDirectory : first.isFolder ? first.real : dirname(first.real);
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-  }
-  return isInside(workingDirectory, start) ? workingDirectory : start;
+  return repositoryTopOf(start) ?? (isInside(workingDirectory, start) ? workingDirectory : start);
 }
 
 function isInside(folder: string, file: string): boolean {

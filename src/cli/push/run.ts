@@ -4,9 +4,9 @@ import { formatResult } from "../../diff/format/index.js";
 import type { Proposed } from "../../domain/documents/propose.js";
 import type { ContractReport } from "../../domain/tickets/contract-report.js";
 import type { Committed } from "../../domain/workspace/revisions.js";
+import { asProject } from "../find-server.js";
 import type { Outcome } from "../output.js";
 import { sizeOf, withProgress } from "../progress.js";
-import { asProject } from "../remote/find-server.js";
 import { collectFiles } from "./collect-files.js";
 
 export interface PushFlags {

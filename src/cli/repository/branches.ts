@@ -38,10 +38,6 @@ export async function tipOf(git: Git, branch: string): Promise<string | undefine
   return (await git.commitOf(`refs/remotes/origin/${branch}`)) ?? git.commitOf(`refs/heads/${branch}`);
 }
 
-export function contains(git: Git, descendant: string, commit: string): Promise<boolean> {
-  return git.holds(["merge-base", "--is-ancestor", commit, descendant]);
-}
-
 /** Undefined where this clone has no commit that both come from. */
 export async function mergeBase(git: Git, one: string, other: string): Promise<string | undefined> {
   return (await git.attempt(["merge-base", one, other])).stdout.trim() || undefined;

@@ -1,12 +1,16 @@
 // What a commit holds, whatever has been edited in the working folder since.
+import type { Git } from "../../base/git.js";
+import { someOf } from "../../base/text.js";
 import { parseDocument, referencedFiles } from "../../diff/index.js";
 import { gitSource } from "../diff/git-source.js";
 import { parseRepositoryFile, REPOSITORY_FILE, type RepositoryFile } from "../repository-file.js";
 
 /** `name` is what errors call the commit. */
-export function repositoryFileAt(commit: string, name: string): RepositoryFile | undefined {
-  const bytes = gitSource(`${commit}:${REPOSITORY_FILE}`)?.read(REPOSITORY_FILE);
-  return bytes && parseRepositoryFile(bytes, `${name}:${REPOSITORY_FILE}`);
+export async function repositoryFileAt(git: Git, commit: string, name: string): Promise<RepositoryFile | undefined> {
+  const input = `${commit}:${REPOSITORY_FILE}\n`;
+  const [, text] =
+    /^\w+ blob \d+\n(.*)$/s.exec(await git.run(["cat-file", "--batch", "--follow-symlinks"], { input })) ?? [];
+  return text === undefined ? undefined : parseRepositoryFile(Buffer.from(text), `${name}:${REPOSITORY_FILE}`);
 }
 
 /** Those of the documents that the commit has, and every file that they reference, by path. */
@@ -22,4 +26,10 @@ export function documentsAt(commit: string, documents: readonly string[]): Map<s
     for (const reference of referencedFiles(parseDocument(bytes, path), path)) wanted.add(reference);
   }
   return files;
+}
+
+export function requireCommitted(documents: string[], inHead: Map<string, Uint8Array>): void {
+  const absent = documents.filter((path) => !inHead.has(path));
+  if (absent.length > 0)
+    throw new Error(`${REPOSITORY_FILE} lists ${someOf(absent)}, which HEAD lacks. Commit it, or correct the list.`);
 }

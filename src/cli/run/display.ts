@@ -1,7 +1,7 @@
-import { shortened } from "../../base/text.js";
 import { oneLine } from "../../diff/format/report.js";
 import { durationOf } from "../../runner/timing.js";
-import type { Ending, Observer, TicketName } from "../../runner/types.js";
+import type { Observer, TicketName } from "../../runner/types.js";
+import { firstLineOf, labelOf, unwrapped } from "../output.js";
 
 interface Terminal {
   isTTY?: boolean;
@@ -9,10 +9,6 @@ interface Terminal {
   rows?: number;
   write(text: string): unknown;
 }
-
-export const labelOf = ({ ticketNumber, title }: TicketName): string => `#${ticketNumber} ${shortened(title, 50)}`;
-
-export const firstLineOf = ({ detail }: Ending): string => shortened(detail.split("\n", 1)[0] ?? "", 200);
 
 /** What happens scrolls by. On a terminal, a line for each worker stays below it. */
 export function display(workers: number, terminal: Terminal = process.stderr): Observer & { close(): void } {
@@ -31,8 +27,7 @@ export function display(workers: number, terminal: Terminal = process.stderr): O
     terminal.write(`${linesShown > 0 ? `\x1b[${linesShown}A` : ""}\r\x1b[J${above}\x1b[?7l${lines}\x1b[?7h`);
     linesShown = count;
   }
-  const note = (text: string): void =>
-    draw(`${new Date().toTimeString().slice(0, 8)} ${oneLine(text.replace(/\s*\n\s*/g, " "))}\n`);
+  const note = (text: string): void => draw(`${new Date().toTimeString().slice(0, 8)} ${oneLine(unwrapped(text))}\n`);
   const timer = terminal.isTTY ? setInterval(draw, 1000) : undefined;
 
   return {
@@ -46,7 +41,7 @@ export function display(workers: number, terminal: Terminal = process.stderr): O
     },
     ended(outcome) {
       const continues = outcome.result === "merged" || outcome.result === "waiting";
-      note(`${labelOf(outcome)}: ${outcome.result}${continues ? "" : "."} ${firstLineOf(outcome)}`);
+      note(`${labelOf(outcome)}: ${outcome.result}${continues ? "" : "."} ${firstLineOf(outcome.detail)}`);
     },
     close() {
       clearInterval(timer);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { type Agent, PRESET_NAMES } from "../../runner/agents/presets.js";
 import { MERGE_MODES, type RunOptions } from "../../runner/types.js";
-import type { RepositoryFile } from "../repository-file.js";
+import { REPOSITORY_FILE, type RepositoryFile } from "../repository-file.js";
 import { repositorySettings } from "../repository-settings.js";
 
 const shell = z.string("must be a command, as text").trim().min(1, "must not be empty");
@@ -38,7 +38,7 @@ const given = z
       ticketMinutes: minutes,
       specification: z.string("must be a specification's id"),
       tags: texts,
-      anyRepository: yesOrNo,
+      namedOnly: yesOrNo,
       leaseSeconds: whole(3600),
       pauseSeconds: whole(1800),
     },
@@ -47,6 +47,15 @@ const given = z
   .partial();
 
 export type Given = z.output<typeof given>;
+
+const DEFAULTS = {
+  workers: 1,
+  merge: "pull-request",
+  untilEmpty: false,
+  ticketMinutes: 60,
+  leaseSeconds: 90,
+  pauseSeconds: 60,
+} satisfies Given;
 
 export function optionsInFlags(flags: Record<string, unknown>, agentArgs: string[]): Given {
   const { data, error } = given.safeParse({ ...flags, ...(agentArgs.length > 0 && { agentArgs }) });
@@ -92,24 +101,22 @@ export function runOptions(
   project: { leaseSeconds: number },
 ): RunOptions {
   const inFile = optionsInFile(file);
-  const all = { ...inFile, ...flags };
-  const {
-    workers = 1,
-    merge = "pull-request",
-    untilEmpty = false,
-    ticketMinutes = 60,
-    leaseSeconds = 90,
-    pauseSeconds = 60,
-  } = all;
-  const { setup, test, pullRequest, maxTickets, maxMinutes, specification, tags, anyRepository } = all;
+  const all = { ...DEFAULTS, ...inFile, ...flags };
+  const { agent, agentArgs, command, allowedTests, specification, tags, namedOnly, ...plain } = all;
+  const { repository } = repositorySettings(file);
+  if (namedOnly && repository === undefined)
+    throw new Error(
+      `--named-only needs this repository's name. Write it into ${REPOSITORY_FILE} with specyard init, and push that.`,
+    );
   return {
+    ...plain,
     agent: agentOf(flags, inFile),
-    ...{ workers, setup, test, merge, pullRequest, untilEmpty, maxTickets, maxMinutes, ticketMinutes, pauseSeconds },
-    leaseSeconds: Math.min(leaseSeconds, project.leaseSeconds),
+    leaseSeconds: Math.min(all.leaseSeconds, project.leaseSeconds),
     filter: {
       specificationId: specification,
       tags: tags?.length ? tags : undefined,
-      repository: anyRepository ? undefined : repositorySettings(file).repository,
+      repository,
+      orNoRepository: !namedOnly,
     },
   };
 }

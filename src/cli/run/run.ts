@@ -2,15 +2,16 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Git } from "../../base/git.js";
 import { sha256 } from "../../base/ids.js";
+import { requireRole } from "../../client/require-role.js";
 import { Remote } from "../../runner/git/remote.js";
-import { requireRole } from "../../runner/preflight.js";
 import { runBacklog } from "../../runner/runner.js";
+import { asProject } from "../find-server.js";
 import { EXIT_ERROR, type Outcome } from "../output.js";
-import { asProject } from "../remote/find-server.js";
+import { repositoryFileAt } from "../repository/committed.js";
 import { digestLines } from "./digest.js";
 import { display } from "./display.js";
 import { optionsInFlags, runOptions } from "./options.js";
-import { repositoryFileAt, repositoryReader } from "./reader.js";
+import { repositoryReader } from "./reader.js";
 
 /** Agents, tests and git's hooks all run code that an agent wrote. None may have these, or be led to the user's checkout. */
 const WITHHELD = ["SPECYARD_TOKEN", "SPECYARD_ADMIN_TOKEN", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
@@ -24,17 +25,18 @@ export interface RunFlags extends Record<string, unknown> {
 export async function run(agentArgs: string[], { json, remote: name, folder, ...rest }: RunFlags): Promise<Outcome> {
   if (process.platform === "win32") throw new Error("The runner needs a POSIX shell. On Windows, run it in WSL.");
   const flags = optionsInFlags(rest, agentArgs);
-  const door = asProject();
+  const server = asProject();
   for (const variable of WITHHELD) delete process.env[variable];
   const remote = await Remote.open(await Git.around(), name);
-  const [project, { base }] = await Promise.all([requireRole(door), remote.tips()]);
-  const options = runOptions(flags, await repositoryFileAt(remote, base, remote.label), project.settings);
+  const [project, { base }] = await Promise.all([requireRole(server, "ci", "run"), remote.tips()]);
+  // The default branch's file, never a checkout's: what an agent writes there counts only once it is merged.
+  const options = runOptions(flags, await repositoryFileAt(remote.clone, base, remote.label), project.settings);
 
   const observer = display(options.workers);
   const digest = await runBacklog({
-    ...{ options, door, remote, base, observer },
+    ...{ options, server, remote, base, observer },
     folder: folderFor(remote.clone, project.id, folder),
-    reader: repositoryReader(remote),
+    reader: repositoryReader(remote.clone),
     interrupted: onInterrupt(observer.note),
   }).finally(observer.close);
   if (digest.failed) process.exitCode = EXIT_ERROR;

@@ -9,8 +9,9 @@ import type { ImplementationReport } from "../../domain/reports/implementation.j
 import type { SessionsReport } from "../../domain/reports/sessions.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import { type Outcome, table } from "../output.js";
-import { asProject } from "../remote/find-server.js";
+import { asProject } from "../find-server.js";
+import { needsPersonLines } from "../needs-person.js";
+import { andMore, firstLineOf, labelOf, type Outcome, section, table } from "../output.js";
 
 const OPEN = SPECIFICATION_STATUSES.filter((status) => status !== "completed" && status !== "archived");
 const SPECIFICATION_FIELDS = ["title", "status", "progress", "ticketCount", "completedTicketCount"] as const;
@@ -46,16 +47,20 @@ export async function status(): Promise<Outcome> {
     ticketCount + counts.cancelled === 0
       ? "No tickets yet. Ask an agent to plan a feature, or use specyard ticket create or specyard import."
       : tally(ticketCount, counts),
-    ...section("Needs a person", attention, (each) => [each.kind, short(each.summary, 120), each.url]),
-    ...section("Open specifications", specifications, (each) => [
+    ...needsPersonLines(attention),
+    ...listed("Open specifications", specifications, (each) => [
       each.id,
       each.status,
       `${each.completedTicketCount}/${each.ticketCount}`,
       each.title,
     ]),
-    ...section("Being worked on", active, (each) => [label(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
-    ...section("Holding up the most", blockers, (each) => [label(each), `${each.waiting} waiting`, short(each.reason)]),
-    ...section("Ready next", ready, (each) => [label(each), `${each.priority} priority`, `${each.complexity} size`]),
+    ...listed("Being worked on", active, (each) => [labelOf(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
+    ...listed("Holding up the most", blockers, (each) => [
+      labelOf(each),
+      `${each.waiting} waiting`,
+      firstLineOf(each.reason),
+    ]),
+    ...listed("Ready next", ready, (each) => [labelOf(each), `${each.priority} priority`, `${each.complexity} size`]),
   ];
   return {
     data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready, attention },
@@ -71,18 +76,8 @@ function tally(ticketCount: number, counts: ImplementationReport["counts"]): str
   return `${counted(ticketCount, "ticket")}: ${counts.done} done, ${open}${merging}${cancelled}`;
 }
 
-function section<Item>(heading: string, { items, total }: Page<Item>, cells: (item: Item) => string[]): string[] {
-  if (items.length === 0) return [];
-  const more = total > items.length ? [`  and ${total - items.length} more`] : [];
-  return ["", heading, ...table(items.map(cells), "  "), ...more];
-}
-
-function label({ ticketNumber, title }: Pick<Ticket, "ticketNumber" | "title">): string {
-  return `#${ticketNumber} ${short(title)}`;
-}
-
-function short(text: string, most = 60): string {
-  return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+function listed<Item>(heading: string, { items, total }: Page<Item>, cells: (item: Item) => string[]): string[] {
+  return section(heading, [...table(items.map(cells)), ...andMore(total, items.length)]);
 }
 
 function leaseLeft(expiresAt: string): string {

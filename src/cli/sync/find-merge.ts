@@ -1,6 +1,5 @@
 // Whether a ticket's work is in HEAD, and which commit brought it there.
-import type { Git } from "../../base/git.js";
-import { contains } from "../repository/branches.js";
+import { type Git, unattended } from "../../base/git.js";
 import { trailersIn } from "../repository/trailer.js";
 import { findSameChange } from "./same-change.js";
 
@@ -28,7 +27,7 @@ export async function findMerge(git: Git, submission: Submission): Promise<Found
     const merge = await commitByHash(git, hash);
     if (merge) merges.push(merge);
   }
-  if (work && (await contains(git, "HEAD", work))) return byAncestry(git, work, merges, submission);
+  if (work && (await git.contains("HEAD", work))) return byAncestry(git, work, merges, submission);
 
   const same = work && (await findSameChange(git, work, merges));
   if (same) return { commit: same, by: "change" };
@@ -48,14 +47,11 @@ async function commitByHash(git: Git, hash = ""): Promise<string | undefined> {
 /** A forge deletes a merged branch, and still gives out its commits by their full hash. */
 async function fetchCommit(git: Git, hash: string): Promise<string | undefined> {
   if (!/^[0-9a-f]{40,64}$/i.test(hash)) return undefined;
-  const signal = AbortSignal.timeout(FETCH_SECONDS * 1000);
+  const options = unattended(FETCH_SECONDS);
   await git
-    .attempt(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", hash], {
-      env: { GIT_TERMINAL_PROMPT: "0" },
-      signal,
-    })
+    .attempt(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "origin", hash], options)
     .catch((error) => {
-      if (!signal.aborted) throw error;
+      if (!options.signal.aborted) throw error;
     });
   return commitByHash(git, hash);
 }
@@ -67,7 +63,7 @@ async function isOlderThan(git: Git, commit: string, time: string): Promise<bool
 
 async function byAncestry(git: Git, work: string, merges: string[], submission: Submission): Promise<Found> {
   for (const merge of merges) {
-    if (await contains(git, merge, work)) return { reason: "its commit was merged in an earlier round" };
+    if (await git.contains(merge, work)) return { reason: "its commit was merged in an earlier round" };
   }
   const commit = await arrivalOf(git, work);
   // As when an agent forgets to commit, and gives the commit that it started from.

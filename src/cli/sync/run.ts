@@ -1,21 +1,15 @@
+import { messageOf } from "../../base/errors.js";
 import { Git } from "../../base/git.js";
 import { someOf } from "../../base/text.js";
+import { requireRole } from "../../client/require-role.js";
+import type { Server } from "../../client/server.js";
 import type { Landed } from "../../domain/contracts/direct-upload.js";
 import type { TicketBrief } from "../../domain/tickets/ticket.js";
-import { messageOf, type Outcome } from "../output.js";
+import { asProject } from "../find-server.js";
+import type { Outcome } from "../output.js";
 import { revisionLines } from "../push/run.js";
-import { asProject } from "../remote/find-server.js";
-import type { Server } from "../remote/server.js";
-import {
-  contains,
-  currentBranch,
-  defaultBranch,
-  HOW_TO_UNSHALLOW,
-  headOf,
-  isShallow,
-  tipOf,
-} from "../repository/branches.js";
-import { documentsAt } from "../repository/committed.js";
+import { currentBranch, defaultBranch, HOW_TO_UNSHALLOW, headOf, isShallow, tipOf } from "../repository/branches.js";
+import { documentsAt, requireCommitted } from "../repository/committed.js";
 import { repositoryFileOf } from "../repository/own-file.js";
 import { REPOSITORY_FILE } from "../repository-file.js";
 import { type RepositorySettings, repositorySettings } from "../repository-settings.js";
@@ -34,6 +28,7 @@ const numbers = (tickets: { ticketNumber: number }[]): string =>
 
 export async function sync(flags: { defaultBranch?: string }): Promise<Outcome> {
   const [server, git] = [asProject(), await Git.around()];
+  await requireRole(server, "ci", "sync");
   const settings = repositorySettings(repositoryFileOf(git));
   const head = await headOf(git);
   if (await isShallow(git))
@@ -45,7 +40,7 @@ export async function sync(flags: { defaultBranch?: string }): Promise<Outcome> 
   const { merged, waiting, lines } = await reportMerges(server, git, tickets);
   const tip = target && (await tipOf(git, target));
   // Two pipelines may end out of order, and the older must not put its documents over the newer's.
-  if (tip && tip !== head && (await contains(git, tip, head))) {
+  if (tip && tip !== head && (await git.contains(tip, head))) {
     lines.push(`${target} has moved on since this commit, so the documents are left to a sync there.`);
     return { data: { merged, waiting }, lines };
   }
@@ -63,7 +58,7 @@ async function requireDefaultBranch(git: Git, target: string | undefined, ticket
     if (branch !== undefined && !tickets.some((ticket) => ticket.branch === branch)) return;
   } else {
     const tip = await tipOf(git, target);
-    if (branch === target || (tip && (await contains(git, tip, "HEAD")))) return;
+    if (branch === target || (tip && (await git.contains(tip, "HEAD")))) return;
   }
   throw new Error(
     `sync takes all that is in HEAD for merged, and HEAD is not on ${target ?? "a known default branch"}. ` +
@@ -96,13 +91,13 @@ async function reportMerges(server: Server, git: Git, tickets: MergingTicket[]) 
 async function uploadDocuments(server: Server, head: string, { documents, prefix }: RepositorySettings) {
   if (documents.length === 0) return { lines: [`No ${REPOSITORY_FILE} lists documents, so none was uploaded.`] };
   const committed = documentsAt(head, documents);
-  const absent = documents.filter((path) => !committed.has(path));
-  if (absent.length > 0)
-    throw new Error(`${REPOSITORY_FILE} lists ${someOf(absent)}, which HEAD lacks. Commit it, or correct the list.`);
+  requireCommitted(documents, committed);
   const files = [...committed].map(([path, bytes]) => ({
     path: prefix + path,
     content: Buffer.from(bytes).toString(),
   }));
+  // The gate judges only guarded documents, and no ticket may have named these.
+  for (const path of documents) await server.tool("workspace", { operation: "guard", path: prefix + path });
   const landed = await server.json<Landed>("POST", "/api/v1/workspace/revisions", { files });
   const sent = files.map(({ path }) => path);
   return {

@@ -5,8 +5,8 @@ import { mergeBase } from "../repository/branches.js";
 /** How many of the commits that touch a branch's files are tried, oldest first. */
 const MOST_CANDIDATES = 200;
 
-async function changedFiles(git: Git, from: string, to: string): Promise<string[]> {
-  return (await git.run(["diff-tree", "-r", "-z", "--name-only", from, to])).split("\0").slice(0, -1);
+function changedFiles(git: Git, from: string, to: string): Promise<string[]> {
+  return git.paths(["diff-tree", "-r", "-z", "--name-only", from, to]);
 }
 
 /** Whether merging `work` into `commit` would change nothing. A git before 2.38 cannot tell, and says no. */

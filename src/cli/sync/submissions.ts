@@ -1,7 +1,6 @@
+import type { Server } from "../../client/server.js";
 import type { WorkSession } from "../../domain/tickets/session.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import { listAll } from "../remote/list-all.js";
-import type { Server } from "../remote/server.js";
 import type { Submission } from "./find-merge.js";
 
 const FIELDS = ["id", "ticketNumber", "title", "repository", "branch", "commit", "mergedCommits", "createdAt"] as const;
@@ -10,7 +9,7 @@ export type MergingTicket = Pick<Ticket, (typeof FIELDS)[number]>;
 
 /** Where the ticket or the repository has no name, the commits alone decide. */
 export async function mergingTickets(server: Server, repository: string | undefined): Promise<MergingTicket[]> {
-  const all = await listAll<MergingTicket>(server, { type: "tickets", status: ["merging"], fields: FIELDS });
+  const all = await server.all<MergingTicket>("list", { type: "tickets", status: ["merging"], fields: FIELDS });
   return all.filter(
     (ticket) => !repository || !ticket.repository || ticket.repository.toLowerCase() === repository.toLowerCase(),
   );
@@ -18,7 +17,7 @@ export async function mergingTickets(server: Server, repository: string | undefi
 
 export async function submissionOf(server: Server, ticket: MergingTicket): Promise<Submission> {
   const { id, ticketNumber, commit = "", mergedCommits, createdAt } = ticket;
-  const newestFirst = await listAll<Pick<WorkSession, "status" | "commit" | "createdAt">>(server, {
+  const newestFirst = await server.all<Pick<WorkSession, "status" | "commit" | "createdAt">>("list", {
     type: "work_sessions",
     ticketId: id,
     fields: ["status", "commit", "createdAt"],

@@ -1,7 +1,7 @@
 import { userInfo } from "node:os";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import { type Outcome, table } from "../output.js";
-import { asProject } from "../remote/find-server.js";
+import { asProject } from "../find-server.js";
+import { indented, type Outcome, table } from "../output.js";
 import { argumentsFrom, CREATE_OPTIONS, EDIT_OPTIONS, type Flags } from "./options.js";
 import { readParts } from "./read-parts.js";
 import { forPerson, type Typed } from "./refusals.js";
@@ -45,7 +45,7 @@ export async function split(ticket: string, titles: string[], flags: Flags & { p
   const tickets = flags.parts === undefined ? titles.map((title) => ({ title })) : readParts(flags.parts);
   const data = await send<{ tickets: Ticket[] }>({ operation: "split", ticket }, { tickets }, flags);
   const rows = data.tickets.map(({ ticketNumber, status, title }) => [`#${ticketNumber}`, status, title]);
-  return { data, lines: ["Split into", ...table(rows, "  ")] };
+  return { data, lines: ["Split into", ...indented(table(rows))] };
 }
 
 export async function cancel(ticket: string, reason: string, flags: Flags): Promise<Outcome> {

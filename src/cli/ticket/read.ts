@@ -1,9 +1,8 @@
 import { CLOSED, TICKET_STATUSES } from "../../base/vocabulary.js";
 import type { Entry } from "../../domain/tickets/thread.js";
 import type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
-import { type Outcome, table } from "../output.js";
-import { asProject } from "../remote/find-server.js";
-import { listAll } from "../remote/list-all.js";
+import { asProject } from "../find-server.js";
+import { indented, type Outcome, section, table } from "../output.js";
 import { forPerson } from "./refusals.js";
 
 const OPEN = TICKET_STATUSES.filter((status) => !CLOSED.some((closed) => closed === status));
@@ -11,7 +10,7 @@ const BRIEF_FIELDS = ["ticketNumber", "title", "status"];
 
 export async function list({ status = OPEN }: { status?: string[] }): Promise<Outcome> {
   const request = { type: "tickets", status, fields: [...BRIEF_FIELDS, "priority"] };
-  const tickets = await listAll<TicketBrief & Pick<Ticket, "priority">>(asProject(), request);
+  const tickets = await asProject().all<TicketBrief & Pick<Ticket, "priority">>("list", request);
   const rows = tickets.map((each) => [`#${each.ticketNumber}`, each.status, each.priority, each.title]);
   return { data: { tickets }, lines: rows.length > 0 ? table(rows) : ["No such tickets."] };
 }
@@ -21,14 +20,14 @@ export async function show(reference: string): Promise<Outcome> {
   const ticket = await server
     .tool<Ticket>("get", { type: "ticket", id: reference })
     .catch(forPerson({ operation: "show", ticket: reference }));
-  const thread = await listAll<Entry>(server, { type: "comments", ticketId: ticket.id });
+  const thread = await server.all<Entry>("list", { type: "comments", ticketId: ticket.id });
   const awaited: TicketBrief[] = [];
   for (const id of ticket.dependsOn)
     awaited.push(await server.tool("get", { type: "ticket", id, fields: BRIEF_FIELDS }));
 
   const lines = [
     `#${ticket.ticketNumber} ${ticket.title}`,
-    ...table(factsOf(ticket), "  "),
+    ...indented(table(factsOf(ticket))),
     ...section(
       `Blocked${ticket.questionId ? ` by the question ${ticket.questionId}` : ""}`,
       linesOf(ticket.blockReason),
@@ -68,14 +67,6 @@ function factsOf({ claim, ...ticket }: Ticket): string[][] {
     Tags: ticket.tags.join(", "),
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
-}
-
-function section(heading: string, lines: string[]): string[] {
-  return lines.length === 0 ? [] : ["", heading, ...indented(lines)];
-}
-
-function indented(lines: string[]): string[] {
-  return lines.map((line) => line && `  ${line}`);
 }
 
 function linesOf(text: string | undefined): string[] {

@@ -1,7 +1,8 @@
 // The server's refusals tell a model which tool to call next. These tell a person which command to run.
+
 import { z } from "zod";
 import { CLOSED } from "../../base/vocabulary.js";
-import { CommandError } from "../output.js";
+import { ServerError } from "../../client/server-error.js";
 import type { Options } from "./options.js";
 
 const issues = z.array(z.object({ field: z.string(), problem: z.string() })).catch([]);
@@ -17,11 +18,11 @@ export interface Typed {
 /** For a promise's `catch`. The code and the details stay, for `--json`. */
 export function forPerson(typed: Typed): (error: unknown) => never {
   return (error) => {
-    throw error instanceof CommandError ? new CommandError(reword(error, typed), error.details) : error;
+    throw error instanceof ServerError ? new ServerError(reword(error, typed), error.details) : error;
   };
 }
 
-function reword({ message, details }: CommandError, typed: Typed): string {
+function reword({ message, details }: ServerError, typed: Typed): string {
   const ticket = typed.ticket?.replace(/^#/, "") ?? "<ticket>";
   /** The server's message with the argument that it starts with, if any, named as its option. */
   const withOption = (text: string): string =>

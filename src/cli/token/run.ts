@@ -1,11 +1,12 @@
 import type { Page } from "../../base/page.js";
 import { counted } from "../../base/text.js";
 import type { Role } from "../../base/vocabulary.js";
+import { ServerError } from "../../client/server-error.js";
 import type { Warned } from "../../domain/projects/last-admin.js";
 import type { IssuedToken, TokenInfo } from "../../domain/projects/tokens.js";
-import { CommandError, type Outcome, table } from "../output.js";
+import { asOperator, asProject, hasProjectToken } from "../find-server.js";
+import { type Outcome, table } from "../output.js";
 import { allProjects } from "../project/run.js";
-import { asOperator, asProject, hasProjectToken } from "../remote/find-server.js";
 
 interface Flags {
   project?: string;
@@ -22,9 +23,9 @@ async function askTokens<Result>({ project }: Flags, method: string, path = "", 
 
 /** A shell that starts agents has their write token set, which hides the operator's. */
 function adviseOnRole(error: unknown): never {
-  if (!(error instanceof CommandError && error.details.code === "forbidden")) throw error;
+  if (!(error instanceof ServerError && error.details.code === "forbidden")) throw error;
   const advice = "Put an admin token in SPECYARD_TOKEN, or unset it to act as the operator.";
-  throw new CommandError(`${error.message} ${advice}`, error.details);
+  throw new ServerError(`${error.message} ${advice}`, error.details);
 }
 
 async function onlyProject(): Promise<string> {

@@ -2,10 +2,9 @@ import { pipeline } from "node:stream/promises";
 import { quoted, someOf } from "../../base/text.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import { replaceFile } from "../files.js";
+import { asProject } from "../find-server.js";
 import type { Outcome } from "../output.js";
 import { sizeOf, withProgress } from "../progress.js";
-import { asProject } from "../remote/find-server.js";
-import { listAll } from "../remote/list-all.js";
 import { markdownPage } from "./markdown-page.js";
 
 /** By its id or its title. Without either, the project's only one. */
@@ -30,9 +29,9 @@ function choose(all: Specification[], wanted: string | undefined): Specification
 function pageOf(wanted: string | undefined): Promise<{ specificationId: string; page: string }> {
   const server = asProject();
   return withProgress("Reading the specification", async () => {
-    const specification = choose(await listAll(server, { type: "specifications" }), wanted);
+    const specification = choose(await server.all("list", { type: "specifications" }), wanted);
     const specificationId = specification.id;
-    const all = <Item>(type: string): Promise<Item[]> => listAll(server, { type, specificationId });
+    const all = <Item>(type: string): Promise<Item[]> => server.all("list", { type, specificationId });
     const page = markdownPage({
       specification,
       epics: await all("epics"),

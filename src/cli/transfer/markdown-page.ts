@@ -1,5 +1,6 @@
 // A specification as a Markdown page. It holds no time of its own, so it changes only when the specification does.
 // Users' text is escaped or fenced: it can add no heading, box, link, image or HTML.
+
 import { groupBy } from "../../base/lists.js";
 import { counted } from "../../base/text.js";
 import { code, literal, prose } from "../../diff/format/markdown-text.js";
@@ -7,6 +8,7 @@ import type { Blueprint } from "../../domain/specifications/blueprint.js";
 import type { Epic } from "../../domain/specifications/epic.js";
 import type { Specification } from "../../domain/specifications/specification.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
+import { indented } from "../output.js";
 
 export interface Contents {
   specification: Specification;
@@ -29,8 +31,6 @@ function block(text: string | undefined): string[] {
   const fence = "`".repeat(longest + 1);
   return ["", `${fence}markdown`, ...lines.map((line) => line.replace(/(?!\t)\p{Cc}/gu, "\uFFFD")), fence];
 }
-
-const indented = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 
 function list(label: string, items: string[]): string[] {
   return items.length === 0 ? [] : ["", label, "", ...items];

@@ -4,10 +4,10 @@ import { pipeline } from "node:stream/promises";
 import { counted } from "../../base/text.js";
 import type { RestoredProject } from "../../domain/transfer/restore-project.js";
 import { cannot, replaceFile } from "../files.js";
+import { asOperator, asProject } from "../find-server.js";
 import type { Outcome } from "../output.js";
 import { sizeOf, withProgress } from "../progress.js";
 import { tokenLines } from "../project/run.js";
-import { asOperator, asProject } from "../remote/find-server.js";
 
 const OWNER_ONLY = 0o600;
 

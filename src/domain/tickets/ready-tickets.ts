@@ -24,6 +24,8 @@ export interface ReadyFilter {
   orderBy?: ClaimOrder;
   tags?: string[];
   repository?: string;
+  /** With `repository`: also the tickets that name none. */
+  orNoRepository?: boolean;
 }
 
 interface Values extends Paging {
@@ -31,6 +33,7 @@ interface Values extends Paging {
   tags: string[];
   /** "" for any. */
   repository: string;
+  orNoRepository: boolean;
   /** The names under which the caller may be a ticket's assignee. */
   claimant: string[];
 }
@@ -86,7 +89,7 @@ function inEachOrder<Row>(
         inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,
         IS_READY,
         sql`(cardinality(${tags}) = 0 or ${hasAnyTag(tags)})`,
-        sql`(${repository} = '' or tickets.repository = ${repository})`,
+        sql`(${repository} = '' or coalesce(tickets.repository = ${repository}, (select ${value.orNoRepository}::boolean)))`,
         only?.(value),
       );
       return build(
@@ -98,9 +101,13 @@ function inEachOrder<Row>(
   const statements = new Map(
     Object.entries(ORDERS).map(([name, order]) => [name, [declare(order, false), declare(order, true)]]),
   );
-  return (tx, { specificationId, orderBy = "complexity", tags = [], repository = "" }, paging) => {
+  return (
+    tx,
+    { specificationId, orderBy = "complexity", tags = [], repository = "", orNoRepository = false },
+    paging,
+  ) => {
     const select = present(statements.get(orderBy)?.[specificationId === undefined ? 0 : 1]);
-    return select(tx, { ...paging, specificationId, tags, repository, claimant: namesOf(tx.caller) });
+    return select(tx, { ...paging, specificationId, tags, repository, orNoRepository, claimant: namesOf(tx.caller) });
   };
 }
 

@@ -32,11 +32,16 @@ function groupOf(name: SQL, from: SQL): SQL<Group> {
 }
 
 /** `claimant` is the caller's names, as an array. */
-function surveyQuery(db: Queries, projectId: SQL, claimant: SQL, { specificationId, tags, repository }: ReadyFilter) {
+function surveyQuery(
+  db: Queries,
+  projectId: SQL,
+  claimant: SQL,
+  { specificationId, tags, repository, orNoRepository = false }: ReadyFilter,
+) {
   const matches = and(
     eq(tickets.projectId, projectId),
     eqIfGiven(tickets.specificationId, specificationId),
-    eqIfGiven(tickets.repository, repository),
+    repository === undefined ? undefined : sql`coalesce(${tickets.repository} = ${repository}, ${orNoRepository})`,
     tags && hasAnyTag(textArray(tags)),
   );
   const inScope = and(eq(specifications.projectId, projectId), eqIfGiven(specifications.id, specificationId));

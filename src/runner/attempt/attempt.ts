@@ -3,7 +3,7 @@ import { someOf } from "../../base/text.js";
 import type { WorkSession } from "../../domain/tickets/session.js";
 import type { Claimed } from "../../domain/work/claim-ticket.js";
 import type { Brake } from "../brake.js";
-import { Failure, withOutput } from "../errors.js";
+import { conflictWith, Failure, withOutput } from "../errors.js";
 import { branchFor, commitMessage } from "../git/names.js";
 import { type Submission, submittedBy } from "../landing/submission.js";
 import type { Finished } from "../processes/run-program.js";
@@ -102,9 +102,11 @@ async function judgeAgent(
 
 async function submit(attempt: Attempt, prepared: Prepared, session: WorkSession): Promise<Submission | undefined> {
   const { run, claim, held, place, step } = attempt;
-  const [{ ticket }, { repository, tests }] = [claim, prepared];
+  const { ticket } = claim;
+  const { repository, tests } = prepared;
+  const hasDocuments = concernsDocuments(ticket, repository);
   // Read before the fetch, so that the worktree has all that the workspace had at this revision.
-  const baseRevision = concernsDocuments(ticket, repository) ? await latestRevision(run) : undefined;
+  const baseRevision = hasDocuments ? await latestRevision(run) : undefined;
   const { base } = await run.remote.tips();
   const commit = await catchUp(attempt, base);
   const changed = await place.worktree.changedBetween(base, commit);
@@ -127,8 +129,11 @@ async function submit(attempt: Attempt, prepared: Prepared, session: WorkSession
     await run.backlog.write("complete_work_session", { ...evidence, noChange: true });
     return undefined;
   }
-  await place.worktree.resetTo(commit);
-  await proposeDocuments(run, place.worktree, { ticket, held, repository, changed, baseRevision });
+  if (hasDocuments) {
+    // The tests may have changed files, and the gate must judge what is committed.
+    await place.worktree.resetTo(commit);
+    await proposeDocuments(run, place.worktree, { ticket, held, repository, changed, baseRevision });
+  }
   for (const name of [...tests, submittedBy(run.options.merge)])
     await reportCheck(run, { ticketId: ticket.id, commit, name, passed: true });
   await run.backlog.write("complete_work_session", { ...evidence, branch, commit, awaitMerge: true });
@@ -136,13 +141,15 @@ async function submit(attempt: Attempt, prepared: Prepared, session: WorkSession
 }
 
 /** Merges in what reached the default branch while the agent worked. Gives the commit to submit. */
-async function catchUp({ run, claim, place }: Attempt, base: string): Promise<string> {
+async function catchUp({ run, place }: Attempt, base: string): Promise<string> {
   const { worktree } = place;
   const conflicts = await worktree.catchUp(base);
-  if (conflicts.length > 0) throw new Failure(`The work conflicts with ${run.remote.label} in ${someOf(conflicts)}.`);
+  if (conflicts.length > 0) throw conflictWith(run.remote.label, conflicts);
   const unresolved = await worktree.unresolvedSince(base);
   if (unresolved.length > 0) throw new Failure(`Conflict markers are left in ${someOf(unresolved)}.`);
-  return commitWork(place, claim.ticket);
+  const commit = await worktree.head();
+  place.rememberWork(commit);
+  return commit;
 }
 
 async function verify(

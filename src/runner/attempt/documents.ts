@@ -1,11 +1,13 @@
 // The API documents in a worktree, on their way to the workspace.
+
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { messageOf } from "../../base/errors.js";
 import { latestBy, unique } from "../../base/lists.js";
 import type { FileInfo } from "../../domain/documents/list-files.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
-import { Failure, messageOf } from "../errors.js";
+import { Failure } from "../errors.js";
 import type { Worktree } from "../git/worktree.js";
 import type { DocumentFile, Repository, Run } from "../types.js";
 import type { Held } from "./lease.js";
@@ -16,7 +18,7 @@ function upload({ backlog }: Run, prefix: string, files: DocumentFile[], more = 
 }
 
 export async function latestRevision({ backlog }: Run): Promise<number> {
-  return (await backlog.read<{ revision: number }>("workspace", { operation: "list", limit: 1 })).revision;
+  return (await backlog.tool<{ revision: number }>("workspace", { operation: "list", limit: 1 })).revision;
 }
 
 /** The documents that a ticket is to change, or has a proposal for, by their paths in the repository. */

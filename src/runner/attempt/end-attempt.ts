@@ -1,7 +1,10 @@
 // An attempt that did not reach its completion. The work is pushed first, so whoever takes the ticket next finds it.
+
+import { messageOf } from "../../base/errors.js";
 import { shortened } from "../../base/text.js";
-import { isRefused, isSessionOver } from "../backlog.js";
-import { Failure, messageOf } from "../errors.js";
+import { isRefused } from "../../client/server-error.js";
+import { SESSION_OVER } from "../backlog.js";
+import { Failure } from "../errors.js";
 import { PushRefused } from "../git/remote.js";
 import type { Ending } from "../types.js";
 import { NEEDS_APPROVAL } from "./approvals.js";
@@ -31,13 +34,13 @@ export async function endAttempt(attempt: Attempt, error: unknown): Promise<Endi
     (fault) =>
       `\n\nThe work could not be pushed, and stays in ${place.worktree.folder}. ${shortened(messageOf(fault), 1000)}`,
   );
-  if (isSessionOver(error)) return endedElsewhere(attempt);
+  if (isRefused(error, ...SESSION_OVER)) return endedElsewhere(attempt);
 
   const reason = shortened(error instanceof Failure ? error.message : withoutAdvice(messageOf(error)), MOST_CHARACTERS);
   const send = (how: object, ending: Ending): Promise<Ending> =>
     run.backlog.write("action_work_session", { ...held, ...how }).then(
       () => ending,
-      (refusal) => (isSessionOver(refusal) ? endedElsewhere(attempt) : Promise.reject(refusal)),
+      (refusal) => (isRefused(refusal, ...SESSION_OVER) ? endedElsewhere(attempt) : Promise.reject(refusal)),
     );
   if (isRefused(error, "breaking_change")) {
     brake.release();

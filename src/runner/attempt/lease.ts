@@ -1,5 +1,6 @@
-import { isRefused, isSessionOver } from "../backlog.js";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../../base/errors.js";
+import { isRefused } from "../../client/server-error.js";
+import { SESSION_OVER } from "../backlog.js";
 import { sleep } from "../timing.js";
 import type { Run } from "../types.js";
 
@@ -31,7 +32,7 @@ export function keepLease({ backlog, options, observer, stop }: Run, held: Held)
       try {
         await backlog.post("work-sessions/renew", held);
       } catch (error) {
-        if (isSessionOver(error) || isRefused(error, "unauthorized")) return lost.abort(error);
+        if (isRefused(error, ...SESSION_OVER, "unauthorized")) return lost.abort(error);
         observer.note(`A lease could not be renewed. ${messageOf(error)}`);
       }
     }

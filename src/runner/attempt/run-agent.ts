@@ -41,5 +41,5 @@ export async function probeAgent(
 }
 
 export function sessionOf({ backlog }: Run, { sessionId }: Claimed): Promise<WorkSession> {
-  return backlog.read("get", { type: "work_session", id: sessionId });
+  return backlog.tool("get", { type: "work_session", id: sessionId });
 }

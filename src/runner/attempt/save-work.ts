@@ -7,15 +7,15 @@ import type { Workplace } from "../workplace.js";
 export async function commitWork(place: Workplace, ticket: TicketName): Promise<string> {
   const { worktree, note } = place;
   place.giveBack();
-  await worktree.commitAll(commitMessage(ticket));
+  let commit = await worktree.commitAll(commitMessage(ticket));
   // The agent may have rewritten history. The push must still need no force, and must undo nothing that was merged.
-  if (note.unsaved && !(await worktree.contains(note.unsaved.follows))) {
+  if (note.unsaved && !(await worktree.git.contains(commit, note.unsaved.follows))) {
     await worktree.catchUp(note.unsaved.base);
     await worktree.commitAll(commitMessage(ticket));
     await worktree.follow(note.unsaved.follows);
+    commit = await worktree.head();
   }
-  const commit = await worktree.head();
-  place.remember({ unsaved: note.unsaved && { ...note.unsaved, commit } });
+  place.rememberWork(commit);
   return commit;
 }
 

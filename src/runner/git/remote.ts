@@ -1,12 +1,12 @@
 // The user's clone, as a way to its remote. The runner stores objects and lists its worktrees there. It never moves
-// the clone's branches or touches its files, and never pushes by force.
+// the clone's branches or touches its files, and never overwrites a commit on the remote.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Git, GitError } from "../../base/git.js";
+import { type Git, GitError, unattended } from "../../base/git.js";
 import { oneAtATime, sleep } from "../timing.js";
 
 const TRIES = 4;
-const SLOWEST_TRANSFER_MS = 15 * 60_000;
+const TRANSFER_SECONDS = 15 * 60;
 
 /** `moved`: the branch has commits that ours lacks. */
 export type Pushed = "pushed" | "moved";
@@ -31,7 +31,7 @@ export class Remote {
     if (url.status !== 0) {
       throw new Error(`This clone has no remote ${name}. Add it with git remote add, or name another with --remote.`);
     }
-    const listed = await clone.attempt(["ls-remote", "--symref", "--", name, "HEAD"], overNetwork());
+    const listed = await clone.attempt(["ls-remote", "--symref", "--", name, "HEAD"], unattended(TRANSFER_SECONDS));
     if (listed.status !== 0) throw new Error(`The remote ${name} cannot be read. Git says: ${listed.stderr}`);
     const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed.stdout)?.[1];
     if (!branch) throw new Error(`The remote ${name} has no default branch. Push one, and make it the remote's HEAD.`);
@@ -48,7 +48,7 @@ export class Remote {
   tips(other = this.defaultBranch): Promise<{ base: string; other?: string }> {
     return retrying(async () => {
       const refs = [this.defaultBranch, other].map((branch) => `refs/heads/${branch}`);
-      const listed = await this.clone.run(["ls-remote", "--", this.address, ...refs], overNetwork());
+      const listed = await this.clone.run(["ls-remote", "--", this.address, ...refs], unattended(TRANSFER_SECONDS));
       const lines = listed.split("\n").map((line) => line.split("\t"));
       const [base, tip] = refs.map((ref) => lines.find(([, name]) => name === ref)?.[0]);
       if (!base) throw new Error(`${this.label} no longer exists.`);
@@ -63,7 +63,7 @@ export class Remote {
     await this.exclusively(async () => {
       if (this.fetched.has(commit)) return;
       const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules"];
-      await this.clone.run(["fetch", ...flags, "--", this.address, commit], overNetwork());
+      await this.clone.run(["fetch", ...flags, "--", this.address, commit], unattended(TRANSFER_SECONDS));
       this.fetched.add(commit);
     });
   }
@@ -80,7 +80,7 @@ export class Remote {
       `${commit}:refs/heads/${branch}`,
     ];
     return retrying(async () => {
-      const result = await from.attempt(args, overNetwork());
+      const result = await from.attempt(args, unattended(TRANSFER_SECONDS));
       if (result.status === 0) {
         this.fetched.add(commit);
         return "pushed";
@@ -97,14 +97,9 @@ export class Remote {
   /** Only while it stands at this commit. A branch that stays behind does no harm. */
   async deleteBranch(from: Git, branch: string, commit: string): Promise<void> {
     const ref = `refs/heads/${branch}`;
-    if ((await this.tips(branch)).other !== commit) return;
-    await from.attempt(["push", "--quiet", "--no-verify", "--delete", "--", this.address, ref], overNetwork());
+    const flags = ["--quiet", "--no-verify", "--delete", `--force-with-lease=${ref}:${commit}`];
+    await from.attempt(["push", ...flags, "--", this.address, ref], unattended(TRANSFER_SECONDS));
   }
-}
-
-/** Nobody is there to type a password, or to notice a transfer that hangs. */
-function overNetwork() {
-  return { env: { GIT_TERMINAL_PROMPT: "0" }, signal: AbortSignal.timeout(SLOWEST_TRANSFER_MS) };
 }
 
 /** For a network that falters, and for a lock that another process holds for a moment. */

@@ -6,8 +6,6 @@ import { type Remote, retrying } from "./remote.js";
 
 const CONFLICT_MARKER = "^(<<<<<<<|>>>>>>>) ";
 
-const namesIn = (listed: string): string[] => listed.split("\0").filter(Boolean);
-
 /** A checkout of the runner's own. Its HEAD is detached, so it takes no branch from the user or another runner. */
 export class Worktree {
   readonly git: Git;
@@ -16,14 +14,18 @@ export class Worktree {
     private readonly remote: Remote,
     readonly folder: string,
   ) {
-    this.git = new Git(folder);
+    // Otherwise each commit and merge starts a second git, to see whether the user's clone needs tidying.
+    this.git = new Git(folder, ["maintenance.auto=false"]);
   }
 
   create(commit: string): Promise<void> {
     const { clone, exclusively } = this.remote;
     return retrying(async () => {
       if (existsSync(this.folder)) await this.remove();
-      await exclusively(() => clone.run(["worktree", "add", "--quiet", "--force", "--detach", this.folder, commit]));
+      // The files are written outside the lock, so that a large repository does not make workers queue.
+      const flags = ["--quiet", "--force", "--detach", "--no-checkout"];
+      await exclusively(() => clone.run(["worktree", "add", ...flags, this.folder, commit]));
+      await this.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
     });
   }
 
@@ -36,10 +38,6 @@ export class Worktree {
 
   head(): Promise<string> {
     return this.git.run(["rev-parse", "HEAD"]);
-  }
-
-  async contains(commit: string, head = "HEAD"): Promise<boolean> {
-    return commit === head || this.git.holds(["merge-base", "--is-ancestor", commit, head]);
   }
 
   /** Drops all that is not in the commit, except what git ignores, such as installed packages. */
@@ -56,6 +54,11 @@ export class Worktree {
       await rm(resolve(this.folder, lock), { force: true });
       await this.git.run(["add", "--all"]);
     }
+    return this.commitStaged(message);
+  }
+
+  /** Gives HEAD, which stays where it is if nothing is staged. */
+  async commitStaged(message: string): Promise<string> {
     const args = ["commit", "--quiet", "--no-verify", "--cleanup=whitespace", "--file=-"];
     const result = await this.git.attempt(args, { input: message });
     if (result.status !== 0 && !(await this.git.holds(["diff", "--cached", "--quiet"])))
@@ -64,11 +67,21 @@ export class Worktree {
   }
 
   /** Merges the default branch in. Gives the files in conflict, which are left with their markers. */
-  async catchUp(base: string): Promise<string[]> {
-    const args = ["merge", "--quiet", "--ff", "--no-verify", "--no-edit", "-m", `Merge ${this.remote.label}`, base];
+  catchUp(base: string): Promise<string[]> {
+    return this.merge(["--no-edit", "-m", `Merge ${this.remote.label}`, base]);
+  }
+
+  /** Stages the whole change of `commit` on top of `base`. Gives the files in conflict. */
+  async stageOnto(base: string, commit: string): Promise<string[]> {
+    await this.resetTo(base);
+    return this.merge(["--squash", commit]);
+  }
+
+  private async merge(what: string[]): Promise<string[]> {
+    const args = ["merge", "--quiet", "--ff", "--no-verify", ...what];
     const result = await this.git.attempt(args);
     if (result.status === 0) return [];
-    const conflicts = namesIn(await this.git.run(["diff", "--name-only", "-z", "--diff-filter=U"]));
+    const conflicts = await this.git.paths(["diff", "--name-only", "-z", "--diff-filter=U"]);
     if (conflicts.length === 0) throw new GitError(args, result);
     return conflicts;
   }
@@ -78,23 +91,15 @@ export class Worktree {
     await this.git.run(["merge", "--quiet", "--no-verify", "--strategy=ours", "-m", "Keep the earlier work", earlier]);
   }
 
-  /** One commit on top of `base`, with the files of HEAD. */
-  async squashOnto(base: string, message: string): Promise<string> {
-    await this.git.run(["reset", "--soft", base]);
-    return this.commitAll(message);
-  }
-
-  async changedBetween(from: string, to: string): Promise<string[]> {
-    return namesIn(await this.git.run(["diff", "--name-only", "--no-renames", "-z", from, to, "--"]));
+  changedBetween(from: string, to: string): Promise<string[]> {
+    return this.git.paths(["diff", "--name-only", "--no-renames", "-z", from, to, "--"]);
   }
 
   /** The files to which HEAD adds a conflict marker. */
   async unresolvedSince(base: string): Promise<string[]> {
-    const touched = namesIn(
-      await this.git.run(["diff", "--name-only", "-z", `-G${CONFLICT_MARKER}`, base, "HEAD", "--"]),
-    );
+    const touched = await this.git.paths(["diff", "--name-only", "-z", `-G${CONFLICT_MARKER}`, base, "HEAD", "--"]);
     if (touched.length === 0) return [];
     const { stdout } = await this.git.attempt(["grep", "--files-with-matches", "-z", "-E", CONFLICT_MARKER]);
-    return namesIn(stdout).filter((path) => touched.includes(path));
+    return stdout.split("\0").filter((path) => touched.includes(path));
   }
 }

@@ -1,5 +1,5 @@
 // --merge pull-request. The branch is on the remote already. A forge's webhook or `specyard sync` reports the merge.
-import { isRefused } from "../backlog.js";
+import { ignoring } from "../../client/server-error.js";
 import { withOutput } from "../errors.js";
 import { type Finished, inShell } from "../processes/run-program.js";
 import { reportCheck } from "../testing.js";
@@ -24,10 +24,8 @@ export async function openPullRequest(run: Run, place: Workplace, submission: Su
     return { result: "waiting", detail: `for a pull request from the branch ${branch}: the command ${fault}` };
   }
   if (url !== undefined) {
-    await run.backlog.write("link_pull_request", { ticketId: ticket.id, url }).catch((error) => {
-      // It was sent back or cancelled meanwhile.
-      if (!isRefused(error, "invalid_state")) throw error;
-    });
+    // The ticket may have been sent back or cancelled meanwhile.
+    await run.backlog.write("link_pull_request", { ticketId: ticket.id, url }).catch(ignoring("invalid_state"));
   }
   await reportCheck(run, { ticketId: ticket.id, commit, name: PULL_REQUEST_CHECK, passed: true, url });
   return { result: "waiting", detail: `for the merge of ${url ?? branch}` };

@@ -1,7 +1,9 @@
 // --merge push. Each ticket becomes one commit on the default branch, so every commit there has been tested.
-import { someOf } from "../../base/text.js";
+
+import { messageOf } from "../../base/errors.js";
+import type { Git } from "../../base/git.js";
 import { refreshDocuments } from "../attempt/documents.js";
-import { Failure, Fatal, messageOf } from "../errors.js";
+import { conflictWith, Failure, Fatal } from "../errors.js";
 import { commitMessage, isRunnersBranch, submittedTrailer } from "../git/names.js";
 import { PushRefused } from "../git/remote.js";
 import { describeRun, firstToFail, reportCheck, requireGreen, testsFor } from "../testing.js";
@@ -34,19 +36,25 @@ function mention({ observer }: Run): (error: unknown) => void {
 async function pushAndReport(run: Run, place: Workplace, submission: Submission): Promise<string | undefined> {
   const { backlog, remote, reader } = run;
   const { ticket, commit } = submission;
+  const { git } = place.worktree;
   const report = (merged: string): Promise<unknown> =>
     backlog.write("ticket", { operation: "merged", ticketId: ticket.id, commit: merged });
   for (;;) {
     run.stop.throwIfAborted();
     const { base } = await remote.tips();
-    const earlier = await findMerged(place, base, commit);
+    // The commits that only the submission has, each followed by its parents.
+    const unmerged = await git.run(["rev-list", "--parents", `${base}..${commit}`]);
+    const isOnTop = unmerged === `${commit} ${base}`;
+    // A runner may have pushed the work and died before it said so.
+    const earlier = unmerged === "" ? commit : !isOnTop && (await findSquashed(git, base, commit));
     if (earlier) return report(earlier).then(() => earlier);
 
-    const candidate = await rebaseAndTest(run, place, submission, base);
+    if (isOnTop) await place.worktree.resetTo(commit);
+    const candidate = isOnTop ? commit : await squashAndTest(run, place, submission, base);
     const now = await backlog.ticket(ticket.id);
     if (now.status === "done") return now.mergedCommits.at(-1);
     if (now.status !== "merging" || now.commit !== commit) return undefined;
-    if ((await remote.push(place.worktree.git, candidate, remote.defaultBranch)) === "moved") continue;
+    if ((await remote.push(git, candidate, remote.defaultBranch)) === "moved") continue;
     run.green.add(candidate);
     await report(candidate);
     await refreshDocuments(run, place.worktree, await reader.settingsAt(base)).catch(mention(run));
@@ -54,26 +62,21 @@ async function pushAndReport(run: Run, place: Workplace, submission: Submission)
   }
 }
 
-/** A runner may have pushed the work and died before it said so. */
-async function findMerged({ worktree }: Workplace, base: string, commit: string): Promise<string | undefined> {
-  if (await worktree.contains(commit, base)) return commit;
-  const grep = `--grep=^${submittedTrailer(commit)}$`;
-  return (await worktree.git.run(["rev-list", "--max-count=1", grep, `${commit}..${base}`])) || undefined;
+/** The commit of the default branch that a runner made of this submitted one. Empty where there is none. */
+function findSquashed(git: Git, base: string, commit: string): Promise<string> {
+  return git.run(["rev-list", "--max-count=1", `--grep=^${submittedTrailer(commit)}$`, `${commit}..${base}`]);
 }
 
-async function rebaseAndTest(
+async function squashAndTest(
   run: Run,
   place: Workplace,
   { ticket, commit }: Submission,
   base: string,
 ): Promise<string> {
   const { worktree } = place;
-  await worktree.resetTo(commit);
-  if ((await worktree.git.run(["rev-parse", `${commit}^@`])) === base) return commit;
-
-  const conflicts = await worktree.catchUp(base);
-  if (conflicts.length > 0) throw new Failure(`The work conflicts with ${run.remote.label} in ${someOf(conflicts)}.`);
-  const candidate = await worktree.squashOnto(base, commitMessage(ticket, submittedTrailer(commit)));
+  const conflicts = await worktree.stageOnto(base, commit);
+  if (conflicts.length > 0) throw conflictWith(run.remote.label, conflicts);
+  const candidate = await worktree.commitStaged(commitMessage(ticket, submittedTrailer(commit)));
   if ((await worktree.changedBetween(commit, candidate)).length === 0) return candidate;
 
   const tests = testsFor(run, ticket, await run.reader.settingsAt(base));

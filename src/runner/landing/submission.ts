@@ -1,6 +1,6 @@
 import type { Ticket } from "../../domain/tickets/ticket.js";
 import { isUsableBranch } from "../git/names.js";
-import type { MergeMode, Run, TicketName } from "../types.js";
+import type { MergeMode, Run, RunOptions, TicketName } from "../types.js";
 
 /** A `merging` ticket's work, tested and on the remote. */
 export interface Submission {
@@ -21,6 +21,7 @@ const FIELDS = [
   "ticketNumber",
   "title",
   "tags",
+  "repository",
   "branch",
   "commit",
   "checks",
@@ -29,20 +30,30 @@ const FIELDS = [
   "pullRequests",
 ];
 
+function matches(ticket: Ticket, { tags, repository, orNoRepository }: RunOptions["filter"]): boolean {
+  if (tags && !tags.some((tag) => ticket.tags.includes(tag))) return false;
+  return ticket.repository === undefined ? orNoRepository : (repository ?? ticket.repository) === ticket.repository;
+}
+
 /** What a runner like this one has submitted, and has not yet merged or opened a pull request for. */
 export async function unfinishedSubmissions({
   backlog,
   options,
   remote,
 }: Run): Promise<(Submission & { since: number })[]> {
-  const { tags, ...scope } = options.filter;
+  const { specificationId } = options.filter;
   if (options.merge === "pull-request" && options.pullRequest === undefined) return [];
-  const merging = await backlog.all<Ticket>("list", { type: "tickets", status: ["merging"], fields: FIELDS, ...scope });
+  const merging = await backlog.all<Ticket>("list", {
+    type: "tickets",
+    status: ["merging"],
+    fields: FIELDS,
+    specificationId,
+  });
   return merging.flatMap((ticket) => {
     const { branch, commit, checks, submittedAt = "" } = ticket;
     const has = (name: string): boolean =>
       checks.some((check) => check.name === name && check.commit === commit && check.passed);
-    const isOurs = has(submittedBy(options.merge)) && (!tags || tags.some((tag) => ticket.tags.includes(tag)));
+    const isOurs = has(submittedBy(options.merge)) && matches(ticket, options.filter);
     if (!isOurs || has(PULL_REQUEST_CHECK) || !commit || !isUsableBranch(branch, remote.defaultBranch)) return [];
     return { ticket, branch, commit, since: Date.parse(submittedAt) };
   });

@@ -26,6 +26,7 @@ const tool = defineTool({
       .describe(`Wait for a ticket, up to ${LIMITS.waitSeconds}`),
     leaseSeconds: z.int().min(1).max(3600).optional().describe("A lease shorter than the project's, for this session"),
     ...readyFilter,
+    orNoRepository: z.boolean().optional().describe("With repository: also the tickets that name none"),
   }),
   example: { agent: "worker-1", resume: true, orderBy: "priority", waitSeconds: LIMITS.waitSeconds },
   rest: 'Call list with this ticketId and the type "comments", "work_sessions" or "blueprints", or get_dependency_tree with it.',
@@ -35,5 +36,5 @@ const tool = defineTool({
   },
 });
 
-// A short lease is for a program that renews it on a timer. A model that chose one would lose its ticket.
-export const startWorkSession: Tool<Call> = { ...tool, shortened: { leaseSeconds: false } };
+// Both are for a runner. A model that chose a short lease, which must be renewed on a timer, would lose its ticket.
+export const startWorkSession: Tool<Call> = { ...tool, shortened: { leaseSeconds: false, orNoRepository: false } };

@@ -1,10 +1,11 @@
 // The shape of Backlog.md's folder: a Markdown file with front matter for each task and milestone.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
+import { messageOf } from "../../../base/errors.js";
 import { someOf } from "../../../base/text.js";
-import { messageOf } from "../../output.js";
 import type { Note } from "../backlog.js";
 import { kindOf, readText } from "../input.js";
 import { type Page, parseMarkdown } from "../markdown.js";

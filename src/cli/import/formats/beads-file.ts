@@ -1,9 +1,10 @@
 // The shape of Beads' issues.jsonl: one issue a line.
+
 import { z } from "zod";
+import { messageOf } from "../../../base/errors.js";
 import { latestBy } from "../../../base/lists.js";
 import { counted, someOf } from "../../../base/text.js";
 import { isObject } from "../../../tools/core/repair.js";
-import { messageOf } from "../../output.js";
 import { momentOf, type Note } from "../backlog.js";
 import { noteUnreadFields, readRecord } from "../records.js";
 

@@ -75,6 +75,11 @@ export function documentsBeside(input: Input, linked: string[], others: string[]
   });
 }
 
+/** The prose of tasks.md, where another file is the description. */
+export function notesOf(prose: string | undefined): Document[] {
+  return prose ? [{ title: "Notes in tasks.md", content: prose, linked: false }] : [];
+}
+
 /** Each stage waits for the one before it. Finished and `optional` tasks hold up nothing. */
 export function putInOrder(stages: Item[][], optional = new Set<Item>()): void {
   const spend = dependencyBudget();

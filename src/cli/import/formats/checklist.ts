@@ -5,7 +5,7 @@ import { someOf } from "../../../base/text.js";
 import { type Backlog, hasEnded, holdsBack, type Note, paragraphs } from "../backlog.js";
 import type { Input } from "../input.js";
 import type { Page, Section } from "../markdown.js";
-import { boxesIn, lineOf, noteStrayBoxes, parseMarkdown, plain, textOf } from "../markdown.js";
+import { boxesIn, noteStrayBoxes, parseMarkdown, plain, textOf, withParents } from "../markdown.js";
 import { groupOf, headingOf, identifier, taskOf } from "./boxes.js";
 
 export const FOR_PROSE = "To make tickets of prose, hand it to an agent with the `plan` prompt.";
@@ -21,7 +21,7 @@ export function readChecklist(input: Input, note: Note): Backlog {
   const namesakes = groupBy(sections, ({ title }) => title);
   const groups = sections.map((section) => {
     const boxes = tasksIn(section);
-    const hold = lineOf(section).find(({ title }) => holdsBack(title));
+    const hold = withParents(section).find(({ title }) => holdsBack(title));
     const items = boxes.map((box) => {
       const task = hasBoxes ? taskOf(page, box) : taskOf(page, box, box.text, box.children);
       const held = hold && !hasEnded(task) && { status: { kind: "held" as const, word: hold.title } };

@@ -1,9 +1,10 @@
 // What `gh issue list --json …` prints. It has only the fields that were asked for.
+
 import { z } from "zod";
+import { messageOf } from "../../../base/errors.js";
 import { groupBy, latestBy } from "../../../base/lists.js";
 import { counted, someOf } from "../../../base/text.js";
 import { link } from "../../../domain/tickets/imported-input.js";
-import { messageOf } from "../../output.js";
 import {
   type Backlog,
   hasEnded,
@@ -65,7 +66,7 @@ function placeOf({ url, number }: Issue, index: number): { repository?: string; 
 
 function listIn(content: string): unknown[] {
   try {
-    return z.array(z.unknown(), "it is not a list").parse(JSON.parse(content));
+    return z.array(z.unknown()).parse(JSON.parse(content));
   } catch (error) {
     const reason = error instanceof z.ZodError ? "it is not a list" : messageOf(error);
     throw new Error(`It is not the JSON of gh issue list (${reason}). Make it with: ${COMMAND}.`);

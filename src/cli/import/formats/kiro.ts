@@ -1,11 +1,12 @@
 // A spec of Kiro: tasks.md has "- [ ] 2.1 …" with bullets and "_Requirements: 1.2_", beside requirements.md and design.md.
+
 import { unique } from "../../../base/lists.js";
 import { someOf } from "../../../base/text.js";
 import type { Backlog, Group, Item, Note } from "../backlog.js";
 import { folderNameOf, type Input, neighbourOf } from "../input.js";
 import type { ListItem, Page, Section } from "../markdown.js";
 import { boxesIn, noteStrayBoxes, parseMarkdown, plain, textOf, withDescendants } from "../markdown.js";
-import { documentsBeside, groupOf, identifier, putInOrder, taskOf } from "./boxes.js";
+import { documentsBeside, groupOf, identifier, notesOf, putInOrder, taskOf } from "./boxes.js";
 import { FOR_PROSE, noteOtherBoxes, proseOf } from "./checklist.js";
 import { numbered } from "./openspec.js";
 import { planFiles } from "./planned-files.js";
@@ -110,7 +111,10 @@ export function readKiro(input: Input, note: Note): Backlog {
       if (subtasks.length > 0) {
         const { title, description } = taskOf(page, box, box.text, subtasks);
         groups.push({ title, description, items: subtasks.map((each) => itemOf(each, section, box)) });
-      } else if (single.items.push(itemOf(box, section)) === 1) groups.push(single);
+      } else {
+        if (single.items.length === 0) groups.push(single);
+        single.items.push(itemOf(box, section));
+      }
     }
   }
   if (items.length === 0) throw new Error(`It has no task such as "- [ ] 1. …". ${FOR_PROSE}`);
@@ -126,7 +130,7 @@ export function readKiro(input: Input, note: Note): Backlog {
   noteStrayBoxes(page, note);
 
   const prose = proseOf(page, used);
-  const rest = requirements && prose ? [{ title: "Notes in tasks.md", content: prose, linked: false }] : [];
+  const rest = requirements ? notesOf(prose) : [];
   const documents = [...documentsBeside(input, ["design.md"]), ...rest];
   return { title: folderNameOf(input), description: requirements ?? prose, groups, documents };
 }

@@ -1,11 +1,12 @@
 // A change of OpenSpec: tasks.md has "- [ ] 1.2 …" under numbered headings, beside proposal.md, design.md and specs/.
+
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Backlog, Note } from "../backlog.js";
 import { folderNameOf, type Input, kindOf, neighbourOf } from "../input.js";
 import type { Section } from "../markdown.js";
 import { boxesIn, noteStrayBoxes, parseMarkdown, plain } from "../markdown.js";
-import { documentsBeside, groupOf, identifier, putInOrder, taskOf } from "./boxes.js";
+import { documentsBeside, groupOf, identifier, notesOf, putInOrder, taskOf } from "./boxes.js";
 import { FOR_PROSE, proseOf } from "./checklist.js";
 import { planFiles } from "./planned-files.js";
 
@@ -37,7 +38,7 @@ export function readOpenSpec(input: Input, note: Note): Backlog {
   noteStrayBoxes(page, note);
 
   const [proposal, prose] = [neighbourOf(input, "proposal.md"), proseOf(page, used)];
-  const rest = proposal && prose ? [{ title: "Notes in tasks.md", content: prose, linked: false }] : [];
+  const rest = proposal ? notesOf(prose) : [];
   const documents = [...documentsBeside(input, ["design.md"], specsBeside(input)), ...rest];
   return { title: folderNameOf(input), description: proposal ?? prose, groups, documents };
 }

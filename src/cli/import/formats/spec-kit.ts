@@ -1,9 +1,10 @@
 // spec-kit's tasks.md: "- [ ] T012 [P] [US1] Create the model in src/user.py (depends on T003)", under phases.
+
 import { type Backlog, type Group, type Item, type Note, paragraphs } from "../backlog.js";
 import { folderNameOf, type Input, neighbourOf } from "../input.js";
 import type { ListItem, Page, Section } from "../markdown.js";
-import { boxesIn, lineOf, noteStrayBoxes, parseMarkdown, spanOf, textOf } from "../markdown.js";
-import { documentsBeside, headingOf, identifier, MARKS, putInOrder, stepsOf, taskOf } from "./boxes.js";
+import { boxesIn, noteStrayBoxes, parseMarkdown, spanOf, textOf, withParents } from "../markdown.js";
+import { documentsBeside, headingOf, identifier, MARKS, notesOf, putInOrder, stepsOf, taskOf } from "./boxes.js";
 import { noteOtherBoxes, proseOf } from "./checklist.js";
 import { planFiles } from "./planned-files.js";
 
@@ -66,7 +67,7 @@ function isOwnGroup({ level, title }: Section): boolean {
 }
 
 function phaseOf(section: Section): Section {
-  const line = lineOf(section);
+  const line = withParents(section);
   return line.find(({ title }) => PHASE.test(title)) ?? line.findLast(isOwnGroup) ?? section;
 }
 
@@ -101,7 +102,8 @@ export function readSpecKit(input: Input, note: Note): Backlog {
         description: phase === section ? "" : textOf(page, phase),
         items: [],
       };
-      phases.set(phase, group).get(phase)?.items.push(item);
+      group.items.push(item);
+      phases.set(phase, group);
       phaseByNumber.set(number, phase);
       if (box) taken.push(box);
       used.add(phase).add(section);
@@ -126,7 +128,7 @@ export function readSpecKit(input: Input, note: Note): Backlog {
   noteStrayBoxes(page, note);
 
   const [specification, prose] = [neighbourOf(input, "spec.md"), proseOf(page, used)];
-  const rest = specification && prose ? [{ title: "Notes in tasks.md", content: prose, linked: false }] : [];
+  const rest = specification ? notesOf(prose) : [];
   return {
     title: headingOf(page)?.replace(/^(implementation )?tasks\b[\s:–—-]*/i, "") || folderNameOf(input),
     description: specification ?? prose,

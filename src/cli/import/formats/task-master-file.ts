@@ -1,8 +1,10 @@
 // The shape of Task Master's tasks.json: one list of tasks, or one for each "tag".
+
 import { z } from "zod";
 import { placeName } from "../../../base/json-pointer.js";
-import { problemsOf, wordIssue } from "../../../tools/core/malformed.js";
+import { wordIssue } from "../../../tools/core/malformed.js";
 import { isObject } from "../../../tools/core/repair.js";
+import { inWords } from "../records.js";
 
 const id = z.union([z.number(), z.string().trim().min(1)]).transform(String);
 const prose = z.string().trim().nullish();
@@ -57,11 +59,7 @@ function readList(list: unknown, tag?: string): TaskList {
   const parsed = taskList.safeParse(list, { error: wordIssue });
   if (!parsed.success) {
     const inTag = (field: string): string => placeName(tag === undefined ? [field] : [tag, field]);
-    throw new Error(
-      `${problemsOf(parsed.error)
-        .map(({ field, problem }) => `${inTag(field)} ${problem}`)
-        .join("; ")}.`,
-    );
+    throw new Error(inWords(parsed.error, inTag));
   }
   const { projectName, description } = parsed.data.metadata ?? parsed.data.meta ?? {};
   return {

@@ -3,7 +3,10 @@ import { request as httpsRequest } from "node:https";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
-import { CommandError, messageOf } from "../output.js";
+import { messageOf } from "../base/errors.js";
+import { MAX_PAGE } from "../base/fields.js";
+import type { Page } from "../base/page.js";
+import { ServerError } from "./server-error.js";
 
 /** Well above the server's own limits on a call. */
 const SILENCE_SECONDS = 120;
@@ -22,15 +25,26 @@ export interface Sending {
   patient?: boolean;
 }
 
-/** The REST door. It uses node:http, since fetch gives up after five minutes and keeps a streamed body in memory. */
+/** A client of the REST API. It uses node:http, since fetch gives up after five minutes and keeps a streamed body in memory. */
 export class Server {
   constructor(
     readonly url: string,
-    private readonly credential: Credential,
+    readonly credential: Credential,
   ) {}
 
   tool<Result>(name: string, args: object): Promise<Result> {
     return this.json("POST", `/api/v1/tools/${encodeURIComponent(name)}`, args);
+  }
+
+  /** Every page of a tool that lists. */
+  async all<Item>(tool: string, args: object): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let offset: number | undefined = 0; offset !== undefined; ) {
+      const page: Page<Item> = await this.tool(tool, { ...args, offset, limit: MAX_PAGE });
+      items.push(...page.items);
+      offset = page.nextOffset;
+    }
+    return items;
   }
 
   async json<Result>(method: string, path: string, body?: object): Promise<Result> {
@@ -69,21 +83,21 @@ export class Server {
     if (!answer.success) throw this.stranger(response);
     const { message, ...details } = answer.data.error;
     // The server's own advice on this is for MCP clients.
-    const unknownToken = `${this.url} refused the token in ${this.credential.source}: it is unknown or revoked.`;
-    throw new CommandError(details.code === "unauthorized" ? unknownToken : message, details);
+    const unknownToken = `${this.url} refused the token in ${this.credential.source}: it is unknown, revoked or expired.`;
+    throw new ServerError(details.code === "unauthorized" ? unknownToken : message, details);
   }
 
-  lost(error: unknown): never {
+  private lost(error: unknown): never {
     const [cause] = error instanceof AggregateError ? error.errors : [error];
-    throw new CommandError(
+    throw new ServerError(
       `Cannot reach the server at ${this.url} (${messageOf(cause)}). Check that it runs, and SPECYARD_URL.`,
       { code: "unavailable" },
     );
   }
 
-  stranger({ statusCode, headers }: IncomingMessage): CommandError {
+  stranger({ statusCode, headers }: IncomingMessage): ServerError {
     const redirect = headers.location ? `, a redirect to ${headers.location}` : "";
-    return new CommandError(
+    return new ServerError(
       `${this.url} did not answer as Specyard does (status ${statusCode}${redirect}). Check SPECYARD_URL.`,
       { code: "unavailable" },
     );

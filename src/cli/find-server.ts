@@ -1,8 +1,8 @@
 // Which server a command talks to, and with which token.
 import { join } from "node:path";
-import { type ClientConfig, readClientConfig } from "../../base/config.js";
-import { readNote } from "../../base/data-folder.js";
-import { type Credential, Server } from "./server.js";
+import { type ClientConfig, readClientConfig } from "../base/config.js";
+import { readNote } from "../base/data-folder.js";
+import { type Credential, Server } from "../client/server.js";
 
 const DEFAULT_URL = "http://127.0.0.1:4747";
 
