@@ -7,8 +7,8 @@ import type { StandingApproval } from "../../domain/contracts/standing-approvals
 import { asProject, hasProjectToken } from "../find-server.js";
 import type { Outcome } from "../output.js";
 import { HOW_TO_UNSHALLOW, headOf, isShallow, mergeBase } from "../repository/branches.js";
-import { documentsAt, repositoryFileAt, requireCommitted } from "../repository/committed.js";
-import { repositoryFileOf } from "../repository/own-file.js";
+import { documentsAt, requireCommitted } from "../repository/committed.js";
+import { repositoryFileAt, repositoryFileOf } from "../repository/read-file.js";
 import { REPOSITORY_FILE } from "../repository-file.js";
 import { repositorySettings } from "../repository-settings.js";
 import { approvalsOf } from "./approvals.js";

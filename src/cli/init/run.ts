@@ -4,7 +4,7 @@ import { someOf } from "../../base/text.js";
 import { replaceFile } from "../files.js";
 import type { Outcome } from "../output.js";
 import { currentBranch, defaultBranch } from "../repository/branches.js";
-import { repositoryFileOf } from "../repository/own-file.js";
+import { repositoryFileOf } from "../repository/read-file.js";
 import { parseRepositoryFile, REPOSITORY_FILE } from "../repository-file.js";
 import { repositorySettings } from "../repository-settings.js";
 import { GITLAB_JOBS, githubWorkflow } from "./ci-steps.js";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { LIMITS, MIB } from "../../base/limits.js";
+import { isInside } from "../../base/paths.js";
 import { DocumentError, parseDocument, referencedFiles } from "../../diff/index.js";
 import { MAX_BYTES, tooLarge } from "../../diff/parse/limits.js";
 import { cannot, repositoryTopOf } from "../files.js";
@@ -72,11 +73,6 @@ async function rootOf([first]: Named[]): Promise<string> {
   const workingDirectory = await realpath(".");
   const start = !first ? workingDirectory : first.isFolder ? first.real : dirname(first.real);
   return repositoryTopOf(start) ?? (isInside(workingDirectory, start) ? workingDirectory : start);
-}
-
-function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }
 
 /** A reference never leads out of the root, not through a link either. */

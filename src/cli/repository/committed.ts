@@ -1,17 +1,8 @@
 // What a commit holds, whatever has been edited in the working folder since.
-import type { Git } from "../../base/git.js";
 import { someOf } from "../../base/text.js";
 import { parseDocument, referencedFiles } from "../../diff/index.js";
 import { gitSource } from "../diff/git-source.js";
-import { parseRepositoryFile, REPOSITORY_FILE, type RepositoryFile } from "../repository-file.js";
-
-/** `name` is what errors call the commit. */
-export async function repositoryFileAt(git: Git, commit: string, name: string): Promise<RepositoryFile | undefined> {
-  const input = `${commit}:${REPOSITORY_FILE}\n`;
-  const [, text] =
-    /^\w+ blob \d+\n(.*)$/s.exec(await git.run(["cat-file", "--batch", "--follow-symlinks"], { input })) ?? [];
-  return text === undefined ? undefined : parseRepositoryFile(Buffer.from(text), `${name}:${REPOSITORY_FILE}`);
-}
+import { REPOSITORY_FILE } from "../repository-file.js";
 
 /** Those of the documents that the commit has, and every file that they reference, by path. */
 export function documentsAt(commit: string, documents: readonly string[]): Map<string, Uint8Array> {

@@ -2,8 +2,7 @@ import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Git } from "../../base/git.js";
 import type { Repository, RepositoryReader } from "../../runner/types.js";
-import { collectFiles } from "../push/collect-files.js";
-import { repositoryFileAt } from "../repository/committed.js";
+import { repositoryFileAt } from "../repository/read-file.js";
 import { repositorySettings } from "../repository-settings.js";
 import { optionsInFile } from "./options.js";
 
@@ -17,6 +16,10 @@ export function repositoryReader(clone: Git): RepositoryReader {
   });
   return {
     settingsAt: (commit) => settings.forceFetch(commit),
-    filesOf: async (checkout, document) => (await collectFiles([join(checkout, document)], checkout)).files,
+    async filesOf(checkout, document) {
+      // It brings the diff engine, which a repository without documents need not wait for.
+      const { collectFiles } = await import("../push/collect-files.js");
+      return (await collectFiles([join(checkout, document)], checkout)).files;
+    },
   };
 }

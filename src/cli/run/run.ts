@@ -7,7 +7,7 @@ import { Remote } from "../../runner/git/remote.js";
 import { runBacklog } from "../../runner/runner.js";
 import { asProject } from "../find-server.js";
 import { EXIT_ERROR, type Outcome } from "../output.js";
-import { repositoryFileAt } from "../repository/committed.js";
+import { repositoryFileAt } from "../repository/read-file.js";
 import { digestLines } from "./digest.js";
 import { display } from "./display.js";
 import { optionsInFlags, runOptions } from "./options.js";

@@ -10,7 +10,7 @@ import type { Outcome } from "../output.js";
 import { revisionLines } from "../push/run.js";
 import { currentBranch, defaultBranch, HOW_TO_UNSHALLOW, headOf, isShallow, tipOf } from "../repository/branches.js";
 import { documentsAt, requireCommitted } from "../repository/committed.js";
-import { repositoryFileOf } from "../repository/own-file.js";
+import { repositoryFileOf } from "../repository/read-file.js";
 import { REPOSITORY_FILE } from "../repository-file.js";
 import { type RepositorySettings, repositorySettings } from "../repository-settings.js";
 import { findMerge } from "./find-merge.js";

@@ -8,3 +8,11 @@ export function repositoryFileOf({ folder }: Git): RepositoryFile | undefined {
   const path = join(folder, REPOSITORY_FILE);
   return existsSync(path) ? parseRepositoryFile(readFileSync(path), REPOSITORY_FILE) : undefined;
 }
+
+/** The specyard.yaml that a commit has. `name` is what errors call the commit. */
+export async function repositoryFileAt(git: Git, commit: string, name: string): Promise<RepositoryFile | undefined> {
+  const input = `${commit}:${REPOSITORY_FILE}\n`;
+  const [, text] =
+    /^\w+ blob \d+\n(.*)$/s.exec(await git.run(["cat-file", "--batch", "--follow-symlinks"], { input })) ?? [];
+  return text === undefined ? undefined : parseRepositoryFile(Buffer.from(text), `${name}:${REPOSITORY_FILE}`);
+}
