@@ -141,7 +141,7 @@ describe("edit", () => {
   });
 
   it("keeps two repositories' files apart, and hands a specification's repository down", async () => {
-    const { agent } = await service.newProject();
+    const { agent, asAdmin } = await service.newProject();
     const shared = touching("package.json");
     const { ids, operate } = await readyPlan(agent, [
       ticket("a", shared),
@@ -152,6 +152,10 @@ describe("edit", () => {
     const claim = async (filter = {}) => (await agent.call("start_work_session", filter)).ticket?.id;
     expect([await claim({ repository: "acme/api" }), await claim(), await claim()]).toEqual([ids.a, ids.c, undefined]);
     expect((await agent.call("search", { repository: "acme/api" })).total).toBe(2);
+    expect((await asAdmin("GET", "/api/v1/repositories")).body.items).toEqual([
+      { name: "acme/api", specifications: 1, tickets: 2, open: 2, merging: 0 },
+      { name: "acme/web", specifications: 0, tickets: 1, open: 1, merging: 0 },
+    ]);
   });
 });
 

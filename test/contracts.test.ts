@@ -61,6 +61,9 @@ describe("the contract gate", () => {
     await propose(breaking());
     expect((await agent.refusal("workspace", decline)).code).toBe("forbidden");
     await admin.call("workspace", decline);
+    expect((await admin.call("workspace", { operation: "proposals", ticketId })).items).toMatchObject([
+      { ticket: { id: ticketId }, declined: true, digest: expect.any(String) },
+    ]);
     expect((await complete()).error).toMatchObject({
       code: "breaking_change",
       message: expect.stringContaining(decline.reason),

@@ -36,10 +36,15 @@ describe("a workspace", () => {
   });
 
   it("names the referenced files that it lacks", async () => {
-    const { put } = await project();
+    const { put, workspace } = await project();
     const files = splitPetsApi();
     expect((await put("schemas/pet.json", files["schemas/pet.json"])).missingReferences).toEqual(["schemas/name.json"]);
     expect(await put("openapi.json", files["openapi.json"])).not.toHaveProperty("missingReferences");
+    await put("schemas/name.json", files["schemas/name.json"]);
+    const missingAt = async (revision) =>
+      (await workspace("list", { revision })).result.items.map((file) => file.missingReferences);
+    expect(await missingAt(2)).toEqual([undefined, ["schemas/name.json"]]);
+    expect(await missingAt(3)).toEqual([undefined, undefined, undefined]);
   });
 
   it("returns the very bytes that were sent over HTTP, under any content type", async () => {
@@ -144,6 +149,28 @@ describe("the diff tools", () => {
       expect((await agent.raw("specdiff_format", { result, format: "markdown" })).content[0].text).toMatch(
         /type-changed.*2 of 4/s,
       );
+    }
+  });
+
+  it("keep the changes of one operation, also where it is not among the ten that are listed", async () => {
+    const { agent, put } = await project();
+    const content = { "application/json": { schema: { $ref: "#/components/schemas/Id" } } };
+    const get = { responses: { 200: { description: "An id", content } } };
+    const shared = Object.fromEntries([..."abcdefghijkl"].map((name) => [`/${name}`, { get }]));
+    const api = (type, more) =>
+      JSON.stringify({ openapi: "3.1.0", paths: { ...shared, ...more }, components: { schemas: { Id: { type } } } });
+    await put("api.json", api("string", { "/l/old": { get } }));
+    await put("api.json", api("integer"));
+    for (const sides of [{}, { beforePath: "api.json", afterPath: "api.json" }]) {
+      async function only(onlyOperation) {
+        const args = { ...sides, beforeRevision: 1, onlyOperation };
+        const { summary, changes } = await agent.call("specdiff_compare", args);
+        expect(summary.breaking).toBe(2);
+        return changes.map(({ operations }) => operations[0]).sort();
+      }
+      expect(await only("GET /l")).toEqual(["GET /l"]);
+      expect(await only("get /L")).toEqual(["GET /l", "GET /l/old"]);
+      expect(await only("POST")).toEqual([]);
     }
   });
 

@@ -10,6 +10,7 @@ import {
   reaches,
   type Side,
 } from "../diff/result.js";
+import { reaching, withFirst } from "./operation-filter.js";
 import type { ComparisonPage, PageOptions, ShownChange } from "./types.js";
 
 const OPERATIONS_SHOWN = 10;
@@ -46,9 +47,9 @@ export function showChange(change: Change): ShownChange {
 
 /** `summary` and `passed` count every change, whatever the page. */
 export function comparePage(before: Unparsed, after: Unparsed, options: PageOptions): ComparisonPage {
-  const { failOn, minSeverity, limit, offset, ...engineOptions } = options;
+  const { failOn, minSeverity, onlyOperation, limit, offset, ...engineOptions } = options;
   const wanted = (changes: readonly Change[]): Change[] =>
-    changes.filter(({ severity }) => reaches(severity, minSeverity));
+    reaching(onlyOperation, changes).filter(({ severity }) => reaches(severity, minSeverity));
   const page = (changes: readonly Change[]): Change[] => wanted(changes).slice(offset, offset + limit);
   const { changes, ...result } = compareSides(parseSide("before", before), parseSide("after", after), {
     ...engineOptions,
@@ -61,7 +62,7 @@ export function comparePage(before: Unparsed, after: Unparsed, options: PageOpti
     expiredAccepts: result.expiredAccepts?.slice(0, NAMES_SHOWN),
     passed: passes(result.summary, failOn),
     failOn,
-    changes: page(changes).map(showChange),
+    changes: page(changes).map((change) => showChange(withFirst(onlyOperation, change))),
     nextOffset: offset + limit < wanted(changes).length ? offset + limit : undefined,
   };
 }

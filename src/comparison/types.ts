@@ -5,6 +5,7 @@ export type Source = { text: string } | { path: string; revision?: number; ticke
 export interface PageOptions extends Pick<CompareOptions, "kind" | "direction" | "ignoreRules" | "policy" | "today"> {
   failOn: Severity | "none";
   minSeverity: Severity;
+  onlyOperation?: string;
   limit: number;
   offset: number;
 }

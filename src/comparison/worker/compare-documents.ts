@@ -8,6 +8,7 @@ import { type Change, type CompareOptions, type DiffResult, passes, SEVERITIES }
 import { compareSides, NAMES_SHOWN, showChange } from "../compare-page.js";
 import type { FileIndex } from "../file-index.js";
 import { manifestOf, reachedFrom } from "../file-index.js";
+import { reaching, withFirst } from "../operation-filter.js";
 import type { ComparisonPage, PageOptions } from "../types.js";
 import type { Contents } from "./snapshot.js";
 import { Snapshot } from "./snapshot.js";
@@ -55,14 +56,16 @@ export interface RevisionJob {
 /** One page of the changes to all the documents, most severe first. */
 export function compareRevisions({ contents, documents, part, options, ...job }: RevisionJob): ComparisonPage {
   const [before, after] = [new Snapshot(job.before, contents, "before"), new Snapshot(job.after, contents, "after")];
-  const { failOn, minSeverity, limit, offset, ...engineOptions } = options;
+  const { failOn, minSeverity, onlyOperation, limit, offset, ...engineOptions } = options;
   const inPart = part && new Set([...reachedFrom(job.before, [part]), ...reachedFrom(job.after, [part])]);
   const counts = ({ file }: Change): boolean => !inPart || inPart.has(file ?? "");
   const rank = ({ severity }: Change): number => SEVERITIES.indexOf(severity);
   const isWanted = (change: Change): boolean => counts(change) && rank(change) <= SEVERITIES.indexOf(minSeverity);
   // With one document, its page is the page. With more, any of its changes up to there may end up on it.
   const examples = (changes: readonly Change[]): Change[] =>
-    changes.filter(isWanted).slice(documents.length === 1 ? offset : 0, offset + limit);
+    reaching(onlyOperation, changes)
+      .filter(isWanted)
+      .slice(documents.length === 1 ? offset : 0, offset + limit);
 
   const notCompared: { path: string; reason: string }[] = [];
   const found = documents.flatMap((path) => {
@@ -76,7 +79,9 @@ export function compareRevisions({ contents, documents, part, options, ...job }:
     }
   });
   const all = found.flatMap(({ path, changes }) => changes.map((change) => ({ ...change, document: path })));
-  const wanted = all.filter(isWanted).sort((a, b) => rank(a) - rank(b));
+  const wanted = reaching(onlyOperation, all)
+    .filter(isWanted)
+    .sort((a, b) => rank(a) - rank(b));
   const totals = summarise(all);
   return {
     kind: found.find(({ kind }) => kind)?.kind ?? "openapi",
@@ -89,7 +94,7 @@ export function compareRevisions({ contents, documents, part, options, ...job }:
       unreachedSchemas: unreachedSchemas?.slice(0, NAMES_SHOWN),
     })),
     notCompared: notCompared.length > 0 ? notCompared : undefined,
-    changes: wanted.slice(offset, offset + limit).map(showChange),
+    changes: wanted.slice(offset, offset + limit).map((change) => showChange(withFirst(onlyOperation, change))),
     nextOffset: offset + limit < wanted.length ? offset + limit : undefined,
   };
 }

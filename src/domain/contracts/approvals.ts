@@ -1,6 +1,6 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import { Refusal } from "../../base/errors.js";
-import type { Page, Paging } from "../../base/page.js";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
 import { counted } from "../../base/text.js";
 import { approvals, proposals, tickets } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
@@ -8,6 +8,7 @@ import { recordEvent } from "../core/record-event.js";
 import { lighten, queryPage } from "../core/rows.js";
 import type { Tenant, Writer } from "../core/tenant.js";
 import type { ContractReport } from "../tickets/contract-report.js";
+import { locateTicket } from "../tickets/resolve-tickets.js";
 import { addReviewNote, tell } from "../tickets/thread.js";
 import type { TicketBrief } from "../tickets/ticket.js";
 import { findTicket, labelOf, numberOf, ticketBrief } from "../tickets/ticket.js";
@@ -27,6 +28,7 @@ export interface WaitingProposal {
   /** Pass it to `approve` or `decline`, to decide on exactly these changes. */
   digest: string;
   reports: ContractReport[];
+  declined?: true;
 }
 
 function nothingToDecide(ticket: TicketBrief): Refusal {
@@ -98,23 +100,31 @@ export async function declineProposal(tx: Writer, decision: Decision): Promise<{
   return { ticketId: ticket.id, message: `${summary}. Its holder is told why.` };
 }
 
-/** The proposals that wait for an admin, oldest first. */
-export async function waitingProposals(tenant: Tenant, paging: Paging): Promise<Page<WaitingProposal>> {
+/** The proposals that wait for an admin, oldest first. Or one ticket's, also if it has been decided. */
+export async function waitingProposals(
+  tenant: Tenant,
+  { ticketId, ...paging }: Paging & { ticketId?: string },
+): Promise<Page<WaitingProposal>> {
   await refreshVerdicts(tenant);
   return tenant.read(async (tx) => {
-    const where = and(eq(proposals.projectId, tx.projectId), WAITS_FOR_APPROVAL);
+    const where =
+      ticketId === undefined
+        ? and(eq(proposals.projectId, tx.projectId), WAITS_FOR_APPROVAL)
+        : proposalOf(tx, (await locateTicket(tx, ticketId)).id);
     const order = [asc(proposals.createdAt), asc(proposals.ticketId)];
     const query = tx.db
       .select({
         ticket: { ...ticketBrief, specificationId: tickets.specificationId },
         digest: proposals.digest,
         reports: sql<ContractReport[]>`${proposals.reports}`,
+        declined: proposals.declined,
       })
       .from(proposals)
       .innerJoin(tickets, and(eq(tickets.id, proposals.ticketId), eq(tickets.projectId, proposals.projectId)))
       .where(where)
       .orderBy(...order);
     const source = { table: proposals, where, order, weight: sql`octet_length(reports::text)` };
-    return queryPage(tx, { ...source, query }, await lighten(tx, source, paging));
+    const page = await queryPage(tx, { ...source, query }, await lighten(tx, source, paging));
+    return mapPage(page, (proposal) => ({ ...proposal, declined: proposal.declined || undefined }));
   });
 }

@@ -1,7 +1,6 @@
 import { Refusal } from "../../base/errors.js";
 import { unique } from "../../base/lists.js";
 import { quoted } from "../../base/text.js";
-import type { FileEntry } from "../../comparison/file-index.js";
 import { deletionOf } from "../../comparison/file-index.js";
 import type { Upload } from "../../comparison/worker/tasks.js";
 import type { DirectUpload, Landed } from "../contracts/direct-upload.js";
@@ -14,10 +13,9 @@ import { changedBetween, currentFiles, latestRevision, noSuchFile, requireRevisi
 import { requireRoomForFiles } from "../workspace/revisions.js";
 import type { FileRole } from "./file-roles.js";
 import { rolesIn, surroundingsOf } from "./file-roles.js";
+import { absentAmong, asMissing } from "./missing-files.js";
 import type { ProposalRequest, Proposed } from "./propose.js";
 import { propose } from "./propose.js";
-
-const MISSING_SHOWN = 20;
 
 export interface UploadRequest extends Partial<ProposalRequest> {
   files?: Upload[];
@@ -59,17 +57,12 @@ async function store(tx: Writer, request: Partial<ProposalRequest>, sent: Direct
   const proposed = "ticketId" in result ? await proposedBy(tx, result.ticketId) : [];
   const written = sent.changes.filter(({ hash }) => hash !== null);
   const paths = written.map(({ path }) => path);
-  const missing = await absentAmong(tx, unique(written.flatMap(({ refs }) => refs)), proposed);
+  const missing = await absentAmong(tx, unique(written.flatMap(({ refs }) => refs)), { proposed });
   return {
     ...result,
     files: rolesIn(await surroundingsOf(tx, paths, { proposed }), paths),
-    ...(missing.length > 0 && { missingReferences: missing.slice(0, MISSING_SHOWN) }),
+    ...asMissing(missing),
   };
-}
-
-async function absentAmong(tx: Writer, paths: string[], proposed: FileEntry[] = []): Promise<string[]> {
-  const hashes = new Map([...(await currentFiles(tx, paths)), ...proposed].map(({ path, hash }) => [path, hash]));
-  return paths.filter((path) => !hashes.get(path));
 }
 
 async function storeDirectly(tx: Writer, sent: DirectUpload, baseRevision?: number): Promise<Landed> {

@@ -14,7 +14,11 @@ const proposal = {
 };
 
 // Strict, since a misspelt ticketId would turn a proposal into a direct upload.
-export const uploadQuery = z.strictObject({ ...proposal, baseRevision: queryNumber.optional() });
+export const uploadQuery = z.strictObject({
+  ...proposal,
+  baseRevision: queryNumber.optional(),
+  project: z.string().optional().describe("For a sign-in that reaches several projects"),
+});
 
 export const uploadBody = z.strictObject({
   files: listOf(z.strictObject({ path, content: z.string() }), LIMITS.workspaceFiles).optional(),
@@ -33,11 +37,12 @@ export function readUpload({ bytes, query }: { bytes: Uint8Array; query: z.outpu
   }
   const { data, error } = uploadBody.safeParse(parseJson(bytes), { error: wordIssue });
   if (error) {
-    const problems = problemsOf(error).map(({ field, problem }) => `${field || "The body"} ${problem.slice(0, 200)}`);
+    const issues = problemsOf(error);
+    const problems = issues.map(({ field, problem }) => `${field || "The body"} ${problem.slice(0, 200)}`);
     const code = isOverLimit(error) ? "limit_exceeded" : "invalid_arguments";
-    throw new Refusal(code, `${problems.join("; ")}. See /api/v1/openapi.json.`);
+    throw new Refusal(code, `${problems.join("; ")}. See /api/v1/openapi.json.`, { issues });
   }
-  const { idempotencyKey, ...args } = { ...query, ...data };
+  const { idempotencyKey, project: _, ...args } = { ...query, ...data };
   return {
     args: { ...args, files: args.files?.map(({ path, content }) => ({ path, content: Buffer.from(content) })) },
     idempotencyKey,

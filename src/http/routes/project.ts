@@ -4,6 +4,7 @@ import { eventsAfter } from "../../domain/events/read-events.js";
 import { getProject } from "../../domain/projects/project.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
 import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
+import { listRepositories } from "../../domain/reports/repositories.js";
 import { type App, type Context, tenantOf } from "../context.js";
 import { keyQuery, writeOnce } from "../write-once.js";
 import * as schemas from "./schemas.js";
@@ -22,7 +23,10 @@ const event = z.object({
   createdAt: z.string(),
 });
 
-/** A project's own settings, tokens and event log. */
+const count = z.int();
+const repository = z.object({ name: z.string(), specifications: count, tickets: count, open: count, merging: count });
+
+/** A project's own settings, repositories, tokens and event log. */
 export function projectRoutes(app: App, context: Context): void {
   app.get(
     "/api/v1/project",
@@ -45,6 +49,18 @@ export function projectRoutes(app: App, context: Context): void {
       },
     },
     (request) => writeOnce(context, request, (tx) => configureProject(tx, request.body)),
+  );
+  app.get(
+    "/api/v1/repositories",
+    {
+      config: { access: "read" },
+      schema: {
+        operationId: "listRepositories",
+        summary: "The repositories that specifications and tickets name, and how many of each",
+        response: { 200: schemas.listOfAll(repository) },
+      },
+    },
+    async (request) => schemas.all(await tenantOf(context, request).read(listRepositories)),
   );
   app.get(
     "/api/v1/tokens",

@@ -43,7 +43,7 @@ export function workspaceRoutes(app: App, context: Context): void {
   }
 
   function write(request: FastifyRequest, file: string, query: z.output<typeof uploadQuery>, content?: Buffer) {
-    const { idempotencyKey, ...rest } = query;
+    const { idempotencyKey, project: _, ...rest } = query;
     async function store() {
       const hash = (): string => sha256(JSON.stringify([file, rest, content && sha256(content)]));
       return { ...(await uploadFile(writerOf(request, idempotencyKey, hash), { ...rest, path: file, content })) };

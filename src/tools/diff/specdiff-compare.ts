@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../base/errors.js";
-import { documentText, id, listOf, paging, revision } from "../../base/fields.js";
+import { documentText, id, listOf, paging, revision, title } from "../../base/fields.js";
 import type { Comparer, Source } from "../../comparison/types.js";
 import { SEVERITIES, type Side } from "../../diff/result.js";
 import { rules } from "../../diff/rules/index.js";
@@ -22,6 +22,7 @@ const input = z.object({
   failOn: z.enum([...SEVERITIES, "none"]).default("breaking"),
   ignoreRules: listOf(id, 100).optional(),
   minSeverity: z.enum(SEVERITIES).default("info"),
+  onlyOperation: title.optional(),
   ...paging(50),
 });
 
@@ -45,7 +46,7 @@ export const specdiffCompare = defineTool({
   example: { beforePath: "openapi.yaml", beforeRevision: 1, afterPath: "openapi.yaml" },
   page: "changes",
   run(args, { comparer }: { comparer: Comparer }) {
-    const { kind, direction, failOn, ignoreRules, minSeverity, limit, offset } = args;
+    const { kind, direction, failOn, ignoreRules, minSeverity, onlyOperation, limit, offset } = args;
     const unknown = ignoreRules?.filter((code) => !rules.some((rule) => rule.code === code)) ?? [];
     if (unknown.length > 0) {
       throw new Refusal(
@@ -53,7 +54,7 @@ export const specdiffCompare = defineTool({
         `Unknown rule code in ignoreRules: ${unknown.join(", ")}. Call specdiff_list_rules for the catalogue.`,
       );
     }
-    const options = { kind, direction, failOn, ignoreRules, minSeverity, limit, offset };
+    const options = { kind, direction, failOn, ignoreRules, minSeverity, onlyOperation, limit, offset };
     const given = (...values: unknown[]): boolean => values.some((value) => value !== undefined);
     const namesNoDocument = !given(args.beforePath, args.afterPath, args.before, args.after);
     if (

@@ -68,7 +68,7 @@ export const workspace = defineOperations({
     }),
     proposals: defineAction({
       role: "read",
-      input: z.object(paging()),
+      input: z.object({ ticketId: id.optional(), ...paging() }),
       page: "items",
       run: (args, { tenant }: Call) => waitingProposals(tenant, args),
     }),
