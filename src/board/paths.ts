@@ -9,6 +9,10 @@ export function withQuery(path: string, values: Record<string, string | number |
   return `${path}?${new URLSearchParams(given)}`;
 }
 
-export function comparisonPath(sides: { path: string; from?: number; to?: number; ticket?: number }): string {
+export function comparisonPath(sides: { path?: string; from?: number; to?: number; ticket?: number }): string {
   return withQuery("/workspace/compare", sides);
+}
+
+export function filePath(version: { path: string; revision?: number; ticket?: number; line?: number }): string {
+  return withQuery("/workspace/file", version);
 }

@@ -71,7 +71,7 @@ test("the role decides which actions show", async () => {
     }
     return found;
   }
-  const writing = ["Clear block", "Add ticket", "Ask for changes", "Choose files", "Resolve"];
+  const writing = ["Clear block", "Add ticket", "Ask for changes", "Choose files", "Choose a folder", "Resolve"];
   const deciding = [
     "Approve…",
     "Decline…",

@@ -124,9 +124,11 @@ test("hostile text in every field stays text, loads nothing and breaks no layout
   await expectInert("/tickets/1", "reason summary branch commit");
   await expectInert(`${at}/review`, "summary evidence commit reason");
   await expectInert("/workspace", "admin");
-  const href = await page.getByRole("link", { name: path }).first().getAttribute("href");
+  await page.getByRole("link", { name: path }).first().click();
+  const href = await page.getByRole("link", { name: "Download" }).getAttribute("href");
   expect((await page.request.get(href)).headers()["content-type"]).toContain("text/plain");
-  await page.getByRole("link", { name: path }).nth(1).click();
+  await expectInert(page.url(), "admin");
+  await page.getByRole("link", { name: "Changes in" }).click();
   await shows(page.getByRole("main"), "became-required");
   await expectInert(page.url(), "admin");
   expect(site.requests).toEqual([]);

@@ -1,9 +1,5 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { breaking, compatible, petsApi, splitPetsApi } from "../harness/documents.js";
-import { EVIDENCE, finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
-import { scratchFolder } from "../harness/storage.js";
+import { finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
 import { button, confirm, lacks, pathOf, region, shows, submit, useBoard } from "./browser.js";
 
 const { service, open } = useBoard();
@@ -69,36 +65,6 @@ test("the overview clears a block and releases a claim", async () => {
   await shows(region(page, "Recent activity"), "It is in the vault");
 });
 
-test("an approval covers the changes that the admin saw, and no later ones", async () => {
-  const { agent, admin, tokens } = await service.newProject();
-  await admin.call("workspace", { operation: "put", path: "api.json", content: petsApi() });
-  const { ids } = await readyPlan(agent, [ticket("a", { contracts: [{ path: "api.json", role: "changes" }] })]);
-  await agent.call("start_work_session", { ticketId: ids.a });
-  const propose = (content) =>
-    agent.call("workspace", { operation: "put", path: "api.json", content, ticketId: ids.a });
-  await propose(breaking());
-  const page = await open(tokens.admin, "/tickets/1");
-  await button(page, "Approve…").click();
-
-  await propose(petsApi({ type: "string" }));
-  await shows(region(page, "Contract reports"), "type-changed");
-  const dialog = await submit(page, "Approve", { "Why this is safe": "Nobody reads name" });
-  await shows(dialog.getByRole("alert"), "has changed since");
-  await shows(dialog, "property-removed");
-  expect(await dialog.getByRole("textbox").inputValue()).toBe("Nobody reads name");
-
-  await button(dialog, "Cancel").click();
-  await button(page, "Decline…").click();
-  await confirm(page, "Decline", { "What to do instead": "Keep the object" });
-  await shows(page.getByRole("main"), "admin declined the breaking change: Keep the object");
-  await propose(breaking());
-  await button(page, "Approve…").click();
-  await confirm(page, "Approve", { "Why this is safe": "No client is live" });
-  await agent.call("complete_work_session", { ticketId: ids.a, ...EVIDENCE });
-  await shows(region(page, "Contract reports"), "landed in revision 2");
-  await shows(region(page, "Contract reports"), "No client is live");
-});
-
 test("a review is sent back, then approved and completed", async () => {
   const { agent, tokens } = await service.newProject();
   const { ids, specificationId } = await readyPlan(agent, [ticket("a"), ticket("b")]);
@@ -134,52 +100,4 @@ test("feedback is resolved", async () => {
   await shows(page.getByRole("main"), "No open feedback");
   await page.getByRole("link", { name: "Resolved" }).click();
   await shows(page.getByRole("main"), "Which region?");
-});
-
-/** A drop from the desktop, which only the browser's own protocol can make. It ends on an element not yet hovered. */
-async function drop(page, paths) {
-  const protocol = await page.context().newCDPSession(page);
-  const data = { items: [], files: paths, dragOperationsMask: 1 };
-  const drag = (type, x) => protocol.send("Input.dispatchDragEvent", { type, x, y: 400, data });
-  await drag("dragEnter", 100);
-  await drag("dragOver", 100);
-  await drag("drop", 600);
-}
-
-test("documents are dropped or chosen, and two revisions are compared", async () => {
-  const { tokens } = await service.newProject();
-  const folder = join(await scratchFolder(), "api");
-  await mkdir(join(folder, "schemas"), { recursive: true });
-  for (const [path, content] of Object.entries({ ...splitPetsApi(), "README.md": "# Not: [a document" })) {
-    await writeFile(join(folder, path), `\uFEFF${content}`);
-  }
-  const page = await open(tokens.write, "/workspace");
-  await button(page, "Choose files").waitFor();
-  await drop(page, [folder]);
-  await shows(page.getByRole("dialog"), "Upload 3 files");
-  await confirm(page, "Upload");
-  await shows(region(page, "Documents"), "api/schemas/pet.json");
-
-  const choose = (name, content) =>
-    page
-      .locator("input[type=file]")
-      .setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(content) });
-  await choose("wide.json", Buffer.from("\uFEFF{}", "utf16le"));
-  await shows(page.getByRole("alert"), "wide.json is not UTF-8");
-  await choose("broken.json", '{\n"a": }');
-  await shows((await submit(page, "Upload")).getByRole("alert"), "line 2");
-  await page.keyboard.press("Escape");
-  for (const content of [compatible(), breaking()]) {
-    await choose("openapi (1).json", content);
-    await confirm(page, "Upload", { "Path of openapi (1).json": "api/openapi.json" });
-  }
-
-  await region(page, "History").getByRole("link", { name: "api/openapi.json" }).first().click();
-  await page.getByLabel("From").selectOption("1");
-  expect(pathOf(page)).toBe("/workspace/compare?path=api%2Fopenapi.json&from=1&to=3");
-  const broken = page.getByRole("group").filter({ hasText: "Breaking · 1" });
-  await shows(broken, "GET /pets/{id}");
-  expect(Object.keys(JSON.parse(await broken.locator("pre").innerText()))).toEqual(["id"]);
-  await page.getByLabel("To", { exact: true }).selectOption("2");
-  await shows(page.getByRole("main"), "none breaking");
 });

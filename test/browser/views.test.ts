@@ -134,7 +134,7 @@ test("filters live in the address, and the keyboard reaches them", async () => {
   await region(page, "Documents").waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  expect(pathOf(page)).toBe("/workspace/compare");
+  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=2&to=3");
 });
 
 test("a large specification shows a page of each column, and one epic of its graph", async () => {

@@ -4,78 +4,81 @@ import type { Severity, ShownChange, Summary } from "../api/types.js";
 import { keyed } from "../ui/keyed.js";
 import { Badge, type Tone } from "../ui/marks.js";
 import { figure } from "../words.js";
-import { byOperation, type OperationGroup, SEVERITIES } from "./group-changes.js";
+import { Change } from "./change.js";
+import { byOperation, type OperationGroup } from "./group-changes.js";
+import { type Sides, versionOf } from "./source.js";
 
-const LOOKS: Record<Severity, { title: string; tone: Tone }> = {
-  breaking: { title: "Breaking", tone: "danger" },
-  warning: { title: "Warnings", tone: "warning" },
-  info: { title: "Safe", tone: "success" },
-};
+type Shelf = Severity | "excused";
 
-const ONE_LINE = 100;
+const SHELVES: { shelf: Shelf; title: string; tone: Tone }[] = [
+  { shelf: "breaking", title: "Breaking", tone: "danger" },
+  { shelf: "warning", title: "Warnings", tone: "warning" },
+  { shelf: "excused", title: "Excused by the policy", tone: "accent" },
+  { shelf: "info", title: "Safe", tone: "success" },
+];
 
-function json(value: unknown): string {
-  const compact = JSON.stringify(value);
-  return compact.length <= ONE_LINE ? compact : JSON.stringify(value, null, 2);
+const shelfOf = ({ excusedBy, severity }: ShownChange): Shelf => (excusedBy ? "excused" : severity);
+
+interface Context {
+  sides: Sides;
+  /** For the changes that name none. */
+  document: string;
+  /** Whether changes to several documents stand side by side. */
+  namesDocuments?: boolean;
+  actionFor?(change: ShownChange): ReactNode;
+  onPickOperation?(operation: string): void;
 }
 
-function Change({ change }: { change: ShownChange }): ReactNode {
-  const { message, code, direction, file, path, before, after, example } = change;
-  return (
-    <li className="stack tight">
-      <p>{message}</p>
-      <code className="muted">{[code, direction, `${file ?? ""}${path}`].filter(Boolean).join(" · ")}</code>
-      {before !== undefined && after !== undefined && (
-        <code>
-          <del>{json(before)}</del> → <ins>{json(after)}</ins>
-        </code>
-      )}
-      {example && (
-        <figure className="stack tight">
-          <figcaption>
-            <small>{example.validIn === "before" ? "Valid before, refused now" : "Valid now, unexpected before"}</small>
-          </figcaption>
-          <pre>{json(example.value)}</pre>
-        </figure>
-      )}
-    </li>
-  );
-}
-
-function Operation({ group: { operations, more, changes } }: { group: OperationGroup }): ReactNode {
+function Operation({ group, context }: { group: OperationGroup; context: Context }): ReactNode {
+  const { operations, more, changes } = group;
+  const { sides, document, namesDocuments, actionFor, onPickOperation } = context;
   return (
     <ul className="rows">
-      {operations.length > 0 && (
+      {(operations.length > 0 || namesDocuments) && (
         <li className="row wrap operations">
-          {operations.map((operation) => (
-            <code key={operation}>{operation}</code>
-          ))}
+          {operations.map((operation) =>
+            onPickOperation ? (
+              <button key={operation} type="button" title="Show only this" onClick={() => onPickOperation(operation)}>
+                <code>{operation}</code>
+              </button>
+            ) : (
+              <code key={operation}>{operation}</code>
+            ),
+          )}
           {more > 0 && <small>and {figure(more)} more</small>}
+          {namesDocuments && <small className="actions">{group.document}</small>}
         </li>
       )}
       {keyed(changes).map(([key, change]) => (
-        <Change key={key} change={change} />
+        <Change
+          key={`${key} ${change.fingerprint}`}
+          change={change}
+          version={versionOf(change, document, sides)}
+          action={actionFor?.(change)}
+        />
       ))}
     </ul>
   );
 }
 
-/** `summary` counts every change, also those that are not in `changes`. */
-export function ChangeList({ changes, summary }: { changes: ShownChange[]; summary: Summary }): ReactNode {
-  return SEVERITIES.map((severity) => {
-    const groups = byOperation(changes.filter((change) => change.severity === severity));
-    const { title, tone } = LOOKS[severity];
+/** `summary` also counts the changes that are not in `changes`. To it, an excused change is a safe one. */
+export function ChangeList(props: Context & { changes: ShownChange[]; summary?: Summary }): ReactNode {
+  const { changes, summary, ...context } = props;
+  const excused = changes.filter(({ excusedBy }) => excusedBy).length;
+  const totals = summary && { ...summary, excused, info: summary.info - excused };
+  return SHELVES.map(({ shelf, title, tone }) => {
+    const own = changes.filter((change) => shelfOf(change) === shelf);
     return (
-      groups.length > 0 && (
-        <details key={severity} className="severity" open>
+      own.length > 0 && (
+        <details key={shelf} className="severity" open>
           <summary>
             <Badge tone={tone}>
-              {title} · {figure(summary[severity])}
+              {title} · {figure(totals?.[shelf] ?? own.length)}
             </Badge>
           </summary>
           <div className="stack">
-            {keyed(groups).map(([key, group]) => (
-              <Operation key={key} group={group} />
+            {keyed(byOperation(own)).map(([key, group]) => (
+              <Operation key={key} group={group} context={context} />
             ))}
           </div>
         </details>

@@ -1,11 +1,14 @@
 import { FileCode } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import type { ContractReport } from "../api/types.js";
+import type { ComparisonPage, ContractReport } from "../api/types.js";
+import { LARGEST_PAGE, usePages } from "../api/use-tool.js";
 import { comparisonPath } from "../paths.js";
+import { Failure, Loading, ShowMore } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { counted } from "../words.js";
 import { ChangeList } from "./change-list.js";
+import { compareArguments, type Sides } from "./source.js";
 
 function Standing({ passed, needsApproval, approval }: ContractReport): ReactNode {
   if (needsApproval) return <Badge tone="warning">Needs approval</Badge>;
@@ -13,45 +16,70 @@ function Standing({ passed, needsApproval, approval }: ContractReport): ReactNod
   return passed ? <Badge tone="success">Compatible</Badge> : <Badge tone="danger">Breaks clients</Badge>;
 }
 
-function Report({ ticketNumber, report }: { ticketNumber: number; report: ContractReport }): ReactNode {
-  const { path, approval, comparedWith, landedIn, summary, changes } = report;
-  const after = landedIn === undefined ? { ticket: ticketNumber } : { to: landedIn };
+/** A report holds only its first changes, and a comparison has the rest. A few that the gate adds are in no comparison. */
+function AllChanges({ report, sides }: { report: ContractReport; sides: Sides }): ReactNode {
+  const args = { beforePath: report.path, afterPath: report.path, ...compareArguments(sides) };
+  const comparison = usePages<ComparisonPage>("specdiff_compare", args, { limit: LARGEST_PAGE });
+  const known = new Set(report.changes.map(({ fingerprint }) => fingerprint));
+  const compared = comparison.data?.pages.flatMap(({ changes }) => changes) ?? [];
+  const changes = [...report.changes, ...compared.filter(({ fingerprint }) => !known.has(fingerprint))];
+  return (
+    <>
+      <ChangeList changes={changes} summary={report.summary} document={report.path} sides={sides} />
+      {comparison.isPending && <Loading />}
+      <Failure error={comparison.error} retry={comparison.refetch} />
+      <ShowMore query={comparison} />
+    </>
+  );
+}
+
+interface Props {
+  ticketNumber: number;
+  /** In a dialog, every change is there from the start, and no link leads away from what was typed. */
+  inDialog?: boolean;
+}
+
+function Report({ ticketNumber, inDialog, report }: Props & { report: ContractReport }): ReactNode {
+  const { path, approval, comparedWith: from, landedIn, summary, changes } = report;
+  const [showsAll, setShowsAll] = useState(inDialog);
+  const isCut = summary.total > changes.length;
+  const sides = landedIn === undefined ? { from, to: from, ticket: ticketNumber } : { from, to: landedIn };
+  const when = landedIn === undefined ? `against revision ${from}` : `landed in revision ${landedIn}`;
+  const address = comparisonPath({ path, from, to: landedIn, ticket: sides.ticket });
   return (
     <div className="stack">
       <div className="row wrap">
         <FileCode className="neutral" />
         <strong>{path}</strong>
         <Standing {...report} />
-        <small>{landedIn === undefined ? `against revision ${comparedWith}` : `landed in revision ${landedIn}`}</small>
+        <small>{inDialog ? when : <Link href={address}>{when}</Link>}</small>
       </div>
       {approval && (
-        <p className="muted">
+        <p className="muted verbatim">
           Approved by {approval.by}: {approval.reason}
         </p>
       )}
       {summary.total === 0 && <p className="muted">No changes.</p>}
-      <ChangeList changes={changes} summary={summary} />
-      {summary.total > changes.length && (
-        <Link href={comparisonPath({ path, from: comparedWith, ...after })}>
-          See all {counted(summary.total, "change")}
-        </Link>
+      {isCut && showsAll ? (
+        <AllChanges report={report} sides={sides} />
+      ) : (
+        <ChangeList changes={changes} summary={summary} document={path} sides={sides} />
+      )}
+      {isCut && !showsAll && (
+        <button type="button" className="button quiet show-more" onClick={() => setShowsAll(true)}>
+          Show all {counted(summary.total, "change")}
+        </button>
       )}
     </div>
   );
 }
 
-export function ContractReports({
-  ticketNumber,
-  reports,
-}: {
-  ticketNumber: number;
-  reports: ContractReport[];
-}): ReactNode {
+export function ContractReports({ reports, ...props }: Props & { reports: ContractReport[] }): ReactNode {
   if (reports.length === 0) return null;
   return (
     <div className="sections">
       {reports.map((report) => (
-        <Report key={report.path} ticketNumber={ticketNumber} report={report} />
+        <Report key={`${report.path} ${report.landedIn}`} report={report} {...props} />
       ))}
     </div>
   );

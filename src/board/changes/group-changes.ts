@@ -1,6 +1,7 @@
-import type { Severity, ShownChange } from "../api/types.js";
+import type { ShownChange } from "../api/types.js";
 
 export interface OperationGroup {
+  document?: string;
   /** None for a change to the document as a whole. */
   operations: string[];
   /** How many more the server left out. */
@@ -8,15 +9,13 @@ export interface OperationGroup {
   changes: ShownChange[];
 }
 
-export const SEVERITIES: Severity[] = ["breaking", "warning", "info"];
-
 /** A change in a shared schema stands once, under all the operations that it reaches. */
 export function byOperation(changes: ShownChange[]): OperationGroup[] {
   const groups = new Map<string, OperationGroup>();
   for (const change of changes) {
-    const { operations = [], operationCount = operations.length } = change;
-    const key = JSON.stringify([operations, operationCount]);
-    const group = groups.get(key) ?? { operations, more: operationCount - operations.length, changes: [] };
+    const { document, operations = [], operationCount = operations.length } = change;
+    const key = JSON.stringify([document, operations, operationCount]);
+    const group = groups.get(key) ?? { document, operations, more: operationCount - operations.length, changes: [] };
     group.changes.push(change);
     groups.set(key, group);
   }

@@ -11,9 +11,10 @@ import { SpecificationPage } from "../specification/specification-page.js";
 import { TicketPage } from "../ticket/ticket-page.js";
 import { Loading } from "../ui/loaded.js";
 import { NotFound } from "../ui/page.js";
-import { ComparisonPage } from "../workspace/comparison-page.js";
 
 const WorkspacePage = lazy(() => import("../workspace/workspace-page.js"));
+const FilePage = lazy(() => import("../workspace/file-page.js"));
+const ComparisonPage = lazy(() => import("../workspace/comparison-page.js"));
 
 export function Routes(): ReactNode {
   return (
@@ -30,6 +31,7 @@ export function Routes(): ReactNode {
         <Route path="/activity" component={ActivityPage} />
         <Route path="/feedback" component={FeedbackPage} />
         <Route path="/workspace" component={WorkspacePage} />
+        <Route path="/workspace/file" component={FilePage} />
         <Route path="/workspace/compare" component={ComparisonPage} />
         <Route path="/connect/:client?">{({ client }) => <ConnectPage client={client} />}</Route>
         <Route path="/projects" component={ProjectsPage} />

@@ -1,11 +1,16 @@
-import type { ReactNode } from "react";
-import type { FileInfo, Page as Paged, Revision } from "../api/types.js";
+// The address is completed as the page opens, so that whoever is sent it sees the same comparison later.
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import type { ContractReport, Page as Paged, Revision, TicketWith } from "../api/types.js";
+import { useTool } from "../api/use-tool.js";
+import type { Sides } from "../changes/source.js";
 import { SelectField } from "../ui/fields.js";
-import { Empty, Loaded } from "../ui/loaded.js";
+import { Empty, Loaded, Loading } from "../ui/loaded.js";
 import { Page } from "../ui/page.js";
 import { useQueryString } from "../ui/query-string.js";
+import { wholeNumber } from "./address.js";
 import { Comparison } from "./comparison.js";
-import { useFiles, useHistory } from "./queries.js";
+import { useHistory, useListing } from "./queries.js";
+import { BrokenContract, Proposal } from "./standing.js";
 
 /** Revisions are numbered without gaps, so each can be offered though only the newest have been read. */
 function RevisionOptions({ history: { items, total } }: { history: Paged<Revision> }): ReactNode {
@@ -21,51 +26,111 @@ function RevisionOptions({ history: { items, total } }: { history: Paged<Revisio
   });
 }
 
-function Choice({ files, history }: { files: FileInfo[]; history: Paged<Revision> }): ReactNode {
+function Choice({ sides, history }: { sides: Sides; history: Paged<Revision> }): ReactNode {
   const [get, change] = useQueryString();
-  const [latest] = history.items;
-  if (!latest) return <Empty>There is nothing to compare until a document is uploaded.</Empty>;
-  const path = get("path") ?? latest.paths[0] ?? "";
-  const [ticket, to] = [get("ticket"), Number(get("to") ?? latest.revision)];
-  const from = Number(get("from") ?? Math.max(latest.revision - history.total + 1, to - 1));
-  // A choice writes all of them, so that the address goes on meaning what is on the screen.
-  const choose = (name: string) => (event: { target: { value: string } }) =>
-    change({
-      path,
-      from: String(from),
-      to: String(to),
-      ...(name === "to" && { ticket: "" }),
-      [name]: event.target.value,
-    });
+  const { from, to, ticket } = sides;
+  const path = get("path");
+  const [before, after] = [useListing(from), useListing(to)];
+  const files = [...(before.data?.files ?? []), ...(after.data?.files ?? [])];
+  const documents = files.filter(({ role }) => role === "document").map((file) => file.path);
   return (
     <>
       <div className="field-row">
-        <SelectField label="Document" value={path} onChange={choose("path")}>
-          {[...new Set([...files.map((file) => file.path), path])].map((each) => (
-            <option key={each}>{each}</option>
+        <SelectField label="Document" value={path ?? ""} onChange={(event) => change({ path: event.target.value })}>
+          <option value="">All that changed</option>
+          {[...new Set(path ? [...documents, path] : documents)].map((each) => (
+            <option key={each} value={each}>
+              {each}
+            </option>
           ))}
         </SelectField>
-        <SelectField label="From" value={from} onChange={choose("from")}>
+        <SelectField label="From" value={from} onChange={(event) => change({ from: event.target.value })}>
           <RevisionOptions history={history} />
+          {from === 0 && <option value={0}>The empty workspace</option>}
         </SelectField>
-        <SelectField label="To" value={ticket ? "" : to} onChange={choose("to")}>
+        <SelectField
+          label="To"
+          value={ticket ? "" : to}
+          onChange={(event) => change({ to: event.target.value, ticket: "" })}
+        >
           {ticket && <option value="">The proposal of #{ticket}</option>}
           <RevisionOptions history={history} />
         </SelectField>
       </div>
-      <Comparison path={path} from={from} to={ticket ? { afterTicketId: ticket } : { afterRevision: to }} />
+      {!ticket && <BrokenContract revision={to} />}
+      <Loaded
+        query={before.data ? after : before}
+        missing={<Empty>There is no such revision, or it was pruned.</Empty>}
+      >
+        {() => <Comparison key={`${path} ${from} ${to} ${ticket}`} {...{ sides, path, files }} />}
+      </Loaded>
     </>
   );
 }
 
-export function ComparisonPage(): ReactNode {
-  const [files, history] = [useFiles(), useHistory()];
+/** Writes the sides into the address, and shows them once they stand there. */
+function Pinned({ sides, history }: { sides: Sides; history: Paged<Revision> }): ReactNode {
+  const [get, change] = useQueryString();
+  const { from, to, ticket } = sides;
+  const wanted = { from: String(from), to: ticket ? undefined : String(to), ticket: ticket?.toString() };
+  const isPinned = Object.entries(wanted).every(([name, value]) => get(name) === value);
+  const pin = useEffectEvent(() => change(wanted));
+  useEffect(() => {
+    if (!isPinned) pin();
+  }, [isPinned]);
+  return isPinned ? <Choice sides={sides} history={history} /> : <Loading />;
+}
+
+const TICKET_FIELDS = ["ticketNumber", "title", "contractReports"] as const;
+
+/** A reopened ticket proposes again. An address means the first proposal that had not landed by its revision. */
+function reportMeant(reports: ContractReport[], from = Number.POSITIVE_INFINITY): ContractReport | undefined {
+  const landing = ({ landedIn }: ContractReport): number => landedIn ?? Number.MAX_SAFE_INTEGER;
+  const inOrder = reports.toSorted((a, b) => landing(a) - landing(b));
+  return inOrder.find((report) => landing(report) > from) ?? inOrder.at(-1);
+}
+
+/** A proposal that has landed is a revision, and its address becomes that revision's. */
+function OfTicket({ number, from, history }: { number: number; from?: number; history: Paged<Revision> }): ReactNode {
+  const query = useTool<TicketWith<typeof TICKET_FIELDS>>("get", {
+    type: "ticket",
+    id: `#${number}`,
+    fields: TICKET_FIELDS,
+  });
+  return (
+    <Loaded query={query}>
+      {(ticket) => {
+        const report = reportMeant(ticket.contractReports ?? [], from);
+        if (!report) return <Empty>#{number} has no proposal. It may have been withdrawn.</Empty>;
+        const { comparedWith, landedIn } = report;
+        if (landedIn !== undefined) return <Pinned sides={{ from: comparedWith, to: landedIn }} history={history} />;
+        const base = from ?? comparedWith;
+        return (
+          <>
+            <Proposal ticket={ticket} newerBase={base < comparedWith ? comparedWith : undefined} />
+            <Pinned sides={{ from: base, to: base, ticket: number }} history={history} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Addressed({ history }: { history: Paged<Revision> }): ReactNode {
+  const [get] = useQueryString();
+  const [from, ticket] = [wholeNumber(get("from")), wholeNumber(get("ticket"))];
+  if (ticket) return <OfTicket number={ticket} from={from} history={history} />;
+  if (history.total < 2) return <Empty>There is nothing to compare until there are two revisions.</Empty>;
+  const latest = history.items[0]?.revision ?? 0;
+  const to = wholeNumber(get("to")) || latest;
+  return <Pinned sides={{ from: from || Math.max(latest - history.total + 1, to - 1), to }} history={history} />;
+}
+
+export default function ComparisonPage(): ReactNode {
   return (
     <Page title="Compare" parent={{ title: "Workspace", href: "/workspace" }}>
       <div className="content stack">
-        <Loaded query={history}>
-          {({ pages: [newest] }) => newest && <Choice files={files.data ?? []} history={newest} />}
-        </Loaded>
+        <Loaded query={useHistory()}>{({ pages: [newest] }) => newest && <Addressed history={newest} />}</Loaded>
       </div>
     </Page>
   );

@@ -1,10 +1,10 @@
-import "./drop-zone.css";
 import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useOpenDialog } from "../ui/dialog.js";
 import { Failure } from "../ui/loaded.js";
-import { readDocuments } from "./read-documents.js";
+import { readListing } from "./queries.js";
+import { type Chosen, readDocuments } from "./read-documents.js";
 import { UploadDialog } from "./upload-dialog.js";
 
 /** Without `dragenter`, a browser refuses a drop that comes just as the pointer meets another element. */
@@ -27,36 +27,49 @@ function useWindowDrop(onDrop: (event: DragEvent) => void): boolean {
   return isOver;
 }
 
+function Picker({ label, isFolder, take }: { label: string; isFolder?: boolean; take(event: Event): void }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" className="button" onClick={() => input.current?.click()}>
+        {label}
+      </button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        {...(isFolder && { webkitdirectory: "" })}
+        onChange={(event) => {
+          take(event.nativeEvent);
+          // Or choosing the same file again would be no change.
+          event.target.value = "";
+        }}
+      />
+    </>
+  );
+}
+
 export function DropZone(): ReactNode {
-  const [open, picker] = [useOpenDialog(), useRef<HTMLInputElement>(null)];
+  const open = useOpenDialog();
   const reading = useMutation({
-    mutationFn: (documents: ReturnType<typeof readDocuments>) => documents,
-    onSuccess: (documents) => open(<UploadDialog key={performance.now()} documents={documents} />),
+    mutationFn: (chosen: Promise<Chosen>) => Promise.all([chosen, readListing()]),
+    onSuccess: ([chosen, listing]) => open(<UploadDialog key={performance.now()} {...chosen} listing={listing} />),
   });
   // A drop's files can be reached only while its event lasts, so the reading starts here.
   const take = (event: Event): void => reading.mutate(readDocuments(event));
   const isOver = useWindowDrop(take);
   return (
-    <div className="stack">
-      <div className="drop-zone" data-over={isOver}>
+    <>
+      <div className="drop-zone" data-over={isOver} aria-busy={reading.isPending}>
         <Upload className="neutral" />
-        <p>Drop OpenAPI or JSON Schema files, or a folder</p>
-        <button type="button" className="button" aria-busy={reading.isPending} onClick={() => picker.current?.click()}>
-          Choose files
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={(event) => {
-            take(event.nativeEvent);
-            // Or choosing the same file again would be no change.
-            event.target.value = "";
-          }}
-        />
+        <p className="grow">Drop an OpenAPI or JSON Schema file, or the folder of one that references others.</p>
+        <div className="row">
+          <Picker label="Choose files" take={take} />
+          <Picker label="Choose a folder" isFolder take={take} />
+        </div>
       </div>
       <Failure error={reading.error} />
-    </div>
+    </>
   );
 }

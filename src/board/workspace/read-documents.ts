@@ -6,11 +6,22 @@ export interface Document {
   size: number;
 }
 
+export interface Chosen {
+  documents: Document[];
+  /** How many of a folder's files were not taken. */
+  leftOut: number;
+}
+
 /** The server's limit on one upload. Checked here too, so that a huge drop is never read into memory. */
 const MOST_MEBIBYTES = 64;
 const LOOKS_LIKE_A_DOCUMENT = /\.(json|ya?ml)$/i;
+const IN_A_TOOLS_FOLDER = /\/(node_modules|\.[^/]+)\//;
 
 const pathOf = (file: FileWithPath): string => (file.relativePath ?? file.name).replace(/^\.?\//, "");
+
+function isTaken(path: string): boolean {
+  return !path.includes("/") || (LOOKS_LIKE_A_DOCUMENT.test(path) && !IN_A_TOOLS_FOLDER.test(path));
+}
 
 async function read(file: FileWithPath): Promise<Document> {
   const [path, bytes] = [pathOf(file), await file.arrayBuffer()];
@@ -21,14 +32,14 @@ async function read(file: FileWithPath): Promise<Document> {
   }
 }
 
-/** The files of a drop or a file picker. Of a folder's files, only the JSON and YAML ones are taken. */
-export async function readDocuments(event: Event): Promise<Document[]> {
-  const files = (await fromEvent(event))
-    .filter((item) => item instanceof File)
-    .filter((file) => !pathOf(file).includes("/") || LOOKS_LIKE_A_DOCUMENT.test(file.name));
+/** The files of a drop or a picker. Of a folder's, only the JSON and YAML ones, outside hidden folders and packages. */
+export async function readDocuments(event: Event): Promise<Chosen> {
+  const all = (await fromEvent(event)).filter((item) => item instanceof File);
+  const files = all.filter((file) => isTaken(pathOf(file)));
   if (files.length === 0) throw new Error("There is no JSON or YAML file in that.");
   if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEBIBYTES * 2 ** 20) {
     throw new Error(`One upload holds at most ${MOST_MEBIBYTES} MiB. Send fewer files at once.`);
   }
-  return Promise.all(files.map(read));
+  const documents = await Promise.all(files.map(read));
+  return { documents: documents.sort((a, b) => a.path.localeCompare(b.path)), leftOut: all.length - files.length };
 }
