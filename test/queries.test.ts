@@ -163,6 +163,20 @@ describe("the graph", () => {
     expect(lines.filter((line) => line.includes("-->"))).toHaveLength(4);
     for (const line of lines.slice(1)) expect(line).toMatch(/^ {2}t\d+( --> t\d+|\["[^"<>%[\]]*"\])$/);
   });
+
+  it("gives one epic's tree, with the tickets next to it marked as from elsewhere", async () => {
+    const { agent } = await service.newProject();
+    const { specificationId, epicId, ids, operate } = await readyPlan(agent, [ticket("a"), ticket("apart")]);
+    const tickets = [ticket("b", { dependsOn: [ids.a] }), ticket("c", { dependsOn: ["b"], notBefore: "2099-01-01" })];
+    const { epicIds } = await operate("import_plan", { epics: [{ title: "Later", description: "Later", tickets }] });
+    const tree = async (id) => (await agent.call("get_dependency_tree", { specificationId, epicId: id })).tickets;
+    expect((await tree(epicIds[0])).map((each) => [each.title, each.epicId, each.notBefore])).toEqual([
+      ["Ticket a", epicId, undefined],
+      ["Ticket b", undefined, undefined],
+      ["Ticket c", undefined, "2099-01-01T00:00:00.000Z"],
+    ]);
+    expect((await tree(epicId)).map(({ title }) => title).sort()).toEqual(["Ticket a", "Ticket apart", "Ticket b"]);
+  });
 });
 
 describe("reports", () => {

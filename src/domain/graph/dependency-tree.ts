@@ -6,6 +6,7 @@ import { LIMITS } from "../../base/limits.js";
 import { type Paging, slicePage } from "../../base/page.js";
 import { tickets } from "../../db/schema/index.js";
 import type { Reader } from "../core/tenant.js";
+import { getEpic } from "../specifications/epic.js";
 import { getSpecification } from "../specifications/specification.js";
 import { findTicket } from "../tickets/ticket.js";
 import { dependentIds, ticketsAmong } from "../tickets/tickets-among.js";
@@ -17,6 +18,9 @@ import { edgesAt, edgesOfSpecification } from "./load-graph.js";
 export interface TreeTicket extends GraphTicket {
   dependsOn: string[];
   blocks: string[];
+  /** Set for a ticket of another epic than the one asked for. */
+  epicId?: string;
+  notBefore?: string;
 }
 
 export interface DependencyTree {
@@ -30,6 +34,7 @@ export interface DependencyTree {
 
 export interface TreeRequest extends Paging {
   specificationId: string;
+  epicId?: string;
   ticketId?: string;
   depth?: number;
 }
@@ -41,15 +46,21 @@ export interface LoadedTree {
 }
 
 export async function dependencyTree(tx: Reader, request: TreeRequest): Promise<LoadedTree> {
-  const { specificationId, ticketId, depth = Number.POSITIVE_INFINITY } = request;
+  const { specificationId, epicId, ticketId, depth = Number.POSITIVE_INFINITY } = request;
   await getSpecification(tx, specificationId);
+  if (epicId !== undefined) await getEpic(tx, epicId, specificationId);
   const centre = ticketId === undefined ? undefined : (await findTicket(tx, ticketId, specificationId)).id;
-  const { numberOf, graph } = await withNeighbours(tx, specificationId);
+  const { nodes, graph } = await withNeighbours(tx, specificationId);
   await giveWay();
   const dependents = reversed(graph);
+  const around = (ids: string[], steps: number): Set<string> =>
+    new Set([...within(graph, ids, steps), ...within(dependents, ids, steps)]);
+  const ofEpic = [...nodes.values()].filter((node) => node.epicId === epicId).map(({ id }) => id);
   const chosen = centre
-    ? new Set([...within(graph, [centre], depth), ...within(dependents, [centre], depth)])
-    : within(dependents, rootsOf(graph, new Set(graph.keys())), depth);
+    ? around([centre], depth)
+    : epicId
+      ? around(ofEpic, request.depth ?? 1)
+      : within(dependents, rootsOf(graph, new Set(graph.keys())), depth);
   await giveWay();
 
   const order = topologicalOrder(graph).filter((id) => chosen.has(id));
@@ -57,29 +68,38 @@ export async function dependencyTree(tx: Reader, request: TreeRequest): Promise<
   const shown = await briefsFrom(tx, specificationId, items);
   const tickets = items.map((id) => {
     const [dependsOn, blocks] = [graph.get(id) ?? [], dependents.get(id) ?? []];
-    return { ...shown(id), dependsOn: [...dependsOn], blocks: [...blocks] };
+    const { epicId: own, notBefore } = present(nodes.get(id));
+    const more = { ...(epicId && own !== epicId && { epicId: own }), ...(notBefore && { notBefore }) };
+    return { ...shown(id), ...more, dependsOn: [...dependsOn], blocks: [...blocks] };
   });
-  const numbers = new Map(order.map((id) => [id, present(numberOf.get(id))]));
+  const numbers = new Map(order.map((id) => [id, present(nodes.get(id)).number]));
   return { tree: { tickets, roots: rootsOf(graph, chosen), total, nextOffset }, numbers };
 }
 
+interface Node {
+  id: string;
+  number: number;
+  epicId: string;
+  notBefore: string | null;
+}
+
 /** A specification's tickets, with those of others that they wait for or hold up directly. */
-async function withNeighbours(tx: Reader, id: string): Promise<{ numberOf: Map<string, number>; graph: Graph }> {
+async function withNeighbours(tx: Reader, id: string): Promise<{ nodes: Map<string, Node>; graph: Graph }> {
   const own = sql`select id as ticket_id from tickets where project_id = ${tx.projectId} and specification_id = ${id}`;
   const from = (edges: SQL): SQL => sql`select ticket_id from (${own}) own(id), lateral (${edges} offset 0) edge`;
   const outsideDependents = from(sql`${dependentIds(tx.projectId, sql`own.id`)} and specification_id <> ${id}`);
   const upstream = sql`select depends_on_id from dependencies where project_id = ${tx.projectId} and specification_id = ${id}`;
   const [rows, ownEdges, outsideEdges] = await Promise.all([
     tx.db
-      .select({ id: tickets.id, number: tickets.ticketNumber })
+      .select({ id: tickets.id, number: tickets.ticketNumber, epicId: tickets.epicId, notBefore: tickets.notBefore })
       .from(ticketsAmong(tx.projectId, sql`${own} union ${upstream} union ${outsideDependents}`))
       .orderBy(asc(tickets.ticketNumber))
       .limit(LIMITS.dependenciesFollowed),
     edgesOfSpecification(tx, id),
     edgesAt(tx, sql`select distinct * from (${outsideDependents}) outside`, "upstream"),
   ]);
-  const numberOf = new Map(rows.map((row) => [row.id, row.number]));
-  return { numberOf, graph: graphOf(numberOf.keys(), [...ownEdges, ...outsideEdges]) };
+  const nodes = new Map(rows.map((row) => [row.id, row]));
+  return { nodes, graph: graphOf(nodes.keys(), [...ownEdges, ...outsideEdges]) };
 }
 
 function rootsOf(graph: Graph, chosen: ReadonlySet<string>): string[] {

@@ -16,6 +16,7 @@ export const getDependencyTree = defineTool({
   role: "read",
   input: z.object({
     specificationId: id,
+    epicId: id.optional().describe("Only its tickets and their neighbours"),
     ticketId: id.optional(),
     depth: wholeNumber.optional(),
     format: z.enum(["json", "text", "mermaid"]).default("json"),
