@@ -180,3 +180,11 @@ it("lets only the people and domains that the operator names create projects", a
   expect(await projectsOf(boards[0])).toMatchObject([{ name: "New", role: "admin" }]);
   expect((await service.http(undefined, "POST", "/api/v1/account/projects", { name: "New" })).status).toBe(401);
 });
+
+it("makes one project of requests that carry the same idempotency key", async () => {
+  const board = await signIn("twice@founders.example");
+  const create = () => board("POST", "/api/v1/account/projects?idempotencyKey=0123456789abcdef", { name: "Once" });
+  const [first, second] = await Promise.all([create(), create()]);
+  expect([first.status, second.body]).toEqual([201, first.body]);
+  expect(await projectsOf(board)).toMatchObject([{ name: "Once" }]);
+});

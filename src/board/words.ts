@@ -35,6 +35,9 @@ export const SPECIFICATION_STATUSES: Record<SpecificationStatus, string> = {
   archived: "Archived",
 };
 
+/** A name from the API, such as `leaseSeconds` or `in_review`, as words. */
+export const spaced = (name: string): string => name.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+
 export const figure = (count: number): string => count.toLocaleString("en");
 
 export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -104,7 +104,10 @@ export function authenticate(
     if (!roleAllows(caller.role, access)) {
       const { kind, name } = caller.principal;
       const [needed, holder] = kind === "person" ? ["", name] : ["a token with ", "this one"];
-      throw new Refusal("forbidden", `This needs ${needed}the role ${access}, and ${holder} has ${caller.role}.`);
+      throw new Refusal("forbidden", `This needs ${needed}the role ${access}, and ${holder} has ${caller.role}.`, {
+        role: caller.role,
+        needed: access,
+      });
     }
     request.caller = caller;
   };

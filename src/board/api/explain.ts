@@ -1,5 +1,6 @@
 // The server's refusals tell a model which tool to call next. These tell a person what is wrong, and where.
-import { ApiError, type Details } from "./request.js";
+import { spaced } from "../words.js";
+import { ApiError, type Details } from "./api-error.js";
 import type { ErrorCode } from "./types.js";
 
 export interface Problem {
@@ -35,8 +36,6 @@ const DEPENDENCY_FIELDS = ["dependsOn", "addDependsOn"];
 const FOR_A_MODEL =
   /\w\(\{|(^|\s)[a-z]+(_[a-z]+)+\b(?![./])|(^|\s)[a-z]+[A-Z]\w+\b(?![./]\w)|\/api\/v1|\bdigest\b|^(Send|Call|Repeat|Make the same call)\b|\bthe (user|operation|ticket tool)\b/;
 
-const spaced = (name: string): string => name.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
-
 /** For a refusal that has no details: what its message says, without the advice that only a model can follow. */
 function withoutAdvice(message: string): string {
   const [cause = "", ...rest] = message.split(/(?<=\.) (?=[A-Za-z#])/);
@@ -68,8 +67,7 @@ const WORDS: Partial<Record<ErrorCode, (details: Details, message: string) => Pr
   already_claimed: ({ holder }) => ({ text: `${holder} holds this ticket, so only they or an admin can change it.` }),
   session_superseded: () => ({ text: "That claim has ended meanwhile, so nothing was changed." }),
   cycle: (_, message) => ({ text: withoutAdvice(message).replaceAll("->", "→"), fields: DEPENDENCY_FIELDS }),
-  conflict: ({ digest, ticketId }, message) =>
-    digest || ticketId || FOR_A_MODEL.test(message) ? { text: CHANGED } : undefined,
+  conflict: ({ digest, ticketId }) => (digest || ticketId ? { text: CHANGED } : undefined),
   invalid_state: ({ specificationId, status }, message) => {
     if (specificationId && status) return { text: `That cannot be done while the specification is ${spaced(status)}.` };
     const [, cancelled] = /(#\d+) is cancelled, so nothing can wait/.exec(message) ?? [];

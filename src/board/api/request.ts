@@ -1,38 +1,9 @@
+import { ApiError } from "./api-error.js";
 import { setClockBy } from "./clock.js";
 import { keyFor } from "./idempotency.js";
 import { apiUrl } from "./project.js";
-import type { ErrorCode } from "./types.js";
 
-/** What a refusal may say beside its message. */
-export interface Details {
-  code?: ErrorCode;
-  issues?: { field: string; problem: string }[];
-  findings?: { check: string; message: string }[];
-  kind?: string;
-  id?: string;
-  status?: string;
-  specificationId?: string;
-  holder?: string;
-  needed?: string;
-  requestId?: string;
-  retryAfterSeconds?: number;
-  [other: string]: unknown;
-}
-
-/** The server's refusal. Its message is for a model: `explain` words it for a person. Status 0: no answer came. */
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly details: Details = {},
-  ) {
-    super(message);
-  }
-
-  get code(): ErrorCode | undefined {
-    return this.details.code;
-  }
-}
+export { ApiError };
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;
@@ -60,7 +31,12 @@ function unreachable(): never {
   throw new ApiError(0, "The server cannot be reached. Check your connection and try again.");
 }
 
-async function send(method: string, path: string, { body, token, signal, project }: Options): Promise<Response> {
+let sent = 0;
+
+export const requestsSent = (): number => sent;
+
+export async function send(method: string, path: string, { body, token, signal, project }: Options): Promise<Response> {
+  sent++;
   const response = await fetch(apiUrl(path, project), {
     method,
     signal,
