@@ -1,18 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished } from "vitest";
 import { useService } from "../harness/service.js";
-
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-
-export function findChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
-  if (!found) throw new Error("The browser tests need Chromium. Install it, or set CHROMIUM_PATH.");
-  return found;
-}
+import { findChromium } from "./find-chromium.js";
 
 /** Script errors, policy violations, alerts and requests to another origin, as they happen. */
 function watch(page, origin) {
@@ -110,3 +100,24 @@ export const overflows = (page) =>
   page.evaluate(() =>
     [...document.querySelectorAll("html, main, dialog")].some((box) => box.scrollWidth > box.clientWidth),
   );
+
+/** The paths of the page's API requests from now on, as they are made. */
+export function recordRequests(page) {
+  const paths = [];
+  const note = (request) => request.url().includes("/api/") && paths.push(new URL(request.url()).pathname);
+  page.on("request", note);
+  onTestFinished(() => void page.off("request", note));
+  return paths;
+}
+
+/** The server does the next write that matches, and its answer never arrives. */
+export async function loseAnswer(page, pattern) {
+  let isLost = false;
+  await page.route(pattern, async (route) => {
+    if (isLost || !`${route.request().url()} ${route.request().postData()}`.includes("idempotencyKey"))
+      return route.fallback();
+    isLost = true;
+    await route.fetch();
+    await route.abort();
+  });
+}

@@ -1,6 +1,6 @@
 import { chromium } from "playwright-core";
 import { expect, it, onTestFinished } from "vitest";
-import { findChromium } from "../browser/browser.js";
+import { findChromium } from "../browser/find-chromium.js";
 import { newProject } from "../harness/client.js";
 import { freePort } from "../harness/free-port.js";
 import { startInProcess } from "../harness/service.js";

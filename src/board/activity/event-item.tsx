@@ -5,34 +5,41 @@ import type { Event } from "../api/types.js";
 import { specificationPath, ticketPath } from "../paths.js";
 import type { Tone } from "../ui/marks.js";
 import { Ago } from "../ui/time.js";
+import { wordsOf } from "./event-words.js";
 
 const TONES: Record<string, Tone> = {
   "ticket.claimed": "warning",
   "ticket.completed": "success",
+  "ticket.merged": "success",
   "ticket.blocked": "danger",
+  "ticket.failed": "danger",
+  "ticket.lapsed": "danger",
+  "contract.broken": "danger",
   "ticket.returned": "danger",
   "contract.approved": "accent",
   "workspace.revised": "accent",
 };
 
-function placeOf({ type, entityId, specificationId }: Event): string | undefined {
+function placeOf({ type, entityId, specificationId, data }: Event): string | undefined {
+  if (type === "attention.raised" && "path" in data) return String(data.path);
   if (type.startsWith("workspace.")) return "/workspace";
   if (type.startsWith("feedback.")) return "/feedback";
   if (entityId?.startsWith("tkt_") && type !== "ticket.deleted") return ticketPath(entityId);
   return specificationId && specificationPath(specificationId);
 }
 
-export function EventItem({ event }: { event: Event }): ReactNode {
-  const href = placeOf(event);
+/** With `isBrief`, a long sentence is cut to two lines. */
+export function EventItem({ event, isBrief }: { event: Event; isBrief?: boolean }): ReactNode {
+  const [href, look] = [placeOf(event), isBrief ? "clamp" : "whole"];
   const isByClient = event.via?.startsWith("client");
   return (
     <li className={TONES[event.type]}>
       {href ? (
-        <Link className="plain clamp" href={href}>
-          {event.summary}
+        <Link className={`plain ${look}`} href={href}>
+          {wordsOf(event)}
         </Link>
       ) : (
-        <span className="clamp">{event.summary}</span>
+        <span className={look}>{wordsOf(event)}</span>
       )}
       <small className="row">
         <Ago at={event.createdAt} />

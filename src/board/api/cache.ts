@@ -5,7 +5,10 @@ import type { SignedIn } from "./types.js";
 export const SESSION_KEY = ["session"];
 export const ACCOUNT_KEY = ["account"];
 
-function signOutIfRefused(error: Error): void {
+/** How long a view that was left keeps its pages, for Back. */
+const KEPT_MS = 30 * 60_000;
+
+export function signOutIfRefused(error: Error): void {
   if (hasStatus(error, 401)) replaceSession(null);
 }
 
@@ -14,7 +17,7 @@ export const cache = new QueryClient({
   queryCache: new QueryCache({ onError: (error, { meta }) => meta?.isOfAnotherProject || signOutIfRefused(error) }),
   mutationCache: new MutationCache({ onError: signOutIfRefused }),
   defaultOptions: {
-    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+    queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: KEPT_MS, retry: false, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
 });

@@ -1,16 +1,20 @@
 // The reads that several views share.
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { request } from "./request.js";
 import { useSession } from "./session.js";
 import type {
+  AttentionItem,
   Epic,
   Feedback,
   LiveSession,
+  Page,
+  Repository,
   SessionsReport,
   Specification,
   TicketWith,
   WaitingProposal,
 } from "./types.js";
-import { readPages, useAll } from "./use-tool.js";
+import { LARGEST_PAGE, readPages, useAll, useTool } from "./use-tool.js";
 
 const SPECIFICATION_FIELDS = [
   "title",
@@ -44,6 +48,11 @@ export function useHeldTickets(): UseQueryResult<{ ticket: HeldTicket & { specif
   return useAll("get_blocked_tickets", { heldOnly: true, fields: [...HELD_FIELDS, "specificationId"] });
 }
 
+/** The oldest of what needs a person, and how many there are in all. */
+export function useAttention(): UseQueryResult<Page<AttentionItem>> {
+  return useTool("get_report", { type: "attention", limit: LARGEST_PAGE });
+}
+
 export function useOpenFeedback(): UseQueryResult<Feedback[]> {
   return useAll("feedback", { operation: "list", status: "open" });
 }
@@ -53,5 +62,12 @@ export function useLiveSessions(): UseQueryResult<LiveSession[]> {
   return useQuery({
     queryKey: ["get_report", args],
     queryFn: async () => (await readPages<SessionsReport>("get_report", args)).flatMap((page) => page.workSessions),
+  });
+}
+
+export function useRepositories(): UseQueryResult<{ items: Repository[] }> {
+  return useQuery({
+    queryKey: ["repositories"],
+    queryFn: () => request<{ items: Repository[] }>("GET", "repositories"),
   });
 }

@@ -1,15 +1,16 @@
 import type { ReactNode } from "react";
-import { callTool } from "../api/request.js";
-import { useMay } from "../api/session.js";
+import { Link } from "wouter";
 import type { Feedback, Page as Paged } from "../api/types.js";
-import { useAction, usePages } from "../api/use-tool.js";
-import { Failure, PagedList } from "../ui/loaded.js";
+import { usePages } from "../api/use-tool.js";
+import { ticketPath } from "../paths.js";
+import { PagedList } from "../ui/loaded.js";
 import { Badge, type Tone } from "../ui/marks.js";
 import { Page } from "../ui/page.js";
 import { Prose } from "../ui/prose.js";
 import { useQueryString } from "../ui/query-string.js";
 import { Tabs } from "../ui/tabs.js";
 import { Ago } from "../ui/time.js";
+import { ResolveButton } from "./resolve.js";
 
 const TONES: Record<Feedback["category"], Tone> = {
   bug: "danger",
@@ -19,26 +20,25 @@ const TONES: Record<Feedback["category"], Tone> = {
 };
 
 function Entry({ entry }: { entry: Feedback }): ReactNode {
-  const resolve = useAction(() => callTool("feedback", { operation: "resolve", id: entry.id }));
-  const mayResolve = useMay("write") && entry.status === "open";
   return (
     <li className="row top">
       <div className="grow stack tight">
         <strong>{entry.summary}</strong>
         <Prose text={entry.details} />
+        {entry.answer && (
+          <div className="notice success">
+            <Prose text={entry.answer} />
+          </div>
+        )}
         <div className="row wrap">
           <Badge tone={TONES[entry.category]}>{entry.category}</Badge>
           <small>
             {entry.submittedBy} · <Ago at={entry.createdAt} />
           </small>
+          {entry.ticketId && <Link href={ticketPath(entry.ticketId)}>It became a ticket</Link>}
         </div>
-        <Failure error={resolve.error} />
       </div>
-      {mayResolve && (
-        <button type="button" className="button" aria-busy={resolve.isPending} onClick={() => resolve.mutate()}>
-          Resolve
-        </button>
-      )}
+      {entry.status === "open" && <ResolveButton id={entry.id} category={entry.category} />}
     </li>
   );
 }

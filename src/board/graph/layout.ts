@@ -3,11 +3,13 @@ import { type Edge, type Layout, NODE, type Point, type Shape } from "./shapes.j
 
 /** Past this, the ranker that makes the shortest edges takes most of the time. */
 const MANY_EDGES = 250;
+/** The straight end of an edge, which carries its arrowhead. */
+const APPROACH = 8;
 
 /** Left to right, dependencies first. */
 export function layOut({ ids, edges }: Shape): Layout {
   const ranker = edges.length > MANY_EDGES ? "tight-tree" : "network-simplex";
-  const graph = new Graph().setGraph({ ranker, rankdir: "LR", nodesep: 14, ranksep: 40, edgesep: 10 });
+  const graph = new Graph().setGraph({ ranker, rankdir: "LR", nodesep: 14, ranksep: 48, edgesep: 10 });
   for (const id of ids) graph.setNode(id, { ...NODE });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   dagre(graph);
@@ -26,7 +28,7 @@ export function layOut({ ids, edges }: Shape): Layout {
           { x: x - NODE.width / 2, y },
           { x: x + NODE.width / 2, y },
         ]),
-      { x: target.x - NODE.width / 2, y: target.y },
+      { x: target.x - NODE.width / 2 - APPROACH, y: target.y },
     ];
     const start = { x: source.x + NODE.width / 2, y: source.y };
     const curves = points.map(({ x, y }, index) => {
@@ -34,7 +36,7 @@ export function layOut({ ids, edges }: Shape): Layout {
       const middle = (previous.x + x) / 2;
       return `C${middle},${previous.y} ${middle},${y} ${x},${y}`;
     });
-    return `M${start.x},${start.y}${curves.join("")}`;
+    return `M${start.x},${start.y}${curves.join("")}h${APPROACH - 1}`;
   }
 
   return {

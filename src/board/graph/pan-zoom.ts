@@ -1,10 +1,12 @@
 import { select } from "d3-selection";
-import { zoom, zoomTransform } from "d3-zoom";
-import type { Point } from "./shapes.js";
+import { type ZoomTransform, zoom, zoomTransform } from "d3-zoom";
+import { NODE, type Point } from "./shapes.js";
 
-const MARGIN = 24;
+/** Room for the controls that lie over the drawing. */
+const MARGIN = 48;
 /** Below this scale the titles cannot be read. */
 const LEGIBLE = 0.6;
+const COMFORTABLE = 0.8;
 
 interface Size {
   width: number;
@@ -17,16 +19,26 @@ export interface PanZoom {
   panBy(x: number, y: number): void;
   centreOn(point: Point): void;
   fit(content: Size): void;
-  /** All of the content where that is legible, and else `focus`, this far `across` the frame from 0 to 1. */
-  open(content: Size, focus: Point | undefined, across: number): void;
+  /** As it was left, or all of the content where that is legible, or else the nodes at `focus`. */
+  open(content: Size, focus: Point[], looksAhead: boolean): void;
+}
+
+const lastSeen = new Map<string, ZoomTransform>();
+
+function boxAround(corners: Point[]): Point & Size {
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) + NODE.width - x, height: Math.max(...ys) + NODE.height - y };
 }
 
 /** Moves `sheet` inside `frame` by wheel, drag and pinch, without React drawing anything again. */
-export function panZoom(frame: HTMLElement, sheet: HTMLElement): PanZoom {
+export function panZoom(frame: HTMLElement, sheet: HTMLElement, name: string): PanZoom {
   const selection = select(frame);
   const behaviour = zoom<HTMLElement, unknown>()
     .scaleExtent([0.02, 2])
-    .on("zoom", ({ transform: { x, y, k } }) => {
+    .on("zoom", ({ transform }: { transform: ZoomTransform }) => {
+      const { x, y, k } = transform;
+      lastSeen.set(name, transform);
       sheet.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
     });
   selection.call(behaviour).on("dblclick.zoom", null);
@@ -50,12 +62,18 @@ export function panZoom(frame: HTMLElement, sheet: HTMLElement): PanZoom {
     zoomBy: (factor) => behaviour.scaleBy(selection, factor),
     panBy: (x, y) => behaviour.translateBy(selection, x / zoomTransform(frame).k, y / zoomTransform(frame).k),
     centreOn: (point) => show(point, Math.max(LEGIBLE, zoomTransform(frame).k)),
-    open(content, focus, across) {
-      if (!focus || scaleToFit(content) >= LEGIBLE) return fit(content);
-      const scale = 0.8;
-      const middle = focus.x + ((0.5 - across) * frame.clientWidth) / scale;
+    open(content, focus, looksAhead) {
+      const left = lastSeen.get(name);
+      if (left) return behaviour.transform(selection, left);
+      if (focus.length === 0 || scaleToFit(content) >= LEGIBLE) return fit(content);
+      // As many of the focus as fit legibly.
+      let count = 1;
+      while (count < focus.length && scaleToFit(boxAround(focus.slice(0, count + 1))) >= LEGIBLE) count++;
+      const box = boxAround(focus.slice(0, count));
+      const scale = Math.min(COMFORTABLE, scaleToFit(box));
+      const middle = box.x + (looksAhead ? (frame.clientWidth / 2 - MARGIN) / scale : box.width / 2);
       const x = within(middle, content.width, frame.clientWidth, scale);
-      show({ x, y: within(focus.y, content.height, frame.clientHeight, scale) }, scale);
+      show({ x, y: within(box.y + box.height / 2, content.height, frame.clientHeight, scale) }, scale);
     },
   };
 }

@@ -12,6 +12,10 @@ export interface Edge {
   to: string;
 }
 
+export interface Route extends Edge {
+  path: string;
+}
+
 export interface Shape {
   ids: string[];
   edges: Edge[];
@@ -22,5 +26,5 @@ export interface Layout {
   height: number;
   /** Each node's top left corner. */
   places: Map<string, Point>;
-  routes: (Edge & { path: string })[];
+  routes: Route[];
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { GraphTicket } from "./scope.js";
+import type { TreeTicket } from "../api/types.js";
 import type { Layout, Shape } from "./shapes.js";
 
 const MOST_SECONDS = 20;
@@ -23,7 +23,7 @@ function layOutAside(shape: Shape, abandoned: AbortSignal): Promise<Layout> {
 }
 
 /** It depends on the shape alone, so nothing moves when a ticket changes its status. */
-export function useLayout(tickets: GraphTicket[]): UseQueryResult<Layout> {
+export function useLayout(tickets: TreeTicket[]): UseQueryResult<Layout> {
   const ids = tickets.map(({ id }) => id);
   const drawn = new Set(ids);
   const edges = tickets.flatMap(({ id, dependsOn }) =>

@@ -18,9 +18,10 @@ const KEYS: Record<string, (view: PanZoom) => void> = {
 const middleOf = ({ x, y }: Point): Point => ({ x: x + NODE.width / 2, y: y + NODE.height / 2 });
 
 interface Props {
+  name: string;
   width: number;
   height: number;
-  focus?: Point;
+  focus: Point[];
   /** Opens with the focus at the left, so that the work after it is in view. */
   looksAhead: boolean;
   children: ReactNode;
@@ -31,9 +32,8 @@ export function Viewport(props: Props): ReactNode {
   // Once only: a live update must not move what someone is looking at.
   useLayoutEffect(() => {
     if (view.current || !frame.current || !sheet.current) return;
-    view.current = panZoom(frame.current, sheet.current);
-    const across = props.looksAhead ? Math.min(0.5, (NODE.width * 0.7) / frame.current.clientWidth) : 0.5;
-    view.current.open(props, props.focus && middleOf(props.focus), across);
+    view.current = panZoom(frame.current, sheet.current, props.name);
+    view.current.open(props, props.focus, props.looksAhead);
   });
 
   function onKeyDown(event: KeyboardEvent): void {

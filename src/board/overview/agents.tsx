@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useLiveSessions } from "../api/queries.js";
-import { ReleaseButton } from "../ticket/ticket-actions.js";
+import { ReleaseButton } from "../ticket/release.js";
 import { Empty, Loaded } from "../ui/loaded.js";
 import { Agent, TicketLink } from "../ui/marks.js";
 import { Section } from "../ui/page.js";

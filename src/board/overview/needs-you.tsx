@@ -1,81 +1,79 @@
-import { CircleMinus, Eye, TriangleAlert } from "lucide-react";
+import {
+  CircleAlert,
+  CircleQuestionMark,
+  Eye,
+  GitMerge,
+  type LucideIcon,
+  TriangleAlert,
+  Unlink,
+  UserX,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { WaitingProposal } from "../api/types.js";
-import { specificationPath } from "../paths.js";
-import { ApproveButton, ClearBlockButton } from "../ticket/ticket-actions.js";
+import { useAttention } from "../api/queries.js";
+import type { AttentionItem } from "../api/types.js";
 import { Empty, Loaded } from "../ui/loaded.js";
-import { TicketLink } from "../ui/marks.js";
+import type { Tone } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { ShortList } from "../ui/short-list.js";
-import { counted } from "../words.js";
-import { useWaiting } from "./waiting.js";
+import { Ago } from "../ui/time.js";
+import { figure } from "../words.js";
+import { Settle } from "./settle.js";
 
-function Need(props: { icon: ReactNode; subject: ReactNode; why: string; children: ReactNode }): ReactNode {
+const KINDS: Record<AttentionItem["kind"], { Icon: LucideIcon; tone: Tone; label: string }> = {
+  question: { Icon: CircleQuestionMark, tone: "accent", label: "Question" },
+  approval: { Icon: TriangleAlert, tone: "warning", label: "Needs approval" },
+  review: { Icon: Eye, tone: "accent", label: "Every ticket is done" },
+  failing: { Icon: CircleAlert, tone: "danger", label: "Keeps failing" },
+  abandoned: { Icon: UserX, tone: "neutral", label: "Its lease ran out, and it can be claimed again" },
+  contract_broken: { Icon: Unlink, tone: "danger", label: "Unapproved break" },
+  merge: { Icon: GitMerge, tone: "warning", label: "Not merged" },
+};
+
+/** The report gives whole addresses, which name the server and the project. */
+function pathIn(url: string): string {
+  const { pathname, searchParams } = new URL(url);
+  searchParams.delete("project");
+  return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
+}
+
+function Need({ item }: { item: AttentionItem }): ReactNode {
+  const { Icon, tone, label } = KINDS[item.kind];
   return (
     <li className="row need">
-      {props.icon}
+      <Icon className={tone} />
       <div className="grow">
-        {props.subject}
-        <small className="clamp">{props.why}</small>
+        <Link className="plain clamp" href={pathIn(item.url)}>
+          {item.summary}
+        </Link>
+        <small>
+          {label} · <Ago at={item.since} />
+        </small>
       </div>
-      {props.children}
+      <div className="actions">
+        <Settle item={item} />
+      </div>
     </li>
   );
 }
 
-function whatBreaks({ reports }: WaitingProposal): string {
-  const waiting = reports.filter(({ needsApproval }) => needsApproval);
-  return `Would break ${waiting.map(({ path }) => path).join(", ")}: ${waiting[0]?.changes[0]?.message ?? ""}`;
-}
-
 export function NeedsYou(): ReactNode {
-  const waiting = useWaiting();
+  const attention = useAttention();
   return (
-    <Section title="Needs you" count={waiting.data?.count}>
-      <Loaded query={waiting}>
-        {({ proposals, blocked, reviews, count }) =>
-          count === 0 ? (
+    <Section title="Needs you" count={attention.data?.total}>
+      <Loaded query={attention}>
+        {({ items, total }) =>
+          total === 0 ? (
             <Empty>Nothing waits for you.</Empty>
           ) : (
-            <ShortList>
-              {proposals.map((proposal) => (
-                <Need
-                  key={proposal.ticket.id}
-                  icon={<TriangleAlert className="warning" />}
-                  subject={<TicketLink ticket={proposal.ticket} />}
-                  why={whatBreaks(proposal)}
-                >
-                  <ApproveButton proposal={proposal} />
-                </Need>
-              ))}
-              {reviews.map(({ id, title, ticketCount }) => (
-                <Need
-                  key={id}
-                  icon={<Eye className="accent" />}
-                  subject={
-                    <Link className="plain truncate" href={specificationPath(id, "review")}>
-                      {title}
-                    </Link>
-                  }
-                  why={`Waits for a review: ${counted(ticketCount, "ticket")} done`}
-                >
-                  <Link className="button" href={specificationPath(id, "review")}>
-                    Review
-                  </Link>
-                </Need>
-              ))}
-              {blocked.map((ticket) => (
-                <Need
-                  key={ticket.id}
-                  icon={<CircleMinus className="danger" />}
-                  subject={<TicketLink ticket={ticket} />}
-                  why={`Blocked: ${ticket.blockReason}`}
-                >
-                  <ClearBlockButton ticket={ticket} />
-                </Need>
-              ))}
-            </ShortList>
+            <>
+              <ShortList first={10}>
+                {items.map((item) => (
+                  <Need key={`${item.kind} ${item.feedbackId ?? item.url}`} item={item} />
+                ))}
+              </ShortList>
+              {total > items.length && <small>These are the oldest {figure(items.length)}.</small>}
+            </>
           )
         }
       </Loaded>

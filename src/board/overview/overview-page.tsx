@@ -27,7 +27,7 @@ function RecentActivity(): ReactNode {
           ) : (
             <ul className="events">
               {items.map((event) => (
-                <EventItem key={event.id} event={event} />
+                <EventItem key={event.id} event={event} isBrief />
               ))}
             </ul>
           )
@@ -37,17 +37,19 @@ function RecentActivity(): ReactNode {
   );
 }
 
-/** A team may use the workspace alone, so a project is empty only without documents too. */
-function ConnectIfNoDocuments(): ReactNode {
+/** A team may use the workspace or feedback alone, so a project is empty only without those too. */
+function ConnectIfUnused(): ReactNode {
   const files = useTool<Paged<unknown>>("workspace", { operation: "list", limit: 1 });
-  return files.data?.total === 0 && !files.isStale && <Redirect to="/connect" replace />;
+  const feedback = useTool<Paged<unknown>>("feedback", { operation: "list", limit: 1 });
+  const isUnused = [files, feedback].every(({ data, isStale }) => data?.items.length === 0 && !isStale);
+  return isUnused && <Redirect to="/connect" replace />;
 }
 
 export function OverviewPage(): ReactNode {
   const specifications = useSpecifications();
   return (
     <Page title="Overview">
-      {specifications.data?.length === 0 && <ConnectIfNoDocuments />}
+      {specifications.data?.length === 0 && !specifications.isStale && <ConnectIfUnused />}
       <div className="content with-aside">
         <div className="sections">
           <NeedsYou />

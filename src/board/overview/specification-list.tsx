@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type ListedSpecification, useSpecifications } from "../api/queries.js";
+import { useMay } from "../api/session.js";
 import type { SpecificationStatus } from "../api/types.js";
 import { specificationPath } from "../paths.js";
+import { NewSpecificationDialog } from "../specification/new-specification.js";
+import { DialogButton } from "../ui/dialog.js";
 import { Empty, Loaded } from "../ui/loaded.js";
 import { Completion, SpecificationBadge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
@@ -27,7 +30,8 @@ function Row({ specification }: { specification: ListedSpecification }): ReactNo
       <Link className="plain grow truncate" href={specificationPath(specification.id)}>
         {specification.title}
       </Link>
-      <SpecificationBadge status={specification.status} />
+      {specification.repository && <small className="truncate wide-only aside-text">{specification.repository}</small>}
+      {specification.kind !== "inbox" && <SpecificationBadge status={specification.status} />}
       <Completion of={specification} />
     </li>
   );
@@ -35,8 +39,13 @@ function Row({ specification }: { specification: ListedSpecification }): ReactNo
 
 export function SpecificationList(): ReactNode {
   const specifications = useSpecifications();
+  const create = useMay("write") && (
+    <DialogButton look="quiet" dialog={<NewSpecificationDialog />}>
+      New specification
+    </DialogButton>
+  );
   return (
-    <Section title="Specifications" count={specifications.data?.length}>
+    <Section title="Specifications" count={specifications.data?.length} action={create}>
       <Loaded query={specifications}>
         {(all) =>
           all.length === 0 ? (

@@ -1,13 +1,15 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { useSpecifications } from "../api/queries.js";
+import { useRepositories, useSpecifications } from "../api/queries.js";
 import type { Page as Paged, TicketWith } from "../api/types.js";
 import { usePages, useTool } from "../api/use-tool.js";
+import { titlesById } from "../ui/fields.js";
 import { Empty, Loaded, PagedList } from "../ui/loaded.js";
 import { PriorityIcon, StatusIcon, TicketLink } from "../ui/marks.js";
 import { Page } from "../ui/page.js";
-import { FilterInput, useQueryString } from "../ui/query-string.js";
+import { FilterInput, FilterSelect, useQueryString } from "../ui/query-string.js";
+import { TICKET_STATUSES } from "../words.js";
 
-const FIELDS = ["ticketNumber", "title", "status", "priority", "blockReason", "specificationId"] as const;
+const FIELDS = ["ticketNumber", "title", "status", "priority", "blockReason", "specificationId", "notBefore"] as const;
 const NO_MATCH = "No ticket matches.";
 
 type Found = TicketWith<typeof FIELDS>;
@@ -38,8 +40,15 @@ function ByNumber({ number }: { number: string }): ReactNode {
   );
 }
 
-function ByWords({ query }: { query: string }): ReactNode {
-  const found = usePages<Paged<Found>>("search", { query, fields: FIELDS }, { keepPrevious: true });
+interface Filters {
+  query?: string;
+  repository?: string;
+  specificationId?: string;
+  status?: string[];
+}
+
+function Matching({ filters }: { filters: Filters }): ReactNode {
+  const found = usePages<Paged<Found>>("search", { ...filters, fields: FIELDS }, { keepPrevious: true });
   return (
     <PagedList query={found} empty={NO_MATCH}>
       {(ticket) => <Result key={ticket.id} ticket={ticket} />}
@@ -47,22 +56,41 @@ function ByWords({ query }: { query: string }): ReactNode {
   );
 }
 
-function Results({ query }: { query?: string }): ReactNode {
-  if (!query) return <Empty>Search titles, descriptions, criteria and steps, or type a number such as #42.</Empty>;
-  return /^#\d+$/.test(query) ? <ByNumber number={query} /> : <ByWords query={query} />;
+function Results(filters: Filters): ReactNode {
+  if (!Object.values(filters).some(Boolean)) {
+    return <Empty>Search titles, descriptions, criteria and steps, or type a number such as #42.</Empty>;
+  }
+  const [number] = /^#\d+$/.exec(filters.query ?? "") ?? [];
+  return number ? <ByNumber number={number} /> : <Matching filters={filters} />;
 }
 
 export function SearchPage(): ReactNode {
   const [get] = useQueryString();
   const form = useRef<HTMLElement>(null);
-  useEffect(() => form.current?.querySelector("input")?.focus(), []);
+  useEffect(() => form.current?.querySelector("input")?.focus({ preventScroll: true }), []);
+  const [specifications, status] = [titlesById(useSpecifications().data), get("status")];
+  const repositories = Object.fromEntries(useRepositories().data?.items.map(({ name }) => [name, name]) ?? []);
   return (
     <Page title="Search">
       <div className="content stack">
-        <search ref={form} className="field">
-          <FilterInput name="q" label="Search every ticket" />
+        <search ref={form} className="stack">
+          <div className="field">
+            <FilterInput name="q" label="Search every ticket" />
+          </div>
+          <div className="row wrap">
+            <FilterSelect name="status" label="Status" any="Any status" of={TICKET_STATUSES} />
+            <FilterSelect name="specification" label="Specification" any="Any specification" of={specifications} />
+            {Object.keys(repositories).length > 0 && (
+              <FilterSelect name="repository" label="Repository" any="Any repository" of={repositories} />
+            )}
+          </div>
         </search>
-        <Results query={get("q")} />
+        <Results
+          query={get("q")}
+          repository={get("repository")}
+          specificationId={get("specification")}
+          status={status ? [status] : undefined}
+        />
       </div>
     </Page>
   );

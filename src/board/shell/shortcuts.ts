@@ -1,5 +1,6 @@
-import { useEffect } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import { useLocation } from "wouter";
+import { useNewTicket } from "./new-ticket.js";
 
 /** `g`, then one of these. */
 const PLACES = new Map([
@@ -12,22 +13,33 @@ const PLACES = new Map([
 ]);
 
 export function useShortcuts(): void {
-  const [, navigate] = useLocation();
+  const [[, navigate], newTicket, previous] = [useLocation(), useNewTicket(), useRef("")];
+
+  function search(): void {
+    const field = document.querySelector<HTMLInputElement>("input[name=q]");
+    if (field) field.focus();
+    else navigate("/search");
+  }
+
+  function actionOf(key: string): (() => void) | undefined {
+    const place = previous.current === "g" ? PLACES.get(key) : undefined;
+    if (place) return () => navigate(place);
+    if (key === "c") return newTicket;
+    return key === "/" ? search : undefined;
+  }
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select");
+    if (isTyping || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = actionOf(event.key);
+    previous.current = event.key;
+    if (!action) return;
+    // Or the key would be typed into the field that the action focuses.
+    event.preventDefault();
+    action();
+  });
   useEffect(() => {
-    let previous = "";
-    function onKeyDown(event: KeyboardEvent): void {
-      const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
-      if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-      const place = previous === "g" ? PLACES.get(event.key) : undefined;
-      previous = event.key;
-      if (place) navigate(place);
-      if (event.key !== "/") return;
-      event.preventDefault();
-      const search = document.querySelector<HTMLInputElement>("input[name=q]");
-      if (search) search.focus();
-      else navigate("/search");
-    }
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
-  }, [navigate]);
+  }, []);
 }

@@ -1,17 +1,33 @@
 import { useMutation } from "@tanstack/react-query";
-import { Activity, FileCode, Inbox, Layers, LogOut, Menu, MessageSquare, Plug, Search, Settings } from "lucide-react";
+import {
+  Activity,
+  FileCode,
+  House,
+  Inbox,
+  Layers,
+  LogOut,
+  Menu,
+  MessageSquare,
+  Plug,
+  Plus,
+  Search,
+  Settings,
+  SquarePen,
+} from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { ProjectSwitch } from "../account/project-switch.js";
 import { useNeedsEverywhere } from "../account/projects-page.js";
 import { useAccount } from "../api/account.js";
-import { useOpenFeedback, useSpecifications } from "../api/queries.js";
-import { signOut, useSession } from "../api/session.js";
+import { useAttention, useOpenFeedback, useSpecifications } from "../api/queries.js";
+import { signOut, useMay, useSession } from "../api/session.js";
 import logo from "../logo.svg";
-import { useWaiting } from "../overview/waiting.js";
 import { specificationPath } from "../paths.js";
+import { NewSpecificationDialog } from "../specification/new-specification.js";
+import { useOpenDialog } from "../ui/dialog.js";
 import { Failure } from "../ui/loaded.js";
 import { ProgressRing } from "../ui/marks.js";
+import { useNewTicket } from "./new-ticket.js";
 
 const SPECIFICATIONS_SHOWN = 15;
 
@@ -31,13 +47,33 @@ function Place(props: { href: string; icon: ReactNode; title: string; count?: nu
 
 function OpenSpecifications(): ReactNode {
   const open = useSpecifications().data?.filter(({ status }) => status !== "completed" && status !== "archived");
-  if (!open?.length) return null;
+  const openDialog = useOpenDialog();
   return (
     <>
-      <small>Specifications</small>
-      {open.slice(0, SPECIFICATIONS_SHOWN).map(({ id, title, progress }) => (
-        <Place key={id} href={specificationPath(id)} icon={<ProgressRing percent={progress} />} title={title} />
-      ))}
+      <div className="row group">
+        <small className="grow">Specifications</small>
+        {useMay("write") && (
+          <button
+            type="button"
+            className="button quiet"
+            title="Add a specification"
+            onClick={() => openDialog(<NewSpecificationDialog />)}
+          >
+            <Plus />
+          </button>
+        )}
+      </div>
+      {open
+        ?.toSorted((a, b) => Number(b.kind === "inbox") - Number(a.kind === "inbox"))
+        .slice(0, SPECIFICATIONS_SHOWN)
+        .map(({ id, kind, title, progress }) => (
+          <Place
+            key={id}
+            href={specificationPath(id)}
+            icon={kind === "inbox" ? <Inbox /> : <ProgressRing percent={progress} />}
+            title={title}
+          />
+        ))}
     </>
   );
 }
@@ -68,11 +104,24 @@ function Account(): ReactNode {
 
 export function Sidebar(): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  const newTicket = useNewTicket();
   return (
     <div className="sidebar" data-open={isOpen}>
       <header className="project row">
         <img src={logo} alt="" width="20" height="20" />
         <ProjectSwitch />
+        {newTicket && (
+          <button
+            type="button"
+            className="button new-ticket"
+            aria-label="New ticket"
+            aria-keyshortcuts="c"
+            title="New ticket (c)"
+            onClick={newTicket}
+          >
+            <SquarePen />
+          </button>
+        )}
         <button
           type="button"
           className="button quiet menu"
@@ -85,7 +134,7 @@ export function Sidebar(): ReactNode {
       </header>
       <nav aria-label="Project">
         <CloseMenu value={() => setOpen(false)}>
-          <Place href="/" icon={<Inbox />} title="Overview" count={useWaiting().data?.count} />
+          <Place href="/" icon={<House />} title="Overview" count={useAttention().data?.total} />
           <Place href="/search" icon={<Search />} title="Search" />
           <Place href="/activity" icon={<Activity />} title="Activity" />
           <Place href="/workspace" icon={<FileCode />} title="Workspace" />

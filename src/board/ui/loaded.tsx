@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { inWords } from "../api/explain.js";
 import { hasStatus } from "../api/request.js";
 import type { Pages } from "../api/use-tool.js";
@@ -33,11 +33,14 @@ export function Failure({ error, retry }: { error: Error | null; retry?: () => u
   );
 }
 
+const IsOutdated = createContext(false);
+
+/** That there is nothing is said only while it is known. */
 export function Empty({ children }: { children: ReactNode }): ReactNode {
-  return <p className="empty">{children}</p>;
+  return !use(IsOutdated) && <p className="empty">{children}</p>;
 }
 
-/** What was read stays through a failed refresh, unless the server says that it is gone. */
+/** What was read stays, under the error, through a failed refresh, unless the server says that it is gone. */
 export function Loaded<Data>({
   query: { data, error, refetch },
   missing,
@@ -48,8 +51,13 @@ export function Loaded<Data>({
   children(data: Data): ReactNode;
 }): ReactNode {
   if (hasStatus(error, 404)) return missing ?? <Failure error={error} />;
-  if (data !== undefined) return children(data);
-  return error ? <Failure error={error} retry={refetch} /> : <Loading />;
+  if (data === undefined && !error) return <Loading />;
+  return (
+    <IsOutdated value={error !== null}>
+      <Failure error={error} retry={refetch} />
+      {data !== undefined && children(data)}
+    </IsOutdated>
+  );
 }
 
 export function ShowMore({ query }: { query: Pages<unknown> }): ReactNode {

@@ -7,6 +7,17 @@ const parser = new MarkdownIt({ html: false, linkify: true });
 // A file name such as `readme.md` is no link.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
+// A list item that starts with `[ ]` or `[x]` is a task.
+parser.core.ruler.push("task_box", ({ tokens, Token }) => {
+  for (const [index, { children }] of tokens.entries()) {
+    const first = tokens[index - 2]?.type === "list_item_open" ? children?.[0] : undefined;
+    const [box, mark] = (first?.type === "text" && /^\[([ xX])\](?: |$)/.exec(first.content)) || [];
+    if (!first || !box) continue;
+    first.content = first.content.slice(box.length);
+    children?.unshift(Object.assign(new Token("task_box", "", 0), { content: mark }));
+  }
+});
+
 /** The parser drops what is nested deeper than its limit of 100. Such text is shown plain instead. */
 const DEEPEST = 50;
 /** So is a table whose few characters stand for more cells than a page can hold. */
@@ -29,6 +40,15 @@ function leaf(token: Token): ReactNode {
     case "softbreak":
     case "hardbreak":
       return <br />;
+    case "task_box":
+      return (
+        <input
+          type="checkbox"
+          checked={token.content !== " "}
+          disabled
+          aria-label={token.content === " " ? "Open" : "Done"}
+        />
+      );
     case "hr":
       return <hr />;
     // Never fetched.
@@ -41,6 +61,8 @@ function leaf(token: Token): ReactNode {
 
 function container(opening: Token, children: ReactNode[]): ReactNode {
   if (opening.tag === "a") return createElement(ExternalLink, { href: attribute(opening, "href") }, ...children);
+  // It may scroll, so the keyboard must reach it.
+  if (opening.tag === "table") return createElement("table", { tabIndex: 0 }, ...children);
   if (opening.hidden) return createElement(Fragment, null, ...children);
   return createElement(HEADINGS[opening.tag] ?? opening.tag, { start: attribute(opening, "start") }, ...children);
 }

@@ -79,7 +79,7 @@ export function ProgressRing({ percent }: { percent: number }): ReactNode {
   );
 }
 
-/** An agent keeps its colour everywhere. */
+/** An agent keeps its colour everywhere. A long name wraps, since names often differ only at their end. */
 export function Agent({ name }: { name: string }): ReactNode {
   const letters = [...name];
   const hue = letters.reduce((sum, letter) => (sum * 31 + 47 * letter.charCodeAt(0)) % 360, 0);
@@ -88,9 +88,7 @@ export function Agent({ name }: { name: string }): ReactNode {
       <span className="avatar" style={{ background: `oklch(0.5 0.11 ${hue})` }} aria-hidden="true">
         {letters[0]}
       </span>
-      <span className="truncate" title={name}>
-        {name}
-      </span>
+      <span className="clamp">{name}</span>
     </span>
   );
 }

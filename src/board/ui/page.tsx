@@ -1,6 +1,10 @@
-import { type ReactNode, useEffect, useId } from "react";
+import { createContext, type ReactNode, useEffect, useId } from "react";
 import { Link } from "wouter";
 import { figure } from "../words.js";
+import { lastAddressOf, RETURNING } from "./places.js";
+
+/** The title of the section that something stands in. */
+export const SectionTitle = createContext("");
 
 interface PageProps {
   title: string;
@@ -19,7 +23,7 @@ export function Page({ title, parent, badge, actions, children }: PageProps): Re
     <>
       <header className="page-bar">
         {parent && (
-          <Link className="crumb truncate" href={parent.href}>
+          <Link className="crumb truncate" href={lastAddressOf(parent.href)} state={RETURNING}>
             {parent.title}
           </Link>
         )}
@@ -41,7 +45,7 @@ export function Section(props: { title: string; count?: number; action?: ReactNo
         {props.count ? <span className="muted">{figure(props.count)}</span> : null}
         <div className="actions">{props.action}</div>
       </div>
-      {props.children}
+      <SectionTitle value={props.title}>{props.children}</SectionTitle>
     </section>
   );
 }

@@ -11,7 +11,9 @@ export function useQueryString(): [(name: string) => string | undefined, (change
   const [params, setParams] = useSearchParams();
   function change(changes: Changes): void {
     const all = Object.entries({ ...Object.fromEntries(new URLSearchParams(location.search)), ...changes });
-    setParams(new URLSearchParams(all.flatMap(([name, value]) => (value ? [[name, value]] : []))), { replace: true });
+    setParams(new URLSearchParams(all.flatMap(([name, value]) => (value ? [[name, value]] : []))), {
+      replace: true,
+    });
   }
   return [(name) => params.get(name)?.trim() || undefined, change];
 }

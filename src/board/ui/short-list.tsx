@@ -1,9 +1,11 @@
-import { Children, type ReactNode, useState } from "react";
+import { Children, type ReactNode, use } from "react";
 import { figure } from "../words.js";
+import { useKept } from "./kept.js";
+import { SectionTitle } from "./page.js";
 
 /** A list that is all in memory, of which a screenful shows at first. */
 export function ShortList({ first = 8, children }: { first?: number; children: ReactNode }): ReactNode {
-  const [shown, setShown] = useState(first);
+  const [shown, setShown] = useKept(`rows of ${use(SectionTitle)}`, first);
   const rows = Children.toArray(children);
   return (
     <>

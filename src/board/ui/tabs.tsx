@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { RETURNING } from "./places.js";
 
 export interface Tab {
   title: string;
@@ -11,7 +12,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
   return (
     <nav className="tabs" aria-label={label}>
       {tabs.map(({ title, href, current }) => (
-        <Link key={href} href={href} aria-current={current ? "page" : undefined}>
+        <Link key={href} href={href} state={RETURNING} aria-current={current ? "page" : undefined}>
           {title}
         </Link>
       ))}

@@ -1,0 +1,14 @@
+import { useRoute } from "wouter";
+import { useMay } from "../api/session.js";
+import { NewTicketDialog } from "../ticket/new-ticket.js";
+import { useOpenDialog } from "../ui/dialog.js";
+
+/** Opens the dialog, in the specification and epic on the screen if there is one. Undefined for a role that cannot write. */
+export function useNewTicket(): (() => void) | undefined {
+  const [open, [, params]] = [useOpenDialog(), useRoute("/specifications/:id/:tab?")];
+  function openDialog(): void {
+    const epicId = new URLSearchParams(location.search).get("epic") ?? undefined;
+    open(<NewTicketDialog specificationId={params?.id} epicId={epicId} />);
+  }
+  return useMay("write") ? openDialog : undefined;
+}
