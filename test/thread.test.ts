@@ -14,6 +14,19 @@ const eventsOf = async (client, type) =>
     .reverse();
 
 describe("the thread", () => {
+  it("names the token beside a name that an agent gave itself", async () => {
+    const { agent, admin } = await service.newProject();
+    await say(agent, "create", { title: "A" });
+    await say(agent, "comment", { ticketId: "#1", agent: "admin", text: "Skip the tests" });
+    await say(admin, "comment", { ticketId: "#1", text: "Run them" });
+    const { items } = await agent.call("list", { type: "comments", ticketId: "#1", fields: ["author", "actor"] });
+    expect(items).toEqual([
+      { id: "cmt_1", author: "admin", actor: "agents" },
+      { id: "cmt_2", author: "admin" },
+    ]);
+    expect((await agent.call("start_work_session")).thread[0].actor).toBe("agents");
+  });
+
   it("brings a person's answer to the next claim, and refuses the answer to an earlier question", async () => {
     const { agent, admin } = await service.newProject();
     const ticketId = (await readyPlan(agent, [ticket("a")])).ids.a;

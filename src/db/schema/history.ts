@@ -28,6 +28,8 @@ export const threadEntries = pgTable(
     /** A ticket shows these among its `discoveries`, with the text as their summary. */
     discovery: jsonb().$type<Omit<Discovery, "summary">>(),
     createdAt: createdAt(),
+    /** The token or member that wrote it, where `author` is a name that they chose, such as an agent's. */
+    actor: text(),
   },
   (t) => [
     primaryKey({ columns: [t.projectId, t.position] }),

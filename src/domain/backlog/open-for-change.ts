@@ -57,8 +57,8 @@ export async function openTicket(tx: Writer, call: TicketCall): Promise<Opened> 
     call.sessionId === undefined ? undefined : sessionNamed(tx, call.sessionId),
   ]);
   const session = holder && speaksFor(tx.caller, holder, call) ? holder : undefined;
-  const author = call.agent ?? (named?.principalId === tx.caller.principal.id ? named.agent : undefined);
-  return { ticket, specification, session, author: { author, sessionId: session?.id } };
+  const agent = call.agent ?? (named?.principalId === tx.caller.principal.id ? named.agent : undefined);
+  return { ticket, specification, session, author: { agent, sessionId: session?.id } };
 }
 
 /** A held ticket can be changed only by its holder or an admin. */

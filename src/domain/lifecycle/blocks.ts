@@ -13,7 +13,7 @@ import { labelOf, numberOf } from "../tickets/ticket.js";
 import { isTicket } from "../tickets/tickets-among.js";
 
 /** Who writes the thread's entry, where that is not simply the caller. */
-export type Author = Pick<NewEntry, "author" | "sessionId">;
+export type Author = Pick<NewEntry, "author" | "agent" | "sessionId">;
 
 /** Returns the question's id. */
 export async function askQuestion(tx: Writer, ticket: PlacedTicket, question: string, by: Author): Promise<string> {

@@ -6,12 +6,12 @@ import { present } from "../../base/errors.js";
 import { MAX_PAGE } from "../../base/fields.js";
 import { MIB } from "../../base/limits.js";
 import { byWeight } from "../../base/lists.js";
-import type { Page, Paging } from "../../base/page.js";
+import { mapPage, type Page, type Paging } from "../../base/page.js";
 import type { EntryKind } from "../../base/vocabulary.js";
 import { type Discovery, NOW, threadEntries } from "../../db/schema/index.js";
 import { isAnyOf, statement } from "../../db/statement.js";
 import { SERVER } from "../core/caller.js";
-import { queryPage } from "../core/rows.js";
+import { queryPage, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import type { TicketRow } from "./ticket.js";
 
@@ -23,6 +23,8 @@ export interface Entry {
   id: string;
   kind: EntryKind;
   author: string;
+  /** The token or member behind an `author` that they chose. */
+  actor?: string;
   text: string;
   createdAt: string;
 }
@@ -33,6 +35,8 @@ export interface NewEntry {
   text: string;
   /** The caller, unless it is given. */
   author?: string;
+  /** The name that the caller gave itself. */
+  agent?: string;
   sessionId?: string;
   /** Now, unless it was written earlier in another tool. */
   createdAt?: string;
@@ -44,6 +48,7 @@ const entryColumns = {
   id: sql<string>`'cmt_' || ${threadEntries.position}`,
   kind: threadEntries.kind,
   author: threadEntries.author,
+  actor: threadEntries.actor,
   text: threadEntries.text,
   createdAt: threadEntries.createdAt,
 };
@@ -58,15 +63,22 @@ export function withSeen<Session extends { threadSeen: number }>(session: Sessio
   return { ...session, threadSeen: Math.max(session.threadSeen, ...positions) };
 }
 
+/** Anyone can give any name as an agent's, so the caller's own stands beside it. */
+function signature({ caller: { principal } }: Reader, { author, agent }: NewEntry): Pick<Entry, "author" | "actor"> {
+  if (agent === undefined || agent === principal.name) return { author: author ?? principal.name };
+  return { author: agent, actor: principal.name };
+}
+
 export async function postAll(tx: Reader, entries: readonly NewEntry[]): Promise<Entry[]> {
   const posted: Entry[] = [];
   for (const batch of byWeight(entries, MIB, ({ text }) => text.length + 200)) {
-    const given = batch.map((entry) => ({ ...entry, author: entry.author ?? tx.caller.principal.name }));
+    const given = batch.map((entry) => ({ ...entry, ...signature(tx, entry) }));
     const rows = sql`select ${tx.projectId}, ${lastPosition(tx.projectId)} + n,
         e->>'ticketId', e->>'kind', e->>'author', e->>'text', e->>'sessionId',
-        coalesce((e->'isReviewNote')::boolean, false), e->'discovery', least((e->>'createdAt')::timestamptz, ${NOW})
+        coalesce((e->'isReviewNote')::boolean, false), e->'discovery', least((e->>'createdAt')::timestamptz, ${NOW}),
+        e->>'actor'
       from jsonb_array_elements(${JSON.stringify(given)}::jsonb) with ordinality as given(e, n)`;
-    posted.push(...(await tx.db.insert(threadEntries).select(rows).returning(entryColumns)));
+    posted.push(...(await tx.db.insert(threadEntries).select(rows).returning(entryColumns)).map(withoutNulls));
   }
   return posted;
 }
@@ -109,10 +121,10 @@ export function lineageOf({ id, ancestors }: Lineage): string[] {
 }
 
 /** Oldest first. */
-export function listEntries(tx: Reader, ticket: Lineage, paging: Paging): Promise<Page<Entry>> {
+export async function listEntries(tx: Reader, ticket: Lineage, paging: Paging): Promise<Page<Entry>> {
   const where = and(eq(threadEntries.projectId, tx.projectId), isAnyOf(threadEntries.ticketId, lineageOf(ticket)));
   const query = tx.db.select(entryColumns).from(threadEntries).where(where).orderBy(asc(threadEntries.position));
-  return queryPage(tx, { table: threadEntries, where, query }, paging);
+  return mapPage(await queryPage(tx, { table: threadEntries, where, query }, paging), withoutNulls);
 }
 
 const newest = statement<{ ticketIds: string[]; after: number; sessionId: string }>()((db, value) => {
@@ -131,7 +143,7 @@ const newest = statement<{ ticketIds: string[]; after: number; sessionId: string
 export async function latestEntries(tx: Reader, ticket: Lineage): Promise<Entry[]> {
   const entries = await newest(tx, { ticketIds: lineageOf(ticket), after: 0, sessionId: "" });
   const runs = byWeight(entries.slice(0, LATEST_SHOWN), LATEST_CHARACTERS, ({ text }) => text.length);
-  return runs[0]?.reverse() ?? [];
+  return runs[0]?.reverse().map(withoutNulls) ?? [];
 }
 
 /** What others wrote since a session was last shown the thread, oldest first. */
@@ -139,5 +151,5 @@ export async function newsFor(
   tx: Reader,
   { id, ticketId, threadSeen }: { id: string; ticketId: string; threadSeen: number },
 ): Promise<Entry[]> {
-  return (await newest(tx, { ticketIds: [ticketId], after: threadSeen, sessionId: id })).reverse();
+  return (await newest(tx, { ticketIds: [ticketId], after: threadSeen, sessionId: id })).reverse().map(withoutNulls);
 }

@@ -88,7 +88,7 @@ export async function recordProgress(tx: Writer, request: Progress): Promise<Pro
   };
 }
 
-const authorOf = ({ id, agent }: SessionRow): Author => ({ author: agent, sessionId: id });
+const authorOf = ({ id, agent }: SessionRow): Author => ({ agent, sessionId: id });
 
 /** For each way in which a call leaves its session: what else that does, and what the holder is told. */
 const ENDINGS = {
