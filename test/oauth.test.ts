@@ -43,6 +43,7 @@ it("leads from the 401 to the endpoints, under the name that the client used", a
   );
   const { body, origin } = await asLocalhost("GET", "/.well-known/oauth-protected-resource/mcp");
   expect(body).toMatchObject({ resource: `${origin}/mcp`, authorization_servers: [origin] });
+  expect((await asLocalhost("GET", "/.well-known/oauth-protected-resource")).body).toEqual(body);
   expect((await asLocalhost("GET", "/.well-known/oauth-authorization-server")).body).toMatchObject({
     issuer: origin,
     code_challenge_methods_supported: ["S256"],
@@ -207,6 +208,11 @@ it("ends a connection that an admin revokes, whose token goes or expires, or tha
         "DELETE",
         `/api/v1/connections/${(await project.asAdmin("GET", "/api/v1/connections")).body.items[0].id}`,
       ),
+    async () => {
+      const listed = (await project.asAdmin("GET", "/api/v1/tokens")).body.items.at(-1);
+      expect(listed).toMatchObject({ kind: "client", name: "Cursor, for ana", role: "write" });
+      await project.asAdmin("DELETE", `/api/v1/tokens/${listed.id}`);
+    },
     (id) => project.asAdmin("DELETE", `/api/v1/tokens/${id}`),
     (id) => service.database.run(`update tokens set expires_at = now() - interval '1 second' where id = '${id}'`),
     (_, token) => client.post("/oauth/revoke", { token }),
@@ -218,6 +224,14 @@ it("ends a connection that an admin revokes, whose token goes or expires, or tha
     await expect.poll(() => statusWith(granted), { timeout: 10_000 }).toBe(401);
     expect(await client.refresh(granted.refresh_token)).toMatchObject(INVALID_GRANT);
   }
+});
+
+it("hands an agent that came by URL no upload command, since that takes a token", async () => {
+  const { board } = await signedIn();
+  const agent = await connect(service.url, (await client.connect(board)).access_token);
+  const contracts = [{ path: "openapi.json", role: "changes" }];
+  const { howToPropose } = await agent.call("ticket", { operation: "create", title: "A", contracts, claim: true });
+  expect(howToPropose.map(Object.keys)).toEqual([["path", "read", "smallFile"]]);
 });
 
 it("checks, limits and cleans up open registration", async () => {

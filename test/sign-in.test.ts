@@ -60,8 +60,8 @@ it("shows when a token was last used, and ends it and its cookie when it expires
   await expect.poll(async () => (await service.http(token, "GET", "/api/v1/project")).status).not.toBe(200);
 });
 
-it("refuses members where nobody could sign in as one", async () => {
+it("takes members before there is a provider, and warns that they cannot sign in yet", async () => {
   const { asAdmin } = await service.newProject();
-  const { text } = await asAdmin("POST", "/api/v1/members", { email: "ana@example.com", role: "write" });
-  expect(text).toContain("SPECYARD_OIDC_ISSUER");
+  const added = await asAdmin("POST", "/api/v1/members", { email: "ana@example.com", role: "write" });
+  expect(added).toMatchObject({ status: 201, body: { warning: expect.stringContaining("SPECYARD_OIDC_ISSUER") } });
 });

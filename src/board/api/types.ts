@@ -22,6 +22,7 @@ export type { Feedback } from "../../domain/feedback/feedback.js";
 export type { ForgeInfo } from "../../domain/forges/forges.js";
 export type { CriticalPath } from "../../domain/graph/critical-path.js";
 export type { DependencyTree, TreeTicket } from "../../domain/graph/dependency-tree.js";
+export type { ListedAccess } from "../../domain/oauth/access-list.js";
 export type { ConnectionInfo } from "../../domain/oauth/connections.js";
 export type { ConsentQuestion } from "../../domain/oauth/consent.js";
 export type { PlanningStatus } from "../../domain/planning/planning-status.js";

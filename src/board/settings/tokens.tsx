@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { serverNow } from "../api/clock.js";
 import { request } from "../api/request.js";
 import { useSession } from "../api/session.js";
-import type { Page, TokenInfo } from "../api/types.js";
+import type { ListedAccess, Page, TokenInfo } from "../api/types.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
@@ -60,8 +60,14 @@ function Token({ token, isLastAdmin }: { token: TokenInfo; isLastAdmin: boolean 
   );
 }
 
+/** Connected clients have a section of their own. */
+async function readTokens(): Promise<Page<TokenInfo>> {
+  const items = (await request<Page<ListedAccess>>("GET", "tokens")).items.filter(({ kind }) => kind === "token");
+  return { items, total: items.length };
+}
+
 export function Tokens(): ReactNode {
-  const tokens = useQuery({ queryKey: ["tokens"], queryFn: () => request<Page<TokenInfo>>("GET", "tokens") });
+  const tokens = useQuery({ queryKey: ["tokens"], queryFn: readTokens });
   const admins = tokens.data?.items.filter((token) => token.role === "admin" && !hasExpired(token));
   return (
     <Section title="Tokens" count={tokens.data?.total}>

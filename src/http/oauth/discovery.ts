@@ -7,7 +7,9 @@ import { CLIENT_ROLES } from "../../base/vocabulary.js";
 import { GRANTS, mcpAddress } from "../../domain/oauth/protocol.js";
 import type { App, Context } from "../context.js";
 
-const RESOURCE_METADATA = "/.well-known/oauth-protected-resource/mcp";
+/** A client that does not read the 401 tries the path with `/mcp`, and then this one. */
+const ROOT_METADATA = "/.well-known/oauth-protected-resource";
+const RESOURCE_METADATA = `${ROOT_METADATA}/mcp`;
 
 /** With no public address set, it is the one that the client used, be that localhost or 127.0.0.1. */
 export function issuerOf({ publicUrl }: ServerConfig, { protocol, host }: FastifyRequest): string {
@@ -22,7 +24,7 @@ export function challenge(issuer: string, sentToken: boolean): string {
 
 export function discoveryRoutes(app: App, { config }: Context): void {
   const hidden = { schema: { hide: true } };
-  app.get(RESOURCE_METADATA, hidden, (request) => {
+  const describeResource = (request: FastifyRequest) => {
     const issuer = issuerOf(config, request);
     return {
       resource: mcpAddress(issuer),
@@ -31,7 +33,8 @@ export function discoveryRoutes(app: App, { config }: Context): void {
       scopes_supported: CLIENT_ROLES,
       bearer_methods_supported: ["header"],
     };
-  });
+  };
+  for (const path of [RESOURCE_METADATA, ROOT_METADATA]) app.get(path, hidden, describeResource);
   app.get("/.well-known/oauth-authorization-server", hidden, (request) => {
     const issuer = issuerOf(config, request);
     return {

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Refusal } from "../../base/errors.js";
 import { MEMBER_ROLES } from "../../base/vocabulary.js";
 import { addMember, listMembers, removeMember, setMemberRole } from "../../domain/projects/members.js";
 import { type App, type Context, tenantOf } from "../context.js";
@@ -18,7 +17,7 @@ const email = z
 const member = z.object({ id: z.string(), email: z.string(), role, hasSignedIn: z.boolean(), createdAt: z.string() });
 
 const NO_PROVIDER =
-  "Members sign in through an identity provider, and this server has none. Its operator sets SPECYARD_OIDC_ISSUER.";
+  "They cannot sign in yet, since this server has no identity provider. Its operator sets SPECYARD_OIDC_ISSUER.";
 
 export function memberRoutes(app: App, context: Context): void {
   app.get(
@@ -42,12 +41,14 @@ export function memberRoutes(app: App, context: Context): void {
         summary: "Add a person, by the email that the identity provider has verified",
         querystring: keyQuery,
         body: z.strictObject({ email, role }),
-        response: { 201: member },
+        response: {
+          201: member.extend({ warning: z.string().optional().describe("Set when nobody can sign in yet") }),
+        },
       },
     },
     async (request, reply) => {
-      if (!context.config.oidc) throw new Refusal("invalid_state", NO_PROVIDER);
-      return reply.status(201).send(await writeOnce(context, request, (tx) => addMember(tx, request.body)));
+      const added = await writeOnce(context, request, (tx) => addMember(tx, request.body));
+      return reply.status(201).send({ ...added, warning: context.config.oidc ? undefined : NO_PROVIDER });
     },
   );
   app.patch(

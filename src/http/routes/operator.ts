@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Tenant } from "../../domain/core/tenant.js";
+import { listAccess, revokeAccess } from "../../domain/oauth/access-list.js";
 import { createProject, deleteProject, listProjects, operatorIn } from "../../domain/projects/operator.js";
-import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
+import { issueToken } from "../../domain/projects/tokens.js";
 import type { App, Context } from "../context.js";
 import * as schemas from "./schemas.js";
 
@@ -84,7 +85,7 @@ export function operatorRoutes(app: App, context: Context): void {
       },
     },
     // As a write, which refuses an unknown project where a read would find no tokens.
-    async ({ params }) => schemas.all(await inProject(params.id).write(listTokens)),
+    async ({ params }) => schemas.all(await inProject(params.id).write(listAccess)),
   );
   app.delete(
     "/api/v1/projects/:id/tokens/:tokenId",
@@ -98,7 +99,7 @@ export function operatorRoutes(app: App, context: Context): void {
       },
     },
     async ({ params: { id, tokenId } }) => {
-      const warned = await inProject(id).write((tx) => revokeToken(tx, tokenId));
+      const warned = await inProject(id).write((tx) => revokeAccess(tx, tokenId));
       context.authenticator.forget();
       return { id: tokenId, message: "Revoked the token", ...warned };
     },

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { configureProject } from "../../domain/documents/configure-project.js";
 import { eventsAfter } from "../../domain/events/read-events.js";
+import { listAccess, revokeAccess } from "../../domain/oauth/access-list.js";
 import { getProject } from "../../domain/projects/project.js";
 import { settingsSchema } from "../../domain/projects/settings.js";
-import { issueToken, listTokens, revokeToken } from "../../domain/projects/tokens.js";
+import { issueToken } from "../../domain/projects/tokens.js";
 import { listRepositories } from "../../domain/reports/repositories.js";
 import { type App, type Context, tenantOf } from "../context.js";
 import { keyQuery, writeOnce } from "../write-once.js";
@@ -68,11 +69,11 @@ export function projectRoutes(app: App, context: Context): void {
       config: { access: "admin" },
       schema: {
         operationId: "listTokens",
-        summary: "The project's tokens",
+        summary: "The project's tokens, and its connected clients",
         response: { 200: schemas.listOfAll(schemas.listedToken) },
       },
     },
-    async (request) => schemas.all(await tenantOf(context, request).read(listTokens)),
+    async (request) => schemas.all(await tenantOf(context, request).read(listAccess)),
   );
   app.post(
     "/api/v1/tokens",
@@ -95,7 +96,7 @@ export function projectRoutes(app: App, context: Context): void {
       config: { access: "admin" },
       schema: {
         operationId: "revokeToken",
-        summary: "Revoke a token",
+        summary: "Revoke a token or a connected client",
         querystring: keyQuery,
         params: schemas.idParameter,
         response: { 200: schemas.confirmation.extend(schemas.warned) },
@@ -103,7 +104,7 @@ export function projectRoutes(app: App, context: Context): void {
     },
     async (request) => {
       const { id } = request.params;
-      const warned = await writeOnce(context, request, (tx) => revokeToken(tx, id));
+      const warned = await writeOnce(context, request, (tx) => revokeAccess(tx, id));
       context.authenticator.forget();
       return { id, message: "Revoked the token", ...warned };
     },

@@ -22,7 +22,11 @@ const expiresAt = moment.transform((given) => new Date(given).toISOString()).des
 export const newToken = z.strictObject({ name, role: z.enum(ROLES), expiresAt: expiresAt.optional() });
 const token = z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES), expiresAt: z.string().optional() });
 export const issuedToken = token.extend({ token: z.string().describe("Shown this once") });
-export const listedToken = token.extend({ lastUsedAt: z.string().optional(), createdAt: z.string() });
+export const listedToken = token.extend({
+  kind: z.enum(["token", "client"]),
+  lastUsedAt: z.string().optional(),
+  createdAt: z.string(),
+});
 
 export const confirmation = z.object({ id: z.string(), message: z.string() });
 export const warned = { warning: z.string().optional().describe("Set when that was the last admin") };

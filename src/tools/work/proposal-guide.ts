@@ -1,11 +1,12 @@
 import type { Claimed } from "../../domain/work/claim-ticket.js";
+import type { Call } from "../call.js";
 
 export interface ProposalGuide {
   path: string;
   read: string;
   smallFile: string;
-  largeFile: string;
-  largeFileInPowerShell: string;
+  largeFile?: string;
+  largeFileInPowerShell?: string;
 }
 
 /** In Windows PowerShell, `curl` is another command, and `curl.exe` exists only on Windows. */
@@ -20,7 +21,9 @@ function uploadCommand(curl: string, token: string, [file, url]: string[]): stri
 }
 
 /** For each document that the ticket changes, the very call that sends the new version. */
-export function proposalGuides({ ticket, sessionId }: Claimed, publicUrl: string): ProposalGuide[] {
+export function proposalGuides({ ticket, sessionId }: Claimed, { tenant, publicUrl }: Call): ProposalGuide[] {
+  // What a client got by OAuth is kept from its agent, and works only on /mcp.
+  const hasToken = tenant.caller.credential?.kind !== "client";
   return ticket.contracts
     .filter(({ role }) => role === "changes")
     .map(({ path }) => {
@@ -32,8 +35,10 @@ export function proposalGuides({ ticket, sessionId }: Claimed, publicUrl: string
         path,
         read: `workspace(${JSON.stringify({ operation: "get", path, ticketId: ticket.id })})`,
         smallFile: `Before you complete the ticket, call workspace(${JSON.stringify(put)})`,
-        largeFile: `Or, with your MCP token in SPECYARD_TOKEN, run: ${uploadCommand("curl", "$SPECYARD_TOKEN", operands.map(forShell))}`,
-        largeFileInPowerShell: uploadCommand(POWERSHELL_CURL, "$env:SPECYARD_TOKEN", operands.map(forPowerShell)),
+        ...(hasToken && {
+          largeFile: `Or, with your MCP token in SPECYARD_TOKEN, run: ${uploadCommand("curl", "$SPECYARD_TOKEN", operands.map(forShell))}`,
+          largeFileInPowerShell: uploadCommand(POWERSHELL_CURL, "$env:SPECYARD_TOKEN", operands.map(forPowerShell)),
+        }),
       };
     });
 }

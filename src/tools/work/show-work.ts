@@ -20,9 +20,9 @@ function without<Shown extends object>(value: Shown, ...names: (keyof Shown)[]):
 const TIMES = ["createdAt", "updatedAt"] as const;
 const COUNTS = ["ticketCount", "completedTicketCount", "cancelledTicketCount", "progress", "status", ...TIMES] as const;
 
-export function showClaim(claim: Claimed, { brief, publicUrl }: Call): object {
-  const whole = { ...claim, howToPropose: proposalGuides(claim, publicUrl) };
-  if (!brief) return whole;
+export function showClaim(claim: Claimed, call: Call): object {
+  const whole = { ...claim, howToPropose: proposalGuides(claim, call) };
+  if (!call.brief) return whole;
   const { ticket, epic, specification } = claim;
   const { acceptanceCriteria, testCommands } = ticket;
   return {
