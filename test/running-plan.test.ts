@@ -111,7 +111,7 @@ describe("a running plan", () => {
 
 describe("review", () => {
   it("shows the evidence, sends a ticket back with notes, and needs an admin to approve", async () => {
-    const { agent, admin, configure } = await service.newProject();
+    const { agent, admin, configure, newClient } = await service.newProject();
     const { specificationId, ids } = await readyPlan(agent, [
       ticket("a", touching("x.ts")),
       ticket("b", { dependsOn: ["a"] }),
@@ -153,6 +153,7 @@ describe("review", () => {
     expect((await review(agent, "complete")).error.code).toBe("invalid_state");
     expect((await review(agent, "approve")).error.code).toBe("forbidden");
     await configure({ reviewApprover: "write" });
+    expect((await review(await newClient("ci"), "approve")).error.code).toBe("forbidden");
     expect((await review(agent, "approve")).result.status).toBe("reviewed");
     expect((await review(admin, "complete")).result.status).toBe("completed");
   });

@@ -44,6 +44,9 @@ export async function startReview(tx: Writer, request: Decision & Paging): Promi
 }
 
 export async function approveReview(tx: Writer, decision: Decision & { digest?: string }): Promise<Decided> {
+  if (tx.caller.role === "ci") {
+    throw new Refusal("forbidden", "A ci token states facts about the repository, and approves nothing. Ask the user.");
+  }
   if (!roleAllows(tx.caller.role, tx.settings.reviewApprover)) {
     await getSpecification(tx, decision.specificationId);
     throw new Refusal(
@@ -86,6 +89,7 @@ export async function requestChanges(tx: Writer, request: ChangeRequest): Promis
     throw new Refusal(
       "invalid_arguments",
       "Say what to change: give ticketIds and notes, or tickets: [{ticketId, notes}].",
+      { issues: [{ field: ticketIds.length === 0 ? "ticketIds" : "notes", problem: "is required" }] },
     );
   }
   await transition(tx, "request_changes", { specificationId });
