@@ -53,7 +53,8 @@ describe("the inbox", () => {
     const completed = await worker.raw("complete_work_session", { ticketId: "#1", sessionId, summary: "Fixed it" });
     expect(JSON.parse(completed.content[0].text).ticket.status).toBe("done");
     expect(JSON.stringify([created, completed]).length).toBeLessThan(1500);
-    expect(JSON.stringify(await worker.mcp.listTools()).length).toBeLessThanOrEqual(9000);
+    const listed = JSON.stringify({ jsonrpc: "2.0", id: 1, result: await worker.mcp.listTools() });
+    expect(Buffer.byteLength(listed)).toBeLessThanOrEqual(9000);
     await change(worker, "create", { title: "Next", description: "Long" });
     expect(Object.keys((await change(worker, "edit", { ticketId: "#2", addTags: ["x"] })).ticket).sort()).toEqual([
       "id",
@@ -156,6 +157,28 @@ describe("edit", () => {
       { name: "acme/api", specifications: 1, tickets: 2, open: 2, merging: 0 },
       { name: "acme/web", specifications: 0, tickets: 1, open: 1, merging: 0 },
     ]);
+    const specificationsIn = async (repository) =>
+      (await agent.call("list", { type: "specifications", repository })).total;
+    expect([await specificationsIn("acme/api"), await specificationsIn("acme/shop")]).toEqual([1, 0]);
+  });
+
+  it("lets each repository of a plan create its own file of one name", async () => {
+    const { agent } = await service.newProject();
+    const creating = (key, repository) => ticket(key, { ...touching("Dockerfile", "create"), repository });
+    const { ids, operate } = await draftPlan(agent, [
+      creating("a", "acme/api"),
+      creating("b", "acme/api"),
+      creating("c", "acme/web"),
+    ]);
+    expect((await operate("get_planning_status")).findings).toMatchObject([
+      { check: "file-created-twice", entityId: ids.b },
+    ]);
+    await operate("elect_file_creator", { path: "Dockerfile", ticketId: ids.a });
+    expect((await operate("get_planning_status")).findings).toEqual([]);
+    expect(await agent.call("get", { type: "ticket", id: ids.c })).toMatchObject({
+      dependsOn: [],
+      implementation: { steps: [{ files: [{ action: "create" }] }] },
+    });
   });
 });
 
@@ -323,6 +346,10 @@ describe("the review", () => {
       { ticketId: ids.a, notes: "Rename it" },
       { ticketId: "#2", notes: "Test it" },
     ];
+    expect((await review(admin, specificationId, "request_changes", { ticketIds: [ids.a] })).error).toMatchObject({
+      code: "invalid_arguments",
+      issues: [{ field: "notes", problem: "is required" }],
+    });
     await review(admin, specificationId, "request_changes", { tickets });
     await finishBoth();
     const second = (await review(agent, specificationId, "start")).result;

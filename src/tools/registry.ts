@@ -54,15 +54,15 @@ const HALVES = {
 } satisfies Record<string, Tool<Call>[]>;
 
 /** What a worker needs, with only the operations and fields that it needs. */
-const WORK = [
+const WORK: Tool<Call>[] = [
   startWorkSession,
   actionWorkSession,
   completeWorkSession,
   ticketForWorkers,
   workspaceForWorkers,
   linkPullRequest,
-  get,
-  list,
+  { ...get, shortened: { specificationId: false } },
+  { ...list, shortened: { projectId: false } },
 ];
 
 export const TOOLSETS = { ...HALVES, work: WORK };

@@ -12,6 +12,6 @@ export function requireChanges(changes: object): void {
   throw new Refusal(
     "invalid_arguments",
     'This operation names nothing to change. Empty values ("", [], null) are ignored: to empty a field, use clear or ' +
-      'remove. For its fields, call get_planning_status with describe: "<operation>".',
+      'remove. For the fields of a planning operation, call get_planning_status with describe: "<operation>".',
   );
 }

@@ -51,10 +51,18 @@ export async function electFileCreator(
 
   const touching = sql`select ticket_id from ticket_paths where path = ${path} and project_id = ${tx.projectId} and origin = 'planned'`;
   const asCreated = JSON.stringify([{ files: [{ path, action: "create" }] }]);
+  const sharesRepository = sql`coalesce(${tickets.repository} = ${creator.repository}, true)`;
   const others = await tx.db
     .select({ ...ticketBrief, isRival: sql<boolean>`${tickets.steps} @> ${asCreated}::jsonb` })
     .from(ticketsAmong(tx.projectId, touching))
-    .where(and(inSpecification(tx, specification.id), ne(tickets.id, creator.id), ne(tickets.stage, "cancelled")));
+    .where(
+      and(
+        inSpecification(tx, specification.id),
+        ne(tickets.id, creator.id),
+        ne(tickets.stage, "cancelled"),
+        sharesRepository,
+      ),
+    );
   for (const { id } of others.filter(({ isRival }) => isRival)) {
     const rival = await findTicket(tx, id);
     await setSteps(

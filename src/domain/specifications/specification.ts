@@ -4,7 +4,7 @@ import { newId } from "../../base/ids.js";
 import { mapPage, type Page, type Paging } from "../../base/page.js";
 import type { SpecificationStatus } from "../../base/vocabulary.js";
 import { specifications } from "../../db/schema/index.js";
-import { statement } from "../../db/statement.js";
+import { eqIfGiven, statement } from "../../db/statement.js";
 import { recordEvent } from "../core/record-event.js";
 import { lighten, notFound, queryPage, withoutNulls } from "../core/rows.js";
 import { requireRoomIn } from "../core/size-limit.js";
@@ -54,11 +54,12 @@ export async function findInbox(tx: Reader): Promise<Specification | undefined> 
 /** Newest first. */
 export async function listSpecifications(
   tx: Reader,
-  request: Paging & { status?: SpecificationStatus[] },
+  request: Paging & { status?: SpecificationStatus[]; repository?: string },
 ): Promise<Page<Specification>> {
   const where = and(
     eq(specifications.projectId, tx.projectId),
     request.status && inArray(specifications.status, request.status),
+    eqIfGiven(specifications.repository, request.repository),
   );
   const order = [desc(specifications.createdAt), desc(specifications.id)];
   const query = tx.db

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/lists.js";
 import { Reachability } from "../../graph/reachability.js";
 import { isUnclaimed } from "../../tickets/ticket.js";
 import type { Check, Outcomes } from "./check.js";
@@ -16,6 +17,12 @@ interface SharedFile {
   creator?: PlannedTicket;
 }
 
+/** One path in two repositories is two files. A ticket that names no repository may be in either. */
+function byRepository(touches: Touch[]): Touch[][] {
+  if (touches.some(({ ticket }) => !ticket.repository)) return [touches];
+  return [...groupBy(touches, ({ ticket }) => ticket.repository).values()];
+}
+
 function sharedFiles({ tickets }: Plan): SharedFile[] {
   const byPath = new Map<string, Touch[]>();
   for (const ticket of tickets) {
@@ -30,8 +37,9 @@ function sharedFiles({ tickets }: Plan): SharedFile[] {
     }
   }
   return [...byPath]
-    .filter(([, touches]) => touches.length > 1)
-    .map(([path, touches]) => {
+    .flatMap(([path, all]) => byRepository(all).map((touches) => ({ path, touches })))
+    .filter(({ touches }) => touches.length > 1)
+    .map(({ path, touches }) => {
       const creators = touches.filter((touch) => touch.creates).map((touch) => touch.ticket);
       return { path, touches, creator: creators.find((ticket) => !isUnclaimed(ticket)) ?? creators[0] };
     });

@@ -24,6 +24,7 @@ export interface PlannedTicket extends TicketBrief {
   contractCount: number;
   complexity: Complexity;
   estimatedMinutes: number | null;
+  repository: string | null;
   /** Only the planned files that another ticket plans too. */
   files: PlannedFile[];
   /** The first few of its contracts that are not in the workspace. */
@@ -81,12 +82,12 @@ async function loadPlannedTickets(tx: Reader, specificationId: string, only?: st
   const { projectId } = tx;
   const source = only ? ticketsAmong(projectId, idsIn(textArray(only))) : tickets;
   const where = and(inSpecification(tx, specificationId), ne(tickets.stage, "cancelled"));
-  const { complexity, estimatedMinutes, blueprintIds } = tickets;
+  const { complexity, estimatedMinutes, repository, blueprintIds } = tickets;
   const limit = LIMITS.sharedFilesPerSpecification;
   const [rows, shared] = await Promise.all([
     tx.db
       .select({
-        ...{ ...ticketBrief, complexity, estimatedMinutes, blueprintIds },
+        ...{ ...ticketBrief, complexity, estimatedMinutes, repository, blueprintIds },
         described: isNotNull(tickets.description).mapWith(Boolean),
         criteria: sql<number>`jsonb_array_length(${tickets.acceptanceCriteria})`,
         tests: sql<number>`cardinality(${tickets.testCommands})`,
