@@ -41,14 +41,14 @@ export class Document {
     this.root = file.root;
   }
 
+  /** Where OpenAPI 3 and Swagger 2 keep their named schemas. */
+  get schemaMaps(): Place[] {
+    return [this.root.at("components").at("schemas"), this.root.at("definitions")];
+  }
+
   /** The target of a reference that is written at or under `from`. */
   resolve(reference: string, from: Place, keyword = "$ref"): Place | Unresolved {
-    const known = memo(this.#resolved, from.base, () => new Map<string, Place | Unresolved>());
-    let target = known.get(reference);
-    if (!target) {
-      target = this.#find(reference, from.base);
-      known.set(reference, target);
-    }
+    const target = this.#resolved.get(from.base)?.get(reference) ?? this.#resolveAnew(reference, from.base);
     return keyword === "$ref" || !(target instanceof Place) ? target : this.#outermost(reference, target);
   }
 
@@ -70,6 +70,12 @@ export class Document {
   /** The place in the author's text that one of this document's places comes from. */
   asWritten(place: Place): Place {
     return place;
+  }
+
+  #resolveAnew(reference: string, base: Place): Place | Unresolved {
+    const target = this.#find(reference, base);
+    memo(this.#resolved, base, () => new Map<string, Place | Unresolved>()).set(reference, target);
+    return target;
   }
 
   #find(reference: string, base: Place): Place | Unresolved {

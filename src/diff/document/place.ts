@@ -45,6 +45,11 @@ export class Place {
     return steps.reverse();
   }
 
+  /** The keys on that way. */
+  get keys(): string[] {
+    return this.steps.map(({ key }) => key);
+  }
+
   /** The member with this key, whose value is undefined where there is none. */
   at(key: string): Place {
     this.#children ??= new Map();

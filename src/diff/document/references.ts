@@ -62,16 +62,10 @@ export function surveyReferences(document: Document): Survey {
     for (const target of uses.get(user) ?? []) {
       if (reached.has(target)) continue;
       reached.add(target);
-      if (target.file === root.file)
-        reached.add(
-          componentAt(
-            root,
-            target.steps.map(({ key }) => key),
-          ),
-        );
+      if (target.file === root.file) reached.add(componentAt(root, target.keys));
     }
   }
-  const schemas = [root.at("components").at("schemas"), root.at("definitions")].flatMap((map) => map.members());
+  const schemas = document.schemaMaps.flatMap((map) => map.members());
   return { dangling, unused: schemas.filter((schema) => !reached.has(schema)) };
 }
 

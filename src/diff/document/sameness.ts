@@ -132,7 +132,8 @@ export class Sameness {
   /** A discriminator also selects the schemas that extend its owner, which no reference leads to. */
   #alikeSubtypes(left: Place, right: Place): boolean {
     if (!left.fields.discriminator) return true;
-    const [ours, theirs] = [subtypesOf(left), subtypesOf(right)];
+    const ours = subtypesOf(left);
+    const theirs = subtypesOf(right);
     return ours.size === theirs.size && [...ours].every(([value, our]) => this.#alikeTargets(our, theirs.get(value)));
   }
 

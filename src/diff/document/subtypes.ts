@@ -34,8 +34,7 @@ function findSubtypes(owner: Place): Map<string, Place | Unresolved> {
 function childrenIn(document: Document): Map<Place, Place[]> {
   return memo(childrenByDocument, document, () => {
     const found = new Map<Place, Place[]>();
-    const { root } = document;
-    for (const schema of [...root.at("components").at("schemas").members(), ...root.at("definitions").members()]) {
+    for (const schema of document.schemaMaps.flatMap((map) => map.members())) {
       const parents = schema.fields.allOf ? schema.at("allOf").members().flatMap(referencedBy) : [];
       for (const parent of parents) memo(found, parent, () => []).push(schema);
     }

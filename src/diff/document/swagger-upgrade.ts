@@ -13,7 +13,7 @@ export const PRODUCES = "x-produces";
 export const INNER_FORMATS = "x-innerCollectionFormats";
 
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch"];
-const FORM_TYPES = /^(multipart\/form-data|application\/x-www-form-urlencoded)/i;
+export const FORM_TYPES = /^(multipart\/form-data|application\/x-www-form-urlencoded)/i;
 
 /** A style for each `collectionFormat` with a separator of its own. OpenAPI 3 has no name for the last. */
 const STYLES = new Map<unknown, string>([
@@ -128,7 +128,8 @@ export function upgrade(root: Place, origins: Origins): JsonObject {
 
   /** Without `schemes` or `host`, that part of the URL is the one that the document was served from. */
   function servers(schemes: Place): JsonObject[] {
-    const [host, basePath] = [textOf(root.fields.host ?? ""), textOf(root.fields.basePath ?? "")];
+    const host = textOf(root.fields.host ?? "");
+    const basePath = textOf(root.fields.basePath ?? "");
     const written = ["basePath", "host"].map((key) => root.at(key)).find(({ exists }) => exists);
     const listed = Array.isArray(schemes.value) ? schemes.members() : [];
     if (listed.length === 0) return written ? [from(written, { url: `${host && `//${host}`}${basePath}` })] : [];

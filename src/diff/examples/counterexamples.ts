@@ -7,9 +7,9 @@ import { accepts, isRefusedBy, shapeAccepts } from "../schema/accepts.js";
 import { propertiesOf, propertySchema } from "../schema/properties.js";
 import { Shape } from "../schema/shape.js";
 import { OBJECT } from "../schema/types.js";
+import { intersect } from "./member-values.js";
 import { containing, memberSchemas, simplest, valuesOf } from "./sampler.js";
 import { filter, first } from "./sequences.js";
-import { meet } from "./supply.js";
 
 /** How many values are tried at each level on the way from the change to the root. */
 const TRIES = 8;
@@ -81,9 +81,9 @@ function* breaking(from: Shape, to: Shape, keyword: Place): Generator<unknown> {
   const shapesAt = (place: Place | undefined) => (place && to.reader.read(place).shapes) || [];
   const condition = keyword.parent?.at("if");
   if (keyword.key === "not" || keyword.parent?.key === "oneOf") {
-    for (const excluded of shapesAt(keyword)) yield* valuesOf([meet(from, excluded)]);
+    for (const excluded of shapesAt(keyword)) yield* valuesOf([intersect(from, excluded)]);
   } else if (keyword.key === "then") {
-    for (const met of shapesAt(condition)) yield* valuesOf([meet(from, met)], shapesAt(keyword));
+    for (const met of shapesAt(condition)) yield* valuesOf([intersect(from, met)], shapesAt(keyword));
   } else if (keyword.key === "else") {
     yield* valuesOf([from], [...shapesAt(condition), ...shapesAt(keyword)]);
   } else if (propertiesOf(to).dependentSchemas.includes(keyword)) {

@@ -8,10 +8,10 @@ import type { Schema } from "../schema/schema.js";
 import type { Shape } from "../schema/shape.js";
 import { ARRAY, BOOLEAN, NULL, NUMBER, OBJECT, SINGLE_TYPES, STRING, typeOf } from "../schema/types.js";
 import { arraysFor, arraysOfLength } from "./arrays.js";
+import { type MemberValues, VARIETY } from "./member-values.js";
 import { objectsFor } from "./objects.js";
 import { numbersFor, stringsFor } from "./scalars.js";
 import { first } from "./sequences.js";
-import { type Supply, VARIETY } from "./supply.js";
 
 /** How many levels below a value its members are still varied. */
 const VARIED_LEVELS = 3;
@@ -28,7 +28,7 @@ export function* valuesOf(shapes: readonly Shape[] = [], hints: readonly Shape[]
   if (shapes.length > 1) for (const shape of shapes) yield* first(valuesOf([shape], hints, depth), 1);
   for (const shape of shapes) {
     const seen = new Set<string>();
-    for (const value of shape.values?.values() ?? candidates(shape, hints, supplyAt(depth))) {
+    for (const value of shape.values?.values() ?? candidates(shape, hints, memberValuesAt(depth))) {
       const text = canonical(value);
       shape.reader.budget.spend(2 + (text.length >> 6));
       if (!seen.has(text) && shapeAccepts(shape, value)) yield value;
@@ -53,15 +53,15 @@ export function simplest(schema: Schema | undefined): unknown {
 
 /** Values of `shape` that hold `member` at a step. A step to an undeclared property also avoids `other`'s names. */
 export function* containing(shape: Shape, step: Step, member: unknown, other = shape): Generator<unknown> {
-  const supply = supplyAt(VARIED_LEVELS - 1);
+  const memberValues = memberValuesAt(VARIED_LEVELS - 1);
   if ("item" in step) {
     const length = Math.max(step.item + 1, limitOf(shape, ITEMS, "min").value);
     if (length === 1) yield [member];
-    for (const items of first(arraysOfLength(shape, length, [], supply), 3)) yield items.with(step.item, member);
+    for (const items of first(arraysOfLength(shape, length, [], memberValues), 3)) yield items.with(step.item, member);
     return;
   }
   const name = nameAt(step, shape, other);
-  if (name !== undefined) yield* first(objectsFor(shape, [], supply, { [name]: member }), VARIETY);
+  if (name !== undefined) yield* first(objectsFor(shape, [], memberValues, { [name]: member }), VARIETY);
 }
 
 export function memberSchemas(step: Step, ours: Shape, theirs: Shape): (Schema | undefined)[] {
@@ -85,11 +85,11 @@ function nameAt(step: Exclude<Step, { item: number }>, shape: Shape, other: Shap
   );
 }
 
-function supplyAt(depth: number): Supply {
+function memberValuesAt(depth: number): MemberValues {
   return { simplest, various: (shapes, hints) => (depth < VARIED_LEVELS ? valuesOf(shapes, hints, depth + 1) : []) };
 }
 
-function* candidates(shape: Shape, hints: readonly Shape[], supply: Supply): Generator<unknown> {
+function* candidates(shape: Shape, hints: readonly Shape[], memberValues: MemberValues): Generator<unknown> {
   const { declared, required } = propertiesOf(shape);
   const likely = declared.size + required.size > 0 ? OBJECT : shape.each("items").length > 0 ? ARRAY : STRING;
   for (const type of new Set([likely, ...SINGLE_TYPES])) {
@@ -98,7 +98,7 @@ function* candidates(shape: Shape, hints: readonly Shape[], supply: Supply): Gen
     if (type & NUMBER) yield* [...numbersFor(shape, hints)].filter((number) => typeOf(number) === type);
     if (type === BOOLEAN) yield* [true, false];
     if (type === NULL) yield null;
-    if (type === ARRAY) yield* arraysFor(shape, hints, supply);
-    if (type === OBJECT) yield* objectsFor(shape, hints, supply);
+    if (type === ARRAY) yield* arraysFor(shape, hints, memberValues);
+    if (type === OBJECT) yield* objectsFor(shape, hints, memberValues);
   }
 }

@@ -21,7 +21,8 @@ function compareItems(pair: Pair<Shape>, most: number): void {
   // The position after the longer prefix stands for all the rest.
   const last = Math.max(prefixLength(from), prefixLength(to));
   for (let item = 0; item <= last && item < most; item++) {
-    const [ours, theirs] = [itemSchema(from, item), itemSchema(to, item)];
+    const ours = itemSchema(from, item);
+    const theirs = itemSchema(to, item);
     const at = theirs.parts.find(({ value }) => value === false) ?? theirs.parts[0];
     if (ours.isImpossible) return;
     const isNewRule = ours.parts.length === 0 && (item < prefixLength(to) || at?.key === "unevaluatedItems");
@@ -45,7 +46,8 @@ function compareContains(pair: Pair<Shape>, most: number): void {
     const asMany = ours.filter((own) => own.min >= min).map((own) => from.reader.read(own.at));
     const hasFewEnough = ours.some((own) => own.max <= max && pair.provesBackwards(wanted, from.reader.read(own.at)));
     const report = (keyword: string, demand: string) => {
-      const [counterpart, bound] = [ours[0]?.at.parent?.at(keyword), at.parent?.at(keyword)];
+      const counterpart = ours[0]?.at.parent?.at(keyword);
+      const bound = at.parent?.at(keyword);
       const places = bound?.exists ? { at: bound, counterpart: counterpart?.exists ? counterpart : undefined } : { at };
       reportConstraint(pair, {
         ...places,

@@ -2,7 +2,7 @@
 import type { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import type { Finding } from "../report/finding.js";
-import { livesOn, type Redirect, redirected, redirectOf } from "../report/redirect.js";
+import { existsInDocumentOf, type Redirect, redirected, redirectOf } from "../report/redirect.js";
 import { subjectOf } from "../report/wording.js";
 import { declarationsOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
@@ -36,7 +36,7 @@ export function redirectAlong(parent: Pair, { pair, step }: Edge, inherited: Red
   const uses = step && isOfShapes(parent) ? both(parent.inOrder(parent.from, parent.to), useOf(step)) : undefined;
   const { before, after } = uses ?? {};
   const redirect = before && after ? redirectAt(pair, { before, after }, outer) : outer;
-  if (redirect || !comparesStrangers(pair)) return redirect;
+  if (redirect || !comparesOtherComponents(pair)) return redirect;
   const sides = componentsOfPair(parent);
   if (after && sides.before.has(componentOf(after)?.key ?? "")) return { at: after, trail: "" };
   const at = sharedPlace(sides);
@@ -56,7 +56,8 @@ export function redirectAt(pair: Pair, uses: Both<Place>, outer: Redirect | unde
 
 function startsAlike({ from, to }: Pair): boolean {
   if ("parts" in from && "parts" in to) {
-    const [ours, theirs] = [from.parts[0], to.parts[0]];
+    const ours = from.parts[0];
+    const theirs = to.parts[0];
     return !!ours && isNamed(ours) && ours.key === theirs?.key;
   }
   return "conjuncts" in from && "conjuncts" in to && from.conjuncts[0]?.pointer === to.conjuncts[0]?.pointer;
@@ -81,17 +82,17 @@ function hasSameComponents(pair: Pair): boolean {
 }
 
 /** Whether the two sides share no component, although one of theirs is in both documents. */
-function comparesStrangers(pair: Pair): boolean {
+function comparesOtherComponents(pair: Pair): boolean {
   const sides = componentsOfPair(pair);
   if (sharedPlace(sides)) return false;
-  const someLivesOn = (own: Components, other: Components) =>
+  const someIsInBoth = (own: Components, other: Components) =>
     [...own.values()].some(({ component }) => isInBoth(component, other));
-  return someLivesOn(sides.before, sides.after) || someLivesOn(sides.after, sides.before);
+  return someIsInBoth(sides.before, sides.after) || someIsInBoth(sides.after, sides.before);
 }
 
 function isInBoth(component: Place | undefined, otherSide: Components): boolean {
   const elsewhere = [...otherSide.values()].at(-1);
-  return !!elsewhere && livesOn(component, elsewhere.first);
+  return !!elsewhere && existsInDocumentOf(component, elsewhere.first);
 }
 
 /** The outermost place of the after side that is in a component of the before side. */
@@ -108,7 +109,8 @@ function componentsOfPair(pair: Pair): Both<Components> {
 /** A bare `$ref` is read as its target. Where the other side wraps that target, both are written at the wrapper's use. */
 function withUse(own: Components, other: Components): Components {
   if (other.size < 2) return own;
-  const [[target], [use]] = [own, other];
+  const [target] = own;
+  const [use] = other;
   const isWrapped = target && use && isNamed(target[1].first) && !isNamed(use[1].first) && other.has(target[0]);
   return isWrapped && !own.has(use[0]) ? new Map([use, ...own]) : own;
 }

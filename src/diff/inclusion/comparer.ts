@@ -10,6 +10,7 @@ import type { Change, Direction } from "../result.js";
 import { classify, harms } from "../rules/classify.js";
 import { type Schema, SchemaReader } from "../schema/schema.js";
 import type { Both } from "../sides.js";
+import { type Encoding, findingsAsText } from "./as-text.js";
 import { blamed, redirectAlong, redirectAt } from "./blame.js";
 import { PairGraph } from "./graph.js";
 import type { Mismatch, Pair } from "./pair.js";
@@ -22,6 +23,7 @@ interface Site {
   direction: Direction;
   operation?: string | undefined;
   redirect?: Redirect | undefined;
+  encoding?: Encoding | undefined;
 }
 
 /** Where to look for the example of a change. */
@@ -39,7 +41,7 @@ export class SchemaComparer {
   readonly readers: Both<SchemaReader>;
   readonly exampleSources = new Map<Change, ExampleSource[]>();
   readonly #graphs: Record<Direction, PairGraph>;
-  readonly #visits = new PairMemo<Pair | Place | undefined, Visit>();
+  readonly #visits = new Map<Encoding | undefined, PairMemo<Pair | Place | undefined, Visit>>();
   readonly #explored: Visit[] = [];
 
   constructor(
@@ -59,10 +61,11 @@ export class SchemaComparer {
   compare(site: Site): void {
     if (this.sameness.same(site.before, site.after)) return;
     const graph = this.#graphs[site.direction];
-    const [before, after] = [this.readers.before.read(site.before), this.readers.after.read(site.after)];
+    const before = this.readers.before.read(site.before);
+    const after = this.readers.after.read(site.after);
     for (const root of graph.decidingFirst(graph.pairOf(before, after, true), graph.pairOf(after, before, false))) {
       if (!root) continue;
-      const start = this.#visit(root, redirectAt(root, site, site.redirect));
+      const start = this.#visit(root, redirectAt(root, site, site.redirect), site.encoding);
       if (site.operation !== undefined) start.operations.push(site.operation);
       this.#explore(site, root, start);
     }
@@ -78,10 +81,17 @@ export class SchemaComparer {
     const pending = [start];
     for (const visit of pending) {
       if (visit.entries) continue;
-      visit.entries = this.#report(site, root, visit);
       this.#explored.push(visit);
-      for (const edge of visit.pair.edges) {
-        const next = this.#visit(edge.pair, redirectAlong(visit.pair, edge, visit.redirect));
+      const { pair, redirect, encoding } = visit;
+      const asText = encoding?.isText ? findingsAsText(pair, site.direction) : undefined;
+      if (asText) {
+        visit.entries = asText.map((finding) => this.changes.add(blamed(finding, pair, redirect), site.direction));
+        continue;
+      }
+      visit.entries = this.#report(site, root, visit);
+      for (const edge of pair.edges) {
+        const inner = edge.step ? encoding?.ofMember(edge.step) : encoding;
+        const next = this.#visit(edge.pair, redirectAlong(pair, edge, redirect), inner);
         visit.next.push(next);
         next.previous.push(visit);
         pending.push(next);
@@ -89,8 +99,9 @@ export class SchemaComparer {
     }
   }
 
-  #visit(pair: Pair, redirect: Redirect | undefined): Visit {
-    return this.#visits.get(pair, redirect?.at, () => new Visit(pair, redirect));
+  #visit(pair: Pair, redirect: Redirect | undefined, encoding: Encoding | undefined): Visit {
+    const visits = memo(this.#visits, encoding, () => new PairMemo<Pair | Place | undefined, Visit>());
+    return visits.get(pair, redirect?.at, () => new Visit(pair, redirect, encoding));
   }
 
   #report(site: Site, root: Pair<Schema>, { pair, redirect }: Visit): Entry[] {

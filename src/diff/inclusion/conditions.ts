@@ -10,7 +10,8 @@ export function compareConditions(pair: Pair<Shape>, types: Types): void {
   const { to } = pair;
   const from = pair.from.only(types);
   for (const at of to.each("not")) {
-    const [excluded, own] = [to.reader.read(at), from.each("not")];
+    const excluded = to.reader.read(at);
+    const own = from.each("not");
     const wasExcluded = own.some((place) => pair.provesBackwards(excluded, from.reader.read(place)));
     if (wasExcluded || isDisjoint(from, excluded)) continue;
     reportConstraint(pair, { at, counterpart: own[0], demand: 'avoid the values that "not" describes' });
@@ -26,7 +27,8 @@ function compareOutcome(pair: Pair<Shape>, types: Types, condition: Place, keywo
   const { from, to } = pair;
   const outcomeOf = (test: Place) => (test.parent ?? test).at(keyword);
   const at = outcomeOf(condition);
-  const [test, outcome] = [to.reader.read(condition), to.reader.read(at)];
+  const test = to.reader.read(condition);
+  const outcome = to.reader.read(at);
   if (!at.exists || pair.isOpen(outcome)) return;
 
   const own = from.each("if").filter((place) => outcomeOf(place).exists);

@@ -10,7 +10,8 @@ import type { Pair } from "./pair.js";
 
 export function compareDependencies(pair: Pair<Shape>): void {
   const { from, to } = pair;
-  const [ours, theirs] = [propertiesOf(from), propertiesOf(to)];
+  const ours = propertiesOf(from);
+  const theirs = propertiesOf(to);
   const canHave = ({ key }: Place) => !propertySchema(from, key)?.isImpossible;
   for (const at of theirs.dependentNames.filter(canHave)) {
     const own = ours.dependentNames.filter(({ key }) => key === at.key);
@@ -28,7 +29,8 @@ export function compareDependencies(pair: Pair<Shape>): void {
   }
   for (const at of theirs.dependentSchemas.filter(canHave)) {
     const own = ours.dependentSchemas.filter(({ key }) => key === at.key);
-    const [inner, outer] = [from.reader.read(...own), to.reader.read(at)];
+    const inner = from.reader.read(...own);
+    const outer = to.reader.read(at);
     if ((own.length === 1 && pair.carriesOver([inner], outer)) || pair.provesFor(OBJECT, inner, outer)) continue;
     reportConstraint(pair, { at, counterpart: own[0], demand: `match a further schema when it has ${quote(at.key)}` });
   }
@@ -36,9 +38,11 @@ export function compareDependencies(pair: Pair<Shape>): void {
 
 export function comparePropertyNames(pair: Pair<Shape>): void {
   const { from, to } = pair;
-  const [own, rules] = [from.each("propertyNames"), to.each("propertyNames")];
+  const own = from.each("propertyNames");
+  const rules = to.each("propertyNames");
   if (!rules[0]) return;
-  const [ours, theirs] = [from.reader.read(...own), to.reader.read(...rules)];
+  const ours = from.reader.read(...own);
+  const theirs = to.reader.read(...rules);
   const { declared, patterns } = propertiesOf(from);
   const isClosed = patterns.size === 0 && remainderSchema(from).isImpossible;
   if (isClosed && [...declared].every((name) => accepts(theirs, name))) return;

@@ -10,7 +10,8 @@ import type { Pair } from "./pair.js";
 
 export function compareDiscriminators(pair: Pair<Shape>): void {
   const { from, to } = pair;
-  const [ours, theirs] = [from.each("discriminator")[0], to.each("discriminator")[0]];
+  const ours = from.each("discriminator")[0];
+  const theirs = to.each("discriminator")[0];
   const { before, after } = pair.inOrder(ours, theirs);
   const at = after ?? before;
   if (!at) return;
@@ -42,7 +43,8 @@ function isSelecting(shape: Shape, owner: Place): boolean {
 
 function compareSubtypes(pair: Pair<Shape>, ourOwner: Place, theirOwner: Place, at: Place): void {
   const { from, to, fromBefore } = pair;
-  const [ours, theirs] = [subtypesOf(ourOwner), subtypesOf(theirOwner)];
+  const ours = subtypesOf(ourOwner);
+  const theirs = subtypesOf(theirOwner);
   from.reader.budget.spend(ours.size >> 4);
   const isUnion = from.choices.length > 0;
   for (const [value, subtype] of ours) {

@@ -33,10 +33,10 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
     const matching = own?.parent?.key === "oneOf" ? matchingOf(pair, own.parent, union) : undefined;
     // A variant that is written as before was already avoided, unless the values come from that very variant.
     const successor = own && matching?.partners.get(own);
-    const suspects =
+    const candidates =
       sharingTag(from, union, to) ??
       (matching ? [...matching.changed, ...(successor ? [successor] : [])] : union.members());
-    for (const sibling of new Set(suspects)) {
+    for (const sibling of new Set(candidates)) {
       if (sibling === choice || (matching && sibling !== successor && !matching.changed.has(sibling))) continue;
       const schema = to.reader.read(sibling);
       const partner = matching?.partners.get(sibling);
@@ -59,7 +59,7 @@ export function compareExclusiveness(pair: Pair<Shape>, types: Types): void {
 function warnOfUndeclaredOverlap(pair: Pair<Shape>, from: Shape, added: Place): void {
   const schema = pair.to.reader.read(added);
   const isTagged = (shape: Shape) =>
-    [...shape.fact(tagsOf).keys()].some((name) => propertiesOf(shape).required.has(name));
+    [...shape.derived(tagsOf).keys()].some((name) => propertiesOf(shape).required.has(name));
   if (!(from.types & OBJECT) || schema.nonNullShapes.every(isTagged) || isDisjoint(from.only(OBJECT), schema)) return;
   const message: Message = (nameOf) =>
     `${nameOf(added)} gained ${variantName(schema.nonNullShapes[0])}, which no tag tells from the others: ` +
@@ -92,12 +92,14 @@ function matchingOf(pair: Pair<Shape>, ours: Place, theirs: Place): VariantMatch
             .map((shape) => [shape, variant] as const),
         ),
       );
-    const [ourVariants, theirVariants] = [byFirstShape(pair.from, ours), byFirstShape(pair.to, theirs)];
+    const ourVariants = byFirstShape(pair.from, ours);
+    const theirVariants = byFirstShape(pair.to, theirs);
     const { before, after } = pair.inOrder([...ourVariants.keys()], [...theirVariants.keys()]);
     const variants = new Map([...ourVariants, ...theirVariants]);
     const partners = new Map<Place, Place>();
     for (const [first, second] of matchVariants(before, after, pair.context)) {
-      const [one, other] = [variants.get(first), variants.get(second)];
+      const one = variants.get(first);
+      const other = variants.get(second);
       if (one && other) partners.set(one, other);
     }
     return {
@@ -126,7 +128,7 @@ function reportOverlap(
     return;
   }
   // An API whose variants already overlap uses oneOf as anyOf, so another overlap is unlikely to be enforced.
-  const isLoose =
+  const overlappedBefore =
     context.isApi && otherVariantsOf(from).some((place) => !isDisjoint(from, from.reader.read(place), true));
   if (partner) {
     const at = pair.placeOf(own?.parent, union);
@@ -141,7 +143,7 @@ function reportOverlap(
       ? `${nameOf(sibling)} gained ${name}, with which a valid value can match the oneOf twice`
       : `${nameOf(sibling)} lost ${name}, so values that matched the oneOf twice become valid`;
   };
-  const circumstance = isLoose ? "mayOverlap" : "overlaps";
+  const circumstance = overlappedBefore ? "mayOverlap" : "overlaps";
   pair.mismatches.push({
     code: pair.rule("variant-added"),
     at: sibling,

@@ -35,10 +35,10 @@ export function matchVariants(
 
   function matchBy(keyOf: (traits: Traits) => string | undefined, accept = (_old: Shape, _current: Shape) => true) {
     const waiting = new Map<string | undefined, Shape[]>();
-    for (const shape of single(after)) memo(waiting, keyOf(shape.fact(traitsOf)), () => []).push(shape);
+    for (const shape of single(after)) memo(waiting, keyOf(shape.derived(traitsOf)), () => []).push(shape);
     waiting.delete(undefined);
     for (const old of single(before)) {
-      const candidates = waiting.get(keyOf(old.fact(traitsOf))) ?? [];
+      const candidates = waiting.get(keyOf(old.derived(traitsOf))) ?? [];
       const index = candidates.findIndex((current) => accept(old, current));
       for (const current of index < 0 ? [] : candidates.splice(index, 1)) join(old, current);
     }
@@ -63,7 +63,8 @@ export function matchVariants(
   matchBy(({ title }) => title, sharesType);
   matchBy(({ outline }) => outline);
 
-  const [olds, currents] = [single(before), single(after)];
+  const olds = single(before);
+  const currents = single(after);
   if (olds.length * currents.length > MAX_LIKENESS_TESTS) return partners;
   const isOnlyChoice = before.length === 1 || after.length === 1;
   const candidates = olds.flatMap((old) =>
@@ -84,8 +85,8 @@ function isWrittenAs(old: Shape, current: Shape | undefined): boolean {
 }
 
 export function haveSameName(first: Shape, second: Shape): boolean {
-  const name = first.fact(nameOf);
-  return name !== undefined && name === second.fact(nameOf);
+  const name = first.derived(nameOf);
+  return name !== undefined && name === second.derived(nameOf);
 }
 
 function nameOf({ named }: Shape): string | undefined {
@@ -95,7 +96,7 @@ function nameOf({ named }: Shape): string | undefined {
 /** A variant in words: by its name, title or tag, else by what it holds. */
 export function variantName(shape: Shape | undefined): string {
   if (!shape) return "a variant";
-  const { name, title, tags } = shape.fact(traitsOf);
+  const { name, title, tags } = shape.derived(traitsOf);
   const constant = shape.values?.size === 1 ? [...shape.values.keys()] : tags.values();
   const label = name ?? title ?? [...constant][0]?.replace(/^"|"$/g, "");
   if (label !== undefined) return `the variant ${quote(label)}`;
@@ -110,7 +111,8 @@ function sharesType(first: Shape, second: Shape): boolean {
 
 /** From 0 to 1, or negative where the two cannot be one variant. */
 function likeness(first: Shape, second: Shape): number {
-  const [ours, theirs] = [first.fact(traitsOf), second.fact(traitsOf)];
+  const ours = first.derived(traitsOf);
+  const theirs = second.derived(traitsOf);
   const hasOtherTag = [...ours.tags].some(([name, value]) => (theirs.tags.get(name) ?? value) !== value);
   const hasOtherValues =
     first.values && second.values && ![...first.values.keys()].some((key) => second.values?.has(key));
@@ -124,7 +126,7 @@ function likeness(first: Shape, second: Shape): number {
 function traitsOf(shape: Shape): Traits {
   const own = shape.ownConjuncts;
   const features = new Set(shape.values?.keys());
-  const tags = shape.fact(tagsOf);
+  const tags = shape.derived(tagsOf);
   if (shape.types & OBJECT) {
     const { declared, required } = propertiesOf(shape);
     for (const name of required) features.add(`required ${name}`);
@@ -137,5 +139,5 @@ function traitsOf(shape: Shape): Traits {
   const leaves = shape.choices.filter((choice) => !choice.fields.oneOf && !choice.fields.anyOf);
   const text = `${outline} ${JSON.stringify([...leaves, ...own.slice(1, 2)].map(({ value }) => value))}`;
   shape.reader.budget.spend(text.length >> 8);
-  return { name: shape.fact(nameOf), title, tags, features, outline, text };
+  return { name: shape.derived(nameOf), title, tags, features, outline, text };
 }

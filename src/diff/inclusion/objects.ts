@@ -15,7 +15,8 @@ import type { Pair } from "./pair.js";
 import { cannotVerify } from "./undecided.js";
 
 export function compareObjects(pair: Pair<Shape>): void {
-  const [ours, theirs] = [propertiesOf(pair.from), propertiesOf(pair.to)];
+  const ours = propertiesOf(pair.from);
+  const theirs = propertiesOf(pair.to);
   const touched = touchedNames(pair, ours, theirs);
   for (const name of touched) compareProperty(pair, name);
   for (const name of theirs.required) if (touched.has(name) || !ours.required.has(name)) compareRequired(pair, name);
@@ -47,7 +48,8 @@ function isHidden({ context: { hiddenBy } }: Pair, shape: Shape, name: string): 
 
 function compareProperty(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
-  const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
+  const ourPlace = visible(pair, from, name);
+  const theirPlace = visible(pair, to, name);
   const at = ourPlace ?? theirPlace;
   if (!at) return;
   const ours = propertySchema(from, name);
@@ -64,8 +66,8 @@ function compareProperty(pair: Pair<Shape>, name: string): void {
 /** Generators close each part of an `allOf`, which refuses the other parts' properties. They still mean them. */
 function compareKept(pair: Pair<Shape>, name: string, ours: Schema, theirs: Schema): void {
   const declared = (shape: Shape) => shape.reader.read(...declarationsOf(shape, name));
-  const isShutOut = pair.context.isApi && ours.isImpossible && theirs.isImpossible;
-  if (isShutOut) pair.descend(declared(pair.from), declared(pair.to), { property: name });
+  const isRefusedOnBothSides = pair.context.isApi && ours.isImpossible && theirs.isImpossible;
+  if (isRefusedOnBothSides) pair.descend(declared(pair.from), declared(pair.to), { property: name });
   else pair.descend(ours, theirs, { property: name });
 }
 
@@ -112,7 +114,8 @@ function presence(pair: Pair<Shape>, at: Place, kind = "property"): Pick<Finding
   const { before, after } = pair.inOrder(pair.from, pair.to);
   const removed = isNew ? [] : describing(before, at.key);
   const message: Message = (nameOf) => {
-    const [property, owner] = [`the ${kind} ${quote(at.key)}`, nameOf(at.parent?.parent ?? at)];
+    const property = `the ${kind} ${quote(at.key)}`;
+    const owner = nameOf(at.parent?.parent ?? at);
     if (isHidden(pair, isNew ? before : after, at.key)) {
       return `${property} of ${owner} is ${isNew ? "no longer" : "now"} ${pair.context.hiddenBy}`;
     }
@@ -133,7 +136,8 @@ function describing(shape: Shape, name: string): Place[] {
 function compareRequired(pair: Pair<Shape>, name: string): void {
   const { from, to } = pair;
   if (!isOnlyRequiredBy(pair, to, from, name)) return;
-  const [ourPlace, theirPlace] = [visible(pair, from, name), visible(pair, to, name)];
+  const ourPlace = visible(pair, from, name);
+  const theirPlace = visible(pair, to, name);
   const hint = { without: name };
   if (theirPlace && !ourPlace) {
     const words = presence(pair, theirPlace, pair.fromBefore ? "required property" : "property");

@@ -1,6 +1,6 @@
 import type { Place } from "../document/place.js";
 import type { Message } from "../report/finding.js";
-import { quote } from "../report/wording.js";
+import { quote, quoteOrNone } from "../report/wording.js";
 import type { Circumstance } from "../rules/rule.js";
 import { formatsOf, isFormatInside, isStandardFormat, numberHasFormat, typesOfFormat } from "../schema/formats.js";
 import { ENDS, type End, isMultiple, reachOf, VALUE } from "../schema/limits.js";
@@ -21,7 +21,8 @@ export function compareMultiples(pair: Pair<Shape>, types: Types): void {
 
 export function comparePatterns(pair: Pair<Shape>): void {
   const { patterns } = pair.from.reader;
-  const [ours, theirs] = [pair.from.each("pattern"), pair.to.each("pattern")];
+  const ours = pair.from.each("pattern");
+  const theirs = pair.to.each("pattern");
   const lacks = (places: readonly Place[]) => (at: Place) => !places.some(({ value }) => value === at.value);
   const replaced = ours.find(lacks(theirs));
   for (const keyword of theirs.filter(lacks(ours))) {
@@ -33,18 +34,25 @@ export function comparePatterns(pair: Pair<Shape>): void {
 }
 
 export function compareFormats(pair: Pair<Shape>, types: Types): void {
-  const [ours, theirs] = [formatsOf(pair.from), formatsOf(pair.to)];
+  const ours = formatsOf(pair.from);
+  const theirs = formatsOf(pair.to);
   for (const [format, keyword] of theirs) {
     if (!(typesOfFormat(format) & types) || [...ours.keys()].some((own) => isFormatInside(own, format))) continue;
     const isInRange = (end: End) => numberHasFormat(reachOf(pair.from, VALUE, end).value, format);
     if (types === INTEGER && ENDS.every(isInRange)) continue;
     const replaced = [...ours].find(([own]) => !theirs.has(own))?.[1];
-    reportReplacement(pair, "format-changed", replaced, keyword, replaced ? undefined : mildnessOf(format, types));
+    reportReplacement(
+      pair,
+      "format-changed",
+      replaced,
+      keyword,
+      replaced ? undefined : circumstanceOfNewFormat(format, types),
+    );
   }
 }
 
 /** How little it means that a value with no format gains this one. */
-function mildnessOf(format: string, types: Types): Circumstance | undefined {
+function circumstanceOfNewFormat(format: string, types: Types): Circumstance | undefined {
   if (format === "binary" || format.startsWith("contentMediaType")) return "describesOnly";
   const isAssumed = format === "int64" ? types === INTEGER : /^(float|double)$/.test(format) && !(types & STRING);
   return isAssumed || !isStandardFormat(format) ? "rarelyChecked" : undefined;
@@ -59,8 +67,8 @@ function reportReplacement(
 ) {
   const at = pair.placeOf(ours, theirs);
   const { before, after } = pair.inOrder(ours?.value, theirs.value);
-  const name = (value: unknown) => (value === undefined ? "none" : quote(value));
-  const message: Message = (nameOf) => `the ${at.key} of ${nameOf(at)} changed from ${name(before)} to ${name(after)}`;
+  const message: Message = (nameOf) =>
+    `the ${at.key} of ${nameOf(at)} changed from ${quoteOrNone(before)} to ${quoteOrNone(after)}`;
   // Validators need not check formats, so no value is certain to be refused for one.
   const hint = code === "pattern-changed" ? { breaks: theirs } : undefined;
   pair.mismatches.push({ code, at, message, before, after, circumstance, hint });

@@ -32,7 +32,8 @@ function contradictsItself({ types, parts }: Schema): boolean {
 function compareNull(pair: Pair<Schema>): void {
   const { from, to } = pair;
   if (!from.shapes?.some(({ declaredTypes }) => declaredTypes & NULL)) return;
-  const [ours, theirs] = [accepts(from, null), accepts(to, null)];
+  const ours = accepts(from, null);
+  const theirs = accepts(to, null);
   const isLost = ours === true ? theirs !== true : ours === undefined && theirs === false;
   if (isLost ? isCoveredByOtherFindings(from, to) : !(pair.context.isApi && dropsNullable(from, to))) return;
   const at = nullableIn(pair.inOrder(from, to).after) ?? pair.place;

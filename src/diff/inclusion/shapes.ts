@@ -1,9 +1,9 @@
 import type { Place } from "../document/place.js";
 import { canonical, isObject, type JsonObject } from "../json.js";
 import { memo } from "../memo.js";
-import { annotationChanges, keywordChange } from "../report/annotations.js";
-import type { Message } from "../report/finding.js";
-import { quote } from "../report/wording.js";
+import { annotationChanges, type KeywordChange, keywordChange } from "../report/annotations.js";
+import type { Finding, Message } from "../report/finding.js";
+import { quote, quoteOrNone } from "../report/wording.js";
 import { ANNOTATIONS, CONSTRAINTS } from "../schema/keywords.js";
 import type { Shape } from "../schema/shape.js";
 import { ANY, ARRAY, declaredTypes, NUMBER, OBJECT, STRING, type Types } from "../schema/types.js";
@@ -76,17 +76,20 @@ function compareDescriptions({ from, to, notes, context }: Pair<Shape>): void {
   const used = keywords.filter((keyword) => from.keywords.has(keyword) || to.keywords.has(keyword));
   notes.push(...annotationChanges(describing(from, to), describing(to, from), used));
   if (from.unions.length > 0 && to.unions.length > 0) {
-    const [earlier, current] = [describedValues(from), describedValues(to)];
+    const earlier = describedValues(from);
+    const current = describedValues(to);
     for (const [values, conjuncts] of current) {
       notes.push(...annotationChanges(earlier.get(values) ?? conjuncts, conjuncts, ANNOTATIONS));
     }
   }
   const change = keywordChange(from.conjuncts, to.conjuncts, "default");
-  if (!change) return;
-  const { at, before, after } = change;
-  const shown = (value: unknown) => (value === undefined ? "none" : quote(value));
-  const message: Message = (nameOf) => `the default of ${nameOf(at)} changed from ${shown(before)} to ${shown(after)}`;
-  notes.push({ code: "default-changed", at, message, before, after });
+  if (change) notes.push(defaultChanged(change));
+}
+
+export function defaultChanged({ at, before, after }: KeywordChange): Finding {
+  const message: Message = (nameOf) =>
+    `the default of ${nameOf(at)} changed from ${quoteOrNone(before)} to ${quoteOrNone(after)}`;
+  return { code: "default-changed", at, message, before, after };
 }
 
 /** A union of one value is read as a choice. Against a union of several, that variant's title is not the union's. */
@@ -103,7 +106,8 @@ function describedValues({ unions }: Shape): Map<string, readonly Place[]> {
 
 /** What the engine does not understand is harmless only while it stays the same. */
 function compareMalformed(pair: Pair<Shape>): void {
-  const [ours, theirs] = [pair.from.fact(malformedKeywords), pair.to.fact(malformedKeywords)];
+  const ours = pair.from.derived(malformedKeywords);
+  const theirs = pair.to.derived(malformedKeywords);
   if (ours.size + theirs.size === 0) return;
   const { before, after } = pair.inOrder(ours, theirs);
   const added = [...after].filter(([text]) => !before.has(text));
@@ -131,7 +135,8 @@ function malformedKeywords(shape: Shape): Map<string, Place> {
 }
 
 function isMalformed(keyword: string, schema: JsonObject): boolean {
-  const [value, isUnderstood] = [schema[keyword], CONSTRAINTS.get(keyword)];
+  const value = schema[keyword];
+  const isUnderstood = CONSTRAINTS.get(keyword);
   if (!isUnderstood || value === null || value === undefined) return false;
   if (keyword === "type") return declaredTypes(value) === undefined;
   // An empty union is left out, so filling it is an ordinary new constraint.

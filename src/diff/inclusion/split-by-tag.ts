@@ -1,7 +1,7 @@
 import { Place } from "../document/place.js";
 import { memo } from "../memo.js";
 import { accepts } from "../schema/accepts.js";
-import { declarationsOf, propertiesOf, propertySchema } from "../schema/properties.js";
+import { declarationsOf, onlyShapeOf, propertiesOf, propertySchema } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import { Shape } from "../schema/shape.js";
 import { BOOLEAN, OBJECT } from "../schema/types.js";
@@ -15,8 +15,7 @@ import { reportLostValue } from "./values.js";
 export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Shape | undefined): boolean {
   const variants = pair.to.nonNullShapes.filter(({ types }) => types & OBJECT);
   if (variants.length < 2 || !(shape.types & OBJECT) || shape.values) return false;
-  for (const name of propertiesOf(shape).declared) {
-    if (partner && isUnchanged(pair, name, shape, partner)) continue;
+  for (const name of partner ? changedNames(pair, shape, partner) : propertiesOf(shape).declared) {
     const values = tagValues(shape, name);
     if (values.length < 2 || (partner && values.every((value) => takes(partner, name, value)))) continue;
     const tagged = variants.filter((variant) => tagValues(variant, name).length > 0);
@@ -42,11 +41,13 @@ export function compareSplitByTag(pair: Pair<Schema>, shape: Shape, partner: Sha
   return false;
 }
 
-function isUnchanged({ context }: Pair, name: string, shape: Shape, partner: Shape): boolean {
-  const [ours, theirs] = [propertiesOf(shape).declaring, propertiesOf(partner).declaring];
-  return (
-    ours.length === theirs.length && ours.every((map, at) => !context.changedKeys(map, theirs[at] ?? map).has(name))
-  );
+/** The shape's properties, without those that its partner writes alike. */
+function changedNames({ context }: Pair, shape: Shape, partner: Shape): string[] {
+  const { declared, declaring } = propertiesOf(shape);
+  const theirs = propertiesOf(partner).declaring;
+  if (declaring.length !== theirs.length) return [...declared];
+  const changed = declaring.map((map, index) => context.changedKeys(map, theirs[index] ?? map));
+  return [...declared].filter((name) => changed.some((names) => names.has(name)));
 }
 
 function takes(shape: Shape, name: string, value: unknown): boolean {
@@ -55,8 +56,8 @@ function takes(shape: Shape, name: string, value: unknown): boolean {
 
 /** All the values that a property can have; none where they are not listed. */
 function tagValues(shape: Shape, name: string): unknown[] {
-  const [only, other] = propertySchema(shape, name)?.shapes?.filter(({ types }) => types) ?? [];
-  if (!only || other) return [];
+  const only = onlyShapeOf(shape, name);
+  if (!only) return [];
   return only.values ? [...only.values.values()] : only.types === BOOLEAN ? [true, false] : [];
 }
 
@@ -64,7 +65,7 @@ const pieces = () => new Map<string, Shape>();
 
 /** The objects of a shape that have this value for a property; or, for `false`, that lack it. */
 function withTag(shape: Shape, name: string, rule: { const: unknown } | false): Shape {
-  return memo(shape.fact(pieces), JSON.stringify([name, rule]), () => {
+  return memo(shape.derived(pieces), JSON.stringify([name, rule]), () => {
     const { reader, conjuncts, choices, unresolved, unions } = shape;
     const owner = declarationsOf(shape, name)[0]?.parent?.parent ?? conjuncts[0];
     // It stands in no document, and takes its owner's address.

@@ -1,7 +1,7 @@
 import type { Place } from "../document/place.js";
 import { isObject } from "../json.js";
 import { memo } from "../memo.js";
-import { propertiesOf, propertySchema } from "../schema/properties.js";
+import { onlyShapeOf, propertiesOf } from "../schema/properties.js";
 import type { Shape } from "../schema/shape.js";
 import { OBJECT } from "../schema/types.js";
 
@@ -16,8 +16,8 @@ export function tagsOf(shape: Shape): Map<string, string> {
   const { declared, declaring } = propertiesOf(shape);
   for (const name of shape.types & OBJECT ? declared : []) {
     if (!declaring.some(({ fields }) => mayBeConstant(fields[name]))) continue;
-    const [only, other] = propertySchema(shape, name)?.shapes?.filter(({ types }) => types) ?? [];
-    const constant = only && !other ? constantOf(only) : undefined;
+    const only = onlyShapeOf(shape, name);
+    const constant = only && constantOf(only);
     if (constant !== undefined) tags.set(name, constant);
   }
   return tags;
@@ -28,7 +28,7 @@ export function tagsOf(shape: Shape): Map<string, string> {
  * undefined where it has none. This keeps large tagged unions from being compared each with each.
  */
 export function sharingTag(shape: Shape, union: Place, { reader }: Shape): Place[] | undefined {
-  const tags = shape.types === OBJECT ? [...shape.fact(tagsOf)] : [];
+  const tags = shape.types === OBJECT ? [...shape.derived(tagsOf)] : [];
   const [name, constant] = tags.find(([key]) => propertiesOf(shape).required.has(key)) ?? [
     undefined,
     constantOf(shape),
@@ -39,7 +39,9 @@ export function sharingTag(shape: Shape, union: Place, { reader }: Shape): Place
     const variants: Index = new Map();
     for (const variant of union.members()) {
       const { shapes, nonNullShapes } = reader.read(variant);
-      const constants = nonNullShapes.map((own) => (name === undefined ? constantOf(own) : own.fact(tagsOf).get(name)));
+      const constants = nonNullShapes.map((own) =>
+        name === undefined ? constantOf(own) : own.derived(tagsOf).get(name),
+      );
       for (const own of new Set(shapes ? constants : [undefined])) memo(variants, own, () => []).push(variant);
     }
     return variants;

@@ -10,7 +10,8 @@ export function compareUnresolved(pair: Pair, ours: readonly Dangling[], theirs:
     const known = new Set(others.map(({ target }) => target));
     return references.filter(({ target }) => !known.has(target));
   };
-  const [onlyOurs, onlyTheirs] = [lacking(ours, theirs), lacking(theirs, ours)];
+  const onlyOurs = lacking(ours, theirs);
+  const onlyTheirs = lacking(theirs, ours);
   const { before, after } = pair.inOrder(onlyOurs, onlyTheirs);
   for (const reference of after.length > 0 ? after : before) pair.undecided(unresolvedFinding(reference));
   return onlyOurs.length === 0;

@@ -19,10 +19,10 @@ export const compareUnevaluatedItems = (pair: Pair<Shape>) => compareUnevaluated
  */
 function compareUnevaluated(pair: Pair<Shape>, rulesOf: (shape: Shape) => Unevaluated[]): void {
   const { from, to } = pair;
-  for (const { at, claims, isFixed } of to.fact(rulesOf)) {
+  for (const { at, claims, isFixed } of to.derived(rulesOf)) {
     const theirs = to.reader.read(at);
     if (isFixed || pair.isOpen(theirs)) continue;
-    const asStrict = from.fact(rulesOf).filter((own) => pair.proves(from.reader.read(own.at), theirs));
+    const asStrict = from.derived(rulesOf).filter((own) => pair.proves(from.reader.read(own.at), theirs));
     const isExempt = (own: Claim) => claims.some((claim) => covers(pair, claim, own));
     if (asStrict.some((own) => own.claims.every(isExempt))) continue;
     const counterpart = from.each(at.key)[0];
@@ -45,6 +45,7 @@ function covers(pair: Pair<Shape>, theirs: Claim, ours: Claim): boolean {
 function follows(pair: Pair<Shape>, ours: Guard, theirs: Guard): boolean {
   if (ours.kind !== theirs.kind) return false;
   if (ours.kind === "has") return ours.place.key === theirs.place.key;
-  const [own, other] = [pair.from.reader.read(ours.place), pair.to.reader.read(theirs.place)];
+  const own = pair.from.reader.read(ours.place);
+  const other = pair.to.reader.read(theirs.place);
   return ours.kind === "matches" ? pair.proves(own, other) : pair.provesBackwards(other, own);
 }

@@ -39,10 +39,12 @@ export function compareValues(pair: Pair<Shape>): Types {
 
 /** A type that the engine does not know contains no other. */
 function reportUnknownType(pair: Pair<Shape>): boolean {
-  const [ours, theirs] = [pair.from.each("type")[0], pair.to.each("type")[0]];
+  const ours = pair.from.each("type")[0];
+  const theirs = pair.to.each("type")[0];
   if (!ours || !theirs || equalValues(ours.value, theirs.value)) return false;
   if (declaredTypes(ours.value) !== undefined && declaredTypes(theirs.value) !== undefined) return false;
-  const [at, { before, after }] = [pair.placeOf(ours, theirs), pair.inOrder(ours.value, theirs.value)];
+  const at = pair.placeOf(ours, theirs);
+  const { before, after } = pair.inOrder(ours.value, theirs.value);
   const message: Message = (nameOf) => `the type of ${nameOf(at)} changed from ${quote(before)} to ${quote(after)}`;
   pair.mismatches.push({ code: "type-changed", at, message, before, after });
   return true;

@@ -22,7 +22,8 @@ const MAX_NESTED_LISTS = 3;
  */
 export function compareVariants(pair: Pair<Schema>): void {
   const { context, fromBefore } = pair;
-  const [ours, theirs] = [pair.from.nonNullShapes, pair.to.nonNullShapes];
+  const ours = pair.from.nonNullShapes;
+  const theirs = pair.to.nonNullShapes;
   const descend = (from: Shape, to: Shape) => pair.edges.push({ pair: context.pairOfShapes(from, to, fromBefore) });
   if (ours.length === 1 && theirs.length === 1 && ours[0] && theirs[0]) {
     descend(ours[0], theirs[0]);
@@ -129,7 +130,8 @@ function needsMore(pair: Pair, shape: Shape, piece: Shape): boolean {
 }
 
 function declaresAll(shape: Shape, piece: Shape): boolean {
-  const [offered, needed] = [propertiesOf(shape).declared, propertiesOf(piece).declared];
+  const offered = propertiesOf(shape).declared;
+  const needed = propertiesOf(piece).declared;
   return piece.types === OBJECT && needed.size > 0 && [...needed].every((name) => offered.has(name));
 }
 

@@ -1,8 +1,9 @@
 import type { Entry } from "../report/changes.js";
 import type { Redirect } from "../report/redirect.js";
+import type { Encoding } from "./as-text.js";
 import type { Pair } from "./pair.js";
 
-/** A pair as it is reported, which depends on whether a redirect led to it. */
+/** A pair as it is reported, which depends on whether a redirect led to it, and on how its values are written. */
 export class Visit {
   /** Undefined until it has been reported. */
   entries: Entry[] | undefined;
@@ -14,6 +15,7 @@ export class Visit {
   constructor(
     readonly pair: Pair,
     readonly redirect: Redirect | undefined,
+    readonly encoding: Encoding | undefined,
   ) {}
 }
 

@@ -67,14 +67,14 @@ function compareHints(tools: Both<Place>, subject: string, scope: Scope): void {
     const { before, after } = both(places, ({ value }) => (typeof value === "boolean" ? value : !safe));
     if (before === after) continue;
     // Nothing is destructive or worth a second thought about a tool that only reads.
-    const isMoot = hints.after.fields.readOnlyHint === true && /^(destructive|idempotent)/.test(hint);
+    const isIrrelevant = hints.after.fields.readOnlyHint === true && /^(destructive|idempotent)/.test(hint);
     scope.report({
       code: "annotation-changed",
       at: places.after.exists ? places.after : places.before,
       message: () => `the ${hint} of ${subject} changed from ${before} to ${after}`,
       before,
       after,
-      circumstance: before === safe && !isMoot ? "lessSafe" : undefined,
+      circumstance: before === safe && !isIrrelevant ? "lessSafe" : undefined,
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { Place } from "../document/place.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
-import { isRequired, member, needOf, type Scope } from "./scope.js";
+import { isRequired, member, requiredOrOptional, type Scope } from "./scope.js";
 
 const SUBJECT = "the request body";
 
@@ -12,7 +12,7 @@ export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
       code: "request-body-removed",
       at: before,
       message: () => `${SUBJECT} was removed`,
-      circumstance: needOf(before),
+      circumstance: requiredOrOptional(before),
     });
     return;
   }
@@ -20,7 +20,7 @@ export function compareRequestBodies(starts: Both<Place>, scope: Scope): void {
   if (!bodies || !after.value) return;
   if (!before.value) {
     const message = () => `${isRequired(after) ? "a required" : "an optional"} request body was added`;
-    scope.report({ code: "request-body-added", at: after, message, circumstance: needOf(after) });
+    scope.report({ code: "request-body-added", at: after, message, circumstance: requiredOrOptional(after) });
     return;
   }
   compareKeptBodies(starts, bodies, scope.inside(starts, SUBJECT));

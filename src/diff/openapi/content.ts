@@ -1,7 +1,8 @@
 import type { Place } from "../document/place.js";
+import { FORM_TYPES } from "../document/swagger-upgrade.js";
 import { quote } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
-import { compareEncodings } from "./encodings.js";
+import { compareEncodings, encodingOfForm } from "./encodings.js";
 import { canRead, covering, type MediaType, mediaTypeOf } from "./media-types.js";
 import { member, type Scope } from "./scope.js";
 
@@ -46,9 +47,13 @@ function compareMedia(starts: Both<Place>, subject: string, scope: Scope): void 
   const media = scope.resolve(starts);
   if (!media) return;
   scope.compareAnnotations(media, subject, ["description", "example", "examples"]);
-  for (const keyword of ["schema", "itemSchema"]) {
-    const schemas = member(media, keyword);
-    if (starts.after.key.includes("json") || !isSameUpload(schemas)) scope.compareSchemas(schemas);
+  const { key } = starts.after;
+  const schemas = member(media, "schema");
+  if (/json/i.test(key) || !isSameUpload(schemas)) {
+    scope.compareSchemas(schemas, FORM_TYPES.test(key) ? encodingOfForm(media) : undefined);
+  }
+  if ("itemSchema" in media.before.fields || "itemSchema" in media.after.fields) {
+    scope.compareSchemas(member(media, "itemSchema"));
   }
   compareEncodings(media, scope);
 }

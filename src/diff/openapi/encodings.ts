@@ -1,5 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { ALL_TEXT, type Encoding, FORM_FIELD } from "../inclusion/as-text.js";
+import type { Step } from "../inclusion/pair.js";
 import { textOf } from "../json.js";
 import { quote } from "../report/wording.js";
 import { formatsOf } from "../schema/formats.js";
@@ -13,6 +15,17 @@ import { compareStyles } from "./serialization.js";
 
 const KEYWORDS = ["encoding", "itemEncoding", "prefixEncoding"];
 const ANY_BYTES = "application/octet-stream";
+
+/** A form's fields are text, unless their `contentType` on either side says otherwise. */
+export function encodingOfForm(media: Both<Place>): Encoding {
+  function ofMember(step: Step): Encoding | undefined {
+    if (!("property" in step)) return FORM_FIELD;
+    const settings = [media.before, media.after].map((one) => one.at("encoding").at(step.property).fields);
+    if (settings.every((one) => "style" in one || "explode" in one)) return ALL_TEXT;
+    return settings.some(({ contentType }) => /json|xml/i.test(textOf(contentType))) ? undefined : FORM_FIELD;
+  }
+  return { isText: false, ofMember };
+}
 
 /** Compares how the properties of a form or multipart body are written. */
 export function compareEncodings(media: Both<Place>, scope: Scope): void {
@@ -50,7 +63,8 @@ function compareContentTypes(encodings: Both<Place>, schema: Schema | undefined,
   );
   const covers = (ranges: string[]) => (type: string) =>
     [type, type.replace(/\/.*/, "/*"), "*/*", ANY_BYTES].some((range) => ranges.includes(range));
-  const [keepsOld, addsNone] = [lists.before.every(covers(lists.after)), lists.after.every(covers(lists.before))];
+  const keepsOld = lists.before.every(covers(lists.after));
+  const addsNone = lists.after.every(covers(lists.before));
   if (keepsOld && addsNone) return;
   const { before, after } = both(lists, (list) => list.join(", "));
   const at = encodings.after.exists ? encodings.after : encodings.before;
@@ -72,7 +86,11 @@ function comparePartHeaders(encodings: Both<Place>, subject: string, scope: Scop
   const headers = both(encodings, (encoding) => byName(encoding.at("headers")));
   for (const [name, at] of new Map([...headers.before, ...headers.after])) {
     const { before, after } = both(headers, (side) => side.get(name));
-    if (before && after) scope.compareSchemas(both({ before, after }, (header) => follow(header).end.at("schema")));
+    if (before && after)
+      scope.compareSchemas(
+        both({ before, after }, (header) => follow(header).end.at("schema")),
+        ALL_TEXT,
+      );
     const needed = both({ before, after }, (header) => header !== undefined && isRequired(header));
     if (needed.before === needed.after) continue;
     const message = () => `${subject} ${needed.after ? "now" : "no longer"} needs the header ${quote(at.key)}`;

@@ -69,7 +69,8 @@ interface Matching<Item> {
 /** Pairs items by the first key, then the rest by the next key, and so on. */
 export function match<Item>(sides: Both<readonly Item[]>, ...keys: ((item: Item) => string)[]): Matching<Item> {
   const kept: Both<Item>[] = [];
-  let [removed, added] = [[...sides.before], [...sides.after]];
+  let removed = [...sides.before];
+  let added = [...sides.after];
   for (const keyOf of keys) {
     const waiting = new Map<string, Item[]>();
     for (const item of added) memo(waiting, keyOf(item), () => []).push(item);

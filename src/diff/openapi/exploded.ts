@@ -1,12 +1,14 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
+import { ALL_TEXT } from "../inclusion/as-text.js";
 import { isObject, textOf } from "../json.js";
 import { quote } from "../report/wording.js";
+import { CONSTRAINTS } from "../schema/keywords.js";
 import { ENDS, ITEMS, isWithin, limitOf } from "../schema/limits.js";
 import { declarationsOf, propertiesOf } from "../schema/properties.js";
+import type { Shape } from "../schema/shape.js";
 import { ARRAY, OBJECT } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
-import { compareAsText, saysOnly } from "./as-text.js";
 import { match } from "./endpoints.js";
 import { chainOf, isRequired, type Scope } from "./scope.js";
 import { compareSerialization, styleOf } from "./serialization.js";
@@ -47,11 +49,12 @@ export function compareRegrouped(parameters: Both<Place[]>, scope: Scope): boole
     scope.report({ code: isNeeded ? "required-parameter-added" : "parameter-added", at, message });
   }
   for (const pair of kept) {
-    const [schemas, owners] = [both(pair, ({ schema }) => schema), both(pair, ({ parameter }) => parameter)];
+    const schemas = both(pair, ({ schema }) => schema);
+    const owners = both(pair, ({ parameter }) => parameter);
     const needed = both(pair, ({ isNeeded }) => isNeeded);
     scope.reportRequired(needed, pair.after.at, subject(pair.after.name));
     compareSerialization(owners, schemas, subject(pair.after.name), scope);
-    compareAsText(schemas, subject(pair.after.name), scope);
+    scope.compareSchemas(schemas, ALL_TEXT);
   }
   return true;
 }
@@ -86,4 +89,8 @@ function namesOf(at: Place, scope: Scope): QueryName[] {
     [...required].every((name) => isRequired(parameter) && declared.has(name));
   if (!isPlain || declared.size === 0) return whole;
   return properties.map((own) => ({ name: own.key, at: own, parameter, schema: own, isNeeded: required.has(own.key) }));
+}
+
+function saysOnly({ keywords, unresolved }: Shape, plain: ReadonlySet<string>): boolean {
+  return unresolved.length === 0 && [...keywords].every((keyword) => plain.has(keyword) || !CONSTRAINTS.has(keyword));
 }

@@ -1,15 +1,15 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { UpgradedSwagger } from "../document/swagger.js";
+import { ALL_TEXT } from "../inclusion/as-text.js";
 import { textOf } from "../json.js";
 import { retirementNote } from "../report/promises.js";
-import { bare, quote } from "../report/wording.js";
+import { quote, unquoted } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
-import { compareAsText } from "./as-text.js";
 import { compareContent } from "./content.js";
 import { type Endpoint, match, routeField } from "./endpoints.js";
 import { compareRegrouped, repeatedItem } from "./exploded.js";
-import { chainOf, isRequired, member, needOf, type Scope } from "./scope.js";
+import { chainOf, isRequired, member, requiredOrOptional, type Scope } from "./scope.js";
 import { compareSerialization } from "./serialization.js";
 
 /** A parameter, under what identifies it on the wire. */
@@ -36,7 +36,7 @@ export function compareParameters(endpoints: Both<Endpoint>, scope: Scope): void
       at: parameter,
       message: () => `the ${nameOf(parameter)} was removed${retirementNote(chainOf(parameter))}`,
       removed: chainOf(parameter),
-      circumstance: needOf(parameter),
+      circumstance: requiredOrOptional(parameter),
     });
   }
   for (const [key, at] of added.filter(isLeft)) {
@@ -68,9 +68,8 @@ export function compareFields(starts: Both<Place>, subject: string, outer: Scope
   compareSerialization(fields, schemas, subject, scope);
   const item = scope.isSent ? repeatedItem(fields, schemas, scope) : undefined;
   if (item) scope.report({ code: "type-widened", at: schemas.after, message: () => `${subject} may now be repeated` });
-  const values = { ...schemas, after: item ?? schemas.after };
-  if (content.before.exists || content.after.exists) scope.compareSchemas(values);
-  else compareAsText(values, subject, scope);
+  const hasMediaType = content.before.exists || content.after.exists;
+  scope.compareSchemas({ ...schemas, after: item ?? schemas.after }, hasMediaType ? undefined : ALL_TEXT);
 }
 
 function schemaOf(field: Place): Place {
@@ -95,7 +94,8 @@ function parametersOf({ route, operation }: Endpoint): Entry[] {
   const keyOf = (parameter: Place): string => {
     const { end, unresolved } = follow(parameter);
     if (unresolved) return `unresolved ${unresolved.target}`;
-    const [location, name] = [textOf(end.fields.in).toLowerCase(), textOf(end.fields.name)];
+    const location = textOf(end.fields.in).toLowerCase();
+    const name = textOf(end.fields.name);
     if (location === "path" && variables.includes(name)) return `position ${variables.indexOf(name)}`;
     return location === "querystring" ? location : `${location} ${location === "header" ? name.toLowerCase() : name}`;
   };
@@ -109,5 +109,5 @@ function parametersOf({ route, operation }: Endpoint): Entry[] {
 
 function nameOf(parameter: Place): string {
   const { fields } = follow(parameter).end;
-  return `${bare(fields.in)} parameter ${quote(fields.name)}`;
+  return `${unquoted(fields.in)} parameter ${quote(fields.name)}`;
 }

@@ -1,13 +1,13 @@
 import type { Place } from "../document/place.js";
 import { UpgradedSwagger } from "../document/swagger.js";
 import { PRODUCES } from "../document/swagger-upgrade.js";
-import { bare, quote } from "../report/wording.js";
+import { quote, unquoted } from "../report/wording.js";
 import type { Side } from "../result.js";
 import { type Both, both } from "../sides.js";
 import { compareContent } from "./content.js";
 import { match } from "./endpoints.js";
 import { compareFields } from "./parameters.js";
-import { headersIn, member, needOf, type Scope, withoutExtensions } from "./scope.js";
+import { headersIn, member, requiredOrOptional, type Scope, withoutExtensions } from "./scope.js";
 
 type Statuses = ReadonlyMap<string, Place>;
 
@@ -77,7 +77,8 @@ function compareMessages(responses: Both<Place>, subject: string, scope: Scope):
  * response of the same sort, or against the content that OpenAPI 3 states.
  */
 function contentOf(responses: Both<Place>): Both<Place> {
-  const [stated, produced] = [member(responses, "content"), member(responses, PRODUCES)];
+  const stated = member(responses, "content");
+  const produced = member(responses, PRODUCES);
   const isKnown = (side: Side) =>
     produced[side].exists || (stated[side].exists && !(responses[side].file.document instanceof UpgradedSwagger));
   if (!isKnown("before") || !isKnown("after")) return stated;
@@ -88,11 +89,11 @@ function compareHeaders(maps: Both<Place>, response: string, scope: Scope): void
   const { kept, removed, added } = match(both(maps, headersIn), ({ key }) => key.toLowerCase());
   for (const at of removed) {
     const message = () => `the header ${quote(at.key)} was removed from ${response}`;
-    scope.report({ code: "response-header-removed", at, message, circumstance: needOf(at) });
+    scope.report({ code: "response-header-removed", at, message, circumstance: requiredOrOptional(at) });
   }
   for (const at of added) {
     const message = () => `the header ${quote(at.key)} was added to ${response}`;
-    scope.report({ code: "response-header-added", at, message, circumstance: needOf(at) });
+    scope.report({ code: "response-header-added", at, message, circumstance: requiredOrOptional(at) });
   }
   for (const headers of kept) compareFields(headers, `the header ${quote(headers.after.key)}`, scope);
 }
@@ -110,5 +111,5 @@ function isSuccess(status: string): boolean {
 }
 
 function nameOf({ key }: Place): string {
-  return key ? `the ${bare(key)} response` : "the response";
+  return key ? `the ${unquoted(key)} response` : "the response";
 }

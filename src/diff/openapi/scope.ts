@@ -1,6 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import type { Sameness } from "../document/sameness.js";
+import type { Encoding } from "../inclusion/as-text.js";
 import type { SchemaComparer } from "../inclusion/comparer.js";
 import { annotationChanges } from "../report/annotations.js";
 import type { Changes } from "../report/changes.js";
@@ -56,9 +57,9 @@ export class Scope {
     return this.comparison.sameness.same(before, after);
   }
 
-  compareSchemas(schemas: Both<Place>): void {
+  compareSchemas({ before, after }: Both<Place>, encoding?: Encoding): void {
     const { operation, direction = "request", redirect } = this;
-    this.comparison.schemas.compare({ ...schemas, operation, direction, redirect });
+    this.comparison.schemas.compare({ before, after, operation, direction, redirect, encoding });
   }
 
   compareAnnotations(
@@ -74,7 +75,8 @@ export class Scope {
   /** The objects that two places stand for; undefined where they are alike, or a reference cannot be followed. */
   resolve(places: Both<Place>): Both<Place> | undefined {
     if (this.same(places)) return undefined;
-    const [before, after] = [follow(places.before), follow(places.after)];
+    const before = follow(places.before);
+    const after = follow(places.after);
     if (!before.unresolved && !after.unresolved) return { before: before.end, after: after.end };
     if (before.unresolved?.target !== after.unresolved?.target) {
       this.reportUnresolved(after.unresolved ? places.after : places.before);
@@ -108,7 +110,7 @@ export function isRequired(place: Place): boolean {
   return required === true || (typeof required === "string" && /^(true|yes|on)$/i.test(required));
 }
 
-export function needOf(place: Place): "required" | "optional" {
+export function requiredOrOptional(place: Place): "required" | "optional" {
   return isRequired(place) ? "required" : "optional";
 }
 

@@ -1,7 +1,7 @@
 import { follow } from "../document/document.js";
 import type { Place } from "../document/place.js";
 import { canonical, stringsOf, textOf } from "../json.js";
-import { bare, listed, quote } from "../report/wording.js";
+import { listed, quote, unquoted } from "../report/wording.js";
 import { type Both, both } from "../sides.js";
 import type { Endpoint } from "./endpoints.js";
 import { member, type Scope, withoutExtensions } from "./scope.js";
@@ -37,7 +37,8 @@ export function compareSecurity(endpoints: Both<Endpoint>, scope: Scope): void {
   });
 
   // The receiver of a webhook checks the credentials, so there it is new ones that get refused.
-  const [lost, gained] = [unmet(before, after), unmet(after, before)];
+  const lost = unmet(before, after);
+  const gained = unmet(after, before);
   const [harmful, harmless] = scope.isSent ? [lost, gained] : [gained, lost];
   for (const alternative of harmful) {
     const message = () =>
@@ -159,7 +160,7 @@ function settingsOf(scheme: Place): Map<string, unknown> {
   const flows = withoutExtensions(scheme.at("flows"));
   const settings = [
     ...SETTINGS.map((key) => [key, scheme.fields[key]] as const),
-    ...flows.flatMap(({ key, fields }) => FLOW_URLS.map((url) => [`${bare(key)} ${url}`, fields[url]] as const)),
+    ...flows.flatMap(({ key, fields }) => FLOW_URLS.map((url) => [`${unquoted(key)} ${url}`, fields[url]] as const)),
   ];
   return new Map(settings.filter(([, value]) => value !== undefined));
 }

@@ -6,7 +6,7 @@ import { ANY, ARRAY, OBJECT, type Types } from "../schema/types.js";
 import { type Both, both } from "../sides.js";
 import type { Scope } from "./scope.js";
 
-const LEEWAYS = { allowEmptyValue: "be empty", allowReserved: "hold reserved characters unescaped" };
+const ALLOW_FLAGS = { allowEmptyValue: "be empty", allowReserved: "hold reserved characters unescaped" };
 const SCALARS = ANY & ~(ARRAY | OBJECT);
 const QUERY_STYLES = new Set(["form", "spaceDelimited", "pipeDelimited", "deepObject"]);
 
@@ -34,10 +34,10 @@ export function compareStyles(
     const message = () => `the style of ${subject} changed from ${name(before)} to ${name(after)}`;
     scope.report({ code: "serialization-changed", at, message, before, after });
   }
-  for (const [flag, leeway] of Object.entries(LEEWAYS)) {
+  for (const [flag, allowedTo] of Object.entries(ALLOW_FLAGS)) {
     const allowed = both(fields, (field) => field.fields[flag] === true);
     if (allowed.before === allowed.after) continue;
-    const message = () => `${subject} may ${allowed.after ? "now" : "no longer"} ${leeway}`;
+    const message = () => `${subject} may ${allowed.after ? "now" : "no longer"} ${allowedTo}`;
     const effect = allowed.after ? "widens" : "narrows";
     scope.report({ code: "serialization-changed", at, message, effect, detail: flag, ...allowed });
   }

@@ -98,6 +98,8 @@ test.each(["Accept", "content-type", "AUTHORIZATION"])(
   },
 );
 
+const FORMS = ["application/x-www-form-urlencoded", "multipart/form-data"];
+const posting = (type, schema, encoding) => api({ requestBody: { content: { [type]: { schema, encoding } } } });
 const list = (items) => ({ type: "array", items });
 
 test.each([
@@ -113,12 +115,57 @@ test.each([
   [string, integer, ["breaking type-changed"]],
   [list(string), string, ["breaking type-changed"]],
   [{}, { ...string, maxLength: 3 }, ["breaking type-narrowed", "breaking constraint-tightened"]],
-])("a parameter or header is text on the wire: %j to %j", (writer, reader, expected) => {
+])("a parameter, header or form field is text on the wire: %j to %j", (writer, reader, expected) => {
   const query = (schema) => api({ parameters: [{ name: "q", in: "query", schema }] });
   expect(verdicts(query(writer), query(reader)).sort()).toEqual(expected.toSorted());
   const header = (schema) => answering({ 200: { headers: { Q: { schema } } } });
   const severities = (found) => found.map((verdict) => verdict.split(" ")[0]);
   expect(severities(verdicts(header(reader), header(writer)))).toEqual(severities(expected));
+  for (const type of FORMS) {
+    const [before, after] = [writer, reader].map((q) => posting(type, object({ q })));
+    expect(verdicts(before, after).sort(), type).toEqual(expected.toSorted());
+  }
+});
+
+describe("text on the wire", () => {
+  const change = (wrap) => verdicts(wrap(integer), wrap(string));
+  const nested = (encoding) => (id) => posting(FORMS[0], object({ q: object({ id }) }), { q: encoding });
+
+  test("ends where a form's field is JSON", () => {
+    expect(change(nested({}))).toEqual(["breaking type-changed"]);
+    expect(change((q) => posting(FORMS[1], object({ q }), { q: { contentType: "application/json" } }))).toEqual([
+      "breaking type-changed",
+    ]);
+  });
+
+  test("includes the members of a deep object, and the fields of Swagger 2", () => {
+    const deep = { style: "deepObject", explode: true };
+    const query = (id) => api({ parameters: [{ name: "q", in: "query", ...deep, schema: object({ id }) }] });
+    const swagger = (q) => ({
+      swagger: "2.0",
+      paths: api({ parameters: [{ name: "q", in: "formData", ...q }] }).paths,
+    });
+    for (const wrap of [nested(deep), query, swagger]) expect(change(wrap)).toEqual(["warning type-changed"]);
+  });
+
+  test("takes an untyped part for a file", () => {
+    const upload = (file) => posting(FORMS[1], object({ file }));
+    expect(alarms(upload({}), upload({ ...string, format: "binary" }))).toEqual([]);
+  });
+
+  test("hides neither a new default or limit, nor the break in JSON that shares the schema", () => {
+    const query = (schema) => api({ parameters: [{ name: "q", in: "query", schema }] });
+    expect(verdicts(query({ default: 1 }), query({ ...string, default: "1" }))).toEqual(["info type-changed"]);
+    expect(alarms(query({ default: 1 }), query({ ...string, default: "2" }))).toEqual(["warning default-changed"]);
+    expect(alarms(query(list({})), query({ ...list(string), maxItems: 2 }))).toEqual(["breaking constraint-tightened"]);
+    const media = { schema: ref("Pet") };
+    const shared = (id) =>
+      api(
+        { requestBody: { content: { [FORMS[0]]: media, "application/json": media } } },
+        { components: { schemas: { Pet: object({ id }) } } },
+      );
+    expect(change(shared)).toEqual(["breaking type-changed", "warning type-changed"]);
+  });
 });
 
 test.each([

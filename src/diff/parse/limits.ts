@@ -18,7 +18,9 @@ export function checkDepth(value: unknown, file?: string, depth = 1): void {
   if (typeof value !== "object" || value === null) return;
   if (depth > MAX_DEPTH) throw tooDeep(file);
   if (Array.isArray(value)) {
-    for (const item of value) if (typeof item === "object") checkDepth(item, file, depth + 1);
+    for (let index = 0; index < value.length; index++) {
+      if (typeof value[index] === "object") checkDepth(value[index], file, depth + 1);
+    }
     return;
   }
   for (const key in value) {

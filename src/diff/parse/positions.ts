@@ -26,7 +26,9 @@ export function positionsIn(document: unknown, paths: readonly Keys[]): Position
   const offsets = source.findOffsets(paths);
   const lineEnd = text.includes("\n") ? "\n" : "\r";
   const positions = new Map<number, Position>();
-  let [line, start, end] = [1, 0, text.indexOf(lineEnd)];
+  let line = 1;
+  let start = 0;
+  let end = text.indexOf(lineEnd);
   for (const offset of offsets.toSorted((first, second) => first - second)) {
     for (; end >= 0 && end < offset; end = text.indexOf(lineEnd, start)) {
       line++;

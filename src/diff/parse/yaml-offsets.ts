@@ -32,7 +32,8 @@ export class YamlOffsets {
   };
 
   find(document: unknown, keys: Keys): number {
-    let [value, offset] = [document, 0];
+    let value = document;
+    let offset = 0;
     for (const key of keys) {
       if (!this.#children.has(value)) break;
       offset = this.#membersOf(value).get(key) ?? offset;
@@ -47,7 +48,9 @@ export class YamlOffsets {
       const merged: unknown[] = [];
       const nodes = this.#children.get(collection) ?? [];
       for (let at = 0, item = 0; at < nodes.length; at += 3) {
-        const [start, end, value] = [Number(nodes[at]), Number(nodes[at + 1]), nodes[at + 2]];
+        const start = Number(nodes[at]);
+        const end = Number(nodes[at + 1]);
+        const value = nodes[at + 2];
         if (Array.isArray(collection)) {
           // An empty item has no node.
           while (collection[item] === null && value !== null) item++;

@@ -21,7 +21,8 @@ export function annotationChanges(
     const message: Message = (nameOf) => `the ${keyword} field of ${subject ?? nameOf(at)} was ${verb}`;
     findings.push({ code: "annotation-changed", at, message, detail: [change.before, change.after] });
   }
-  const [was, is] = [before.find(isDeprecated), after.find(isDeprecated)];
+  const was = before.find(isDeprecated);
+  const is = after.find(isDeprecated);
   const at = was && is ? undefined : (is ?? was)?.at("deprecated");
   if (at) {
     const message: Message = (nameOf) => `${subject ?? nameOf(at)} is ${is ? "now" : "no longer"} deprecated`;
@@ -34,7 +35,7 @@ function isDeprecated({ fields }: Place): boolean {
   return fields.deprecated === true;
 }
 
-interface KeywordChange {
+export interface KeywordChange {
   at: Place;
   verb: "added" | "removed" | "changed";
   before: unknown;
@@ -46,9 +47,11 @@ export function keywordChange(
   after: readonly Place[],
   keyword: string,
 ): KeywordChange | undefined {
-  const [was, is] = [holderOf(before, keyword), holderOf(after, keyword)];
+  const was = holderOf(before, keyword);
+  const is = holderOf(after, keyword);
   if (equalValues(was?.fields[keyword], is?.fields[keyword])) return undefined;
-  const [old, current] = [was?.at(keyword), is?.at(keyword)];
+  const old = was?.at(keyword);
+  const current = is?.at(keyword);
   const at = current ?? old;
   if (!at) return undefined;
   // Parts of an allOf that only changed places.

@@ -33,7 +33,9 @@ export class Changes {
   add(finding: Finding, direction?: Direction, operation?: string): Entry {
     const { code, at, before, after } = finding;
     const severity = classify(finding, direction);
-    const [message, path, file] = [sentence(finding.message(subjectOf)), at.pointer, at.file.name];
+    const message = sentence(finding.message(subjectOf));
+    const path = at.pointer;
+    const file = at.file.name;
     const key = `${code} ${direction} ${file} ${path} ${finding.identity ?? message}`;
     let entry = this.#entries.get(key);
     if (!entry) {

@@ -28,7 +28,7 @@ export function addLines(entries: readonly Entry[], after: Document): void {
     });
   }
   for (const [file, requests] of wanted) {
-    const paths = requests.map(({ place }) => place.steps.map(({ key }) => key));
+    const paths = requests.map(({ place }) => place.keys);
     for (const [index, position] of positionsIn(file.root.value, paths).entries()) requests[index]?.found(position);
   }
 }

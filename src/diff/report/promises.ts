@@ -30,7 +30,8 @@ export function retirementNote(places: readonly Place[]): string {
 export function sunsetChange(sides: Both<readonly Place[]>, subject?: string): Finding[] {
   const at = holderOf(sides.after, "x-sunset")?.at("x-sunset");
   if (!at) return [];
-  const [was, is] = [retirementOf(sides.before), retirementOf(sides.after)];
+  const was = retirementOf(sides.before);
+  const is = retirementOf(sides.after);
   const comesIntoForce = is.isDeprecated && !was.isDeprecated;
   if (was.sunset === is.sunset && !comesIntoForce) return [];
   const before = comesIntoForce ? undefined : was.sunset;

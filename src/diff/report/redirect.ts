@@ -23,7 +23,7 @@ export function redirectOf(
   subject: () => string,
 ): Redirect | undefined {
   if (before?.key === after?.key) return undefined;
-  if (!livesOn(before, uses.after) && !livesOn(after, uses.before)) return undefined;
+  if (!existsInDocumentOf(before, uses.after) && !existsInDocumentOf(after, uses.before)) return undefined;
   const name = (component: Place | undefined) => (component ? quote(component.key) : "a definition of its own");
   return {
     at: uses.after.exists ? uses.after : uses.before,
@@ -33,7 +33,7 @@ export function redirectOf(
 }
 
 /** Whether the document that holds `other` has this component too. */
-export function livesOn(component: Place | undefined, other: Place): boolean {
+export function existsInDocumentOf(component: Place | undefined, other: Place): boolean {
   return !!component && !component.file.name && nearestIn(other.file.document.root, component).isExact;
 }
 

@@ -10,8 +10,12 @@ export function quote(value: unknown): string {
   return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED).toWellFormed()}…` : text;
 }
 
-/** The same without quotation marks, for a word such as a status code. */
-export function bare(value: unknown): string {
+export function quoteOrNone(value: unknown): string {
+  return value === undefined ? "none" : quote(value);
+}
+
+/** A value without quotation marks, for a word such as a status code. */
+export function unquoted(value: unknown): string {
   return quote(value).replaceAll('"', "");
 }
 
@@ -33,7 +37,8 @@ export function subjectOf(place: Place, trail = ""): string {
   let tool: string | undefined;
   let path = place.file.name?.replace(/^.*\/|\.\w+$/g, "") ?? "";
   for (let index = 0; index < steps.length; index++) {
-    const [step, next] = [steps[index], steps[index + 1]];
+    const step = steps[index];
+    const next = steps[index + 1];
     if (!step) break;
     const { key } = step;
     if (next && SCHEMA_MAPS.has(key)) [owner, path] = [tool && owner, next.key];
@@ -42,7 +47,7 @@ export function subjectOf(place: Place, trail = ""): string {
     else if (next && (key === "prefixItems" || (key === "items" && Array.isArray(step.value)))) path += `[${next.key}]`;
     else if (next && key === "parameters") [owner, path] = [`parameter ${quote(next.fields.name ?? next.key)}`, ""];
     else if (next && key === "headers") [owner, path] = [`header ${quote(next.key)}`, ""];
-    else if (next && key === "responses") [owner, path] = [`the ${bare(next.key)} response`, ""];
+    else if (next && key === "responses") [owner, path] = [`the ${unquoted(next.key)} response`, ""];
     else if (next && key === "tools" && index < 2) tool = quote(next.fields.name);
     else if (!TRANSPARENT.has(key)) {
       if (tool && (key === "inputSchema" || key === "outputSchema")) owner = `the ${key.slice(0, -6)} of ${tool}`;

@@ -13,8 +13,8 @@ export const CIRCUMSTANCES = {
   describesOnly: "the format is only added or removed, and excludes no value",
   rarelyChecked:
     "the format is only added or removed, and is one that programs assume anyway or that no standard defines",
-  sameText: "the parameter or header is still written as the same text",
-  wasText: "the parameter or header is still written as the same text, and had or has no type",
+  sameText: "the parameter, header or form field is still written as the same text",
+  wasText: "the parameter, header or form field is still written as the same text, and had or has no type",
   selectsNothing: "a value that is sent selects no schema for its reader, or the wrong one",
   first: "there was none before",
   errorStatus: "the status is an error",

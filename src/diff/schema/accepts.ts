@@ -66,7 +66,8 @@ function* checks(shape: Shape, value: unknown): Generator<Check> {
   if (isObject(value)) yield* objectChecks(shape, value);
   for (const excluded of [...shape.each("not"), ...otherVariantsOf(shape)]) yield [not(matches(excluded)), excluded];
   for (const condition of shape.each("if")) {
-    const [met, owner] = [matches(condition), condition.parent ?? condition];
+    const met = matches(condition);
+    const owner = condition.parent ?? condition;
     for (const [at, isExempt] of [
       [owner.at("then"), not(met)],
       [owner.at("else"), met],
@@ -97,7 +98,7 @@ function* arrayChecks(shape: Shape, items: unknown[]): Generator<Check> {
     const count = validities.filter(Boolean).length;
     yield [validities.includes(undefined) ? undefined : count >= min && count <= max, at];
   }
-  yield* unevaluatedChecks(shape, shape.fact(unevaluatedItems), items);
+  yield* unevaluatedChecks(shape, shape.derived(unevaluatedItems), items);
 }
 
 function* objectChecks(shape: Shape, object: JsonObject): Generator<Check> {
@@ -110,7 +111,7 @@ function* objectChecks(shape: Shape, object: JsonObject): Generator<Check> {
   }
   for (const names of dependentNames) if (has(names.key)) yield [stringsOf(names.value).every(has)];
   for (const at of dependentSchemas) if (has(at.key)) yield [accepts(shape.reader.read(at), object), at];
-  yield* unevaluatedChecks(shape, shape.fact(unevaluatedProperties), object);
+  yield* unevaluatedChecks(shape, shape.derived(unevaluatedProperties), object);
 }
 
 function* unevaluatedChecks(shape: Shape, rules: Unevaluated[], whole: object): Generator<Check> {

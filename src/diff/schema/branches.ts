@@ -89,16 +89,16 @@ export class BranchExpander {
     if (!(target instanceof Place)) return [{ ...EMPTY, unresolved: [{ ...target, holder }] }];
     const end = target.fields.$ref === undefined ? undefined : follow(holder).unresolved;
     const isLoop = end?.cause === "only leads to itself";
-    return isLoop ? [{ ...EMPTY, unresolved: [{ ...end, holder }] }] : this.#of(withoutHops(target));
+    return isLoop ? [{ ...EMPTY, unresolved: [{ ...end, holder }] }] : this.#of(skipBareRefs(target));
   }
 
   #union(owner: Place, keyword: string): Branches {
     const variants = owner
       .at(keyword)
       .members()
-      .filter((variant) => withoutHops(variant) !== owner);
+      .filter((variant) => skipBareRefs(variant) !== owner);
     // A variant that extends its own union, as Cat extends a Pet that is one of Cat or Dog, has made the choice.
-    if (variants.some((variant) => this.#closesLoop(withoutHops(variant)))) return [EMPTY];
+    if (variants.some((variant) => this.#closesLoop(skipBareRefs(variant)))) return [EMPTY];
     const branches: Branch[] = [];
     for (const variant of variants) {
       const inner = this.#of(variant);
@@ -120,7 +120,8 @@ export class BranchExpander {
         const types = first.types & second.types;
         if (types === 0 || contradict(first, second)) continue;
         if (product.length === limit) return undefined;
-        const [conjuncts, choices] = [joined(first.conjuncts, second.conjuncts), joined(first.choices, second.choices)];
+        const conjuncts = joined(first.conjuncts, second.conjuncts);
+        const choices = joined(first.choices, second.choices);
         product.push({
           conjuncts,
           choices,
@@ -145,7 +146,7 @@ function ignoresSiblings({ file }: Place): boolean {
 }
 
 /** The place that a chain of bare `$ref`s leads to. */
-export function withoutHops(place: Place): Place {
+export function skipBareRefs(place: Place): Place {
   if (typeof place.fields.$ref !== "string") return place;
   const { chain, end } = follow(place);
   return chain.find((hop) => Object.keys(hop.fields).length > 1) ?? end;

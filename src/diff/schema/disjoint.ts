@@ -27,7 +27,8 @@ function shapesAreDisjoint(first: Shape, second: Shape, declaredOnly: boolean, d
     depth < MAX_DEPTH && ours?.shapes?.every((shape) => isDisjoint(shape, theirs, declaredOnly, depth + 1)) === true;
 
   if (shared & OBJECT) {
-    const [ours, theirs] = [propertiesOf(first), propertiesOf(second)];
+    const ours = propertiesOf(first);
+    const theirs = propertiesOf(second);
     // By the same reading, a schema that declares properties and forgets its type means an object.
     if (declaredOnly && ours.declared.size + ours.required.size > 0) shared = OBJECT;
     const isAbsent = (name: string) => declaredOnly && !ours.declared.has(name) && !ours.required.has(name);
@@ -53,6 +54,7 @@ function shapesAreDisjoint(first: Shape, second: Shape, declaredOnly: boolean, d
 }
 
 function isBelow(lower: Shape, upper: Shape, measure: Measure): boolean {
-  const [max, min] = [reachOf(lower, measure, "max"), reachOf(upper, measure, "min")];
+  const max = reachOf(lower, measure, "max");
+  const min = reachOf(upper, measure, "min");
   return !isWithin(max.value, min, "min") || !isWithin(min.value, max, "max");
 }

@@ -13,13 +13,13 @@ interface Contains {
 
 /** The number of leading positions that have rules of their own. */
 export function prefixLength(shape: Shape): number {
-  return shape.fact(tuples).reduce((longest, { prefix }) => Math.max(longest, prefix.length), 0);
+  return shape.derived(tuples).reduce((longest, { prefix }) => Math.max(longest, prefix.length), 0);
 }
 
 /** All that applies to the item at one position. */
 export function itemSchema(shape: Shape, index: number): Schema {
   return shape.reader.read(
-    ...shape.fact(tuples).flatMap(({ prefix, rest }) => (index < prefix.length ? prefix[index] : rest) ?? []),
+    ...shape.derived(tuples).flatMap(({ prefix, rest }) => (index < prefix.length ? prefix[index] : rest) ?? []),
   );
 }
 
@@ -36,7 +36,7 @@ export function uniqueItemsOf(shape: Shape): Place | undefined {
 }
 
 function tuples(shape: Shape): { prefix: (Place | undefined)[]; rest: Place | undefined }[] {
-  const fixed = shape.fact(unevaluatedItems).filter(({ isFixed }) => isFixed);
+  const fixed = shape.derived(unevaluatedItems).filter(({ isFixed }) => isFixed);
   const remainders = fixed.map(({ at, claims }) => {
     const length = claims.reduce((longest, { place }) => Math.max(longest, Number(place.key) + 1), 0);
     return { prefix: Array.from({ length }, () => undefined), rest: at };

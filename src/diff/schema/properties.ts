@@ -23,17 +23,22 @@ export interface Properties {
   /** Lists of names, and schemas, that apply when the property of their key is present. */
   dependentNames: Place[];
   dependentSchemas: Place[];
-  /** What `propertySchema` has worked out so far. */
+  /** What `declarationsOf` and `propertySchema` have worked out so far. */
+  declarations: Map<string, readonly Place[]>;
   schemas: Map<string, Schema | undefined>;
 }
 
 export function propertiesOf(shape: Shape): Properties {
-  return shape.fact(readProperties);
+  return shape.derived(readProperties);
 }
 
-export function declarationsOf(shape: Shape, name: string): Place[] {
-  const places: Place[] = [];
-  for (const map of propertiesOf(shape).declaring) if (Object.hasOwn(map.fields, name)) places.push(map.at(name));
+export function declarationsOf(shape: Shape, name: string): readonly Place[] {
+  const { declarations, declaring } = propertiesOf(shape);
+  let places = declarations.get(name);
+  if (!places) {
+    places = declaring.filter(({ fields }) => Object.hasOwn(fields, name)).map((map) => map.at(name));
+    declarations.set(name, places);
+  }
   return places;
 }
 
@@ -46,7 +51,7 @@ export function propertySchema(shape: Shape, name: string): Schema | undefined {
 
 function readProperty(shape: Shape, name: string): Schema | undefined {
   const { patterns, remainders } = propertiesOf(shape);
-  const parts = declarationsOf(shape, name);
+  const parts = [...declarationsOf(shape, name)];
   const matched: string[] = [];
   for (const [pattern, places] of patterns) {
     const matches = shape.reader.patterns.matches(pattern, name);
@@ -61,6 +66,12 @@ function readProperty(shape: Shape, name: string): Schema | undefined {
   return shape.reader.read(...parts);
 }
 
+/** The one shape that a property's values can have; undefined where they have none, or several. */
+export function onlyShapeOf(shape: Shape, name: string): Shape | undefined {
+  const shapes = propertySchema(shape, name)?.shapes?.filter(({ types }) => types);
+  return shapes?.length === 1 ? shapes[0] : undefined;
+}
+
 /** All that applies to a property that no name and no pattern matches. */
 export function remainderSchema(shape: Shape): Schema {
   return shape.reader.read(...propertiesOf(shape).remainders.map(({ at }) => at));
@@ -68,7 +79,8 @@ export function remainderSchema(shape: Shape): Schema {
 
 function readProperties(shape: Shape): Properties {
   const declaring = shape.each("properties");
-  const [declared, required] = [new Set<string>(), new Set<string>()];
+  const declared = new Set<string>();
+  const required = new Set<string>();
   for (const { fields } of declaring) for (const name in fields) declared.add(name);
   for (const { value } of shape.each("required"))
     if (Array.isArray(value)) for (const name of value) required.add(textOf(name));
@@ -84,6 +96,7 @@ function readProperties(shape: Shape): Properties {
     remainders,
     dependentNames: dependents.filter(({ value }) => stringsOf(value).length > 0),
     dependentSchemas: dependents.filter(({ value }) => !Array.isArray(value)),
+    declarations: new Map(),
     schemas: new Map(),
   };
 }
@@ -104,7 +117,7 @@ function additional(at: Place): Remainder {
 
 function unevaluated(shape: Shape): Remainder[] {
   return shape
-    .fact(unevaluatedProperties)
+    .derived(unevaluatedProperties)
     .filter(({ isFixed }) => isFixed)
     .map(({ at, claims }) => {
       const keys = (kind: string) => claims.filter((claim) => claim.kind === kind).map(({ place }) => place.key);

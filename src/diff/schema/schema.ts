@@ -3,7 +3,7 @@ import type { Place } from "../document/place.js";
 import type { Dangling } from "../document/references.js";
 import { memo } from "../memo.js";
 import type { Patterns } from "../pattern/patterns.js";
-import { BranchExpander, withoutHops } from "./branches.js";
+import { BranchExpander, skipBareRefs } from "./branches.js";
 import { isNamed, Shape } from "./shape.js";
 import { ANY, NOT_NULL, type Types } from "./types.js";
 
@@ -25,7 +25,7 @@ export class SchemaReader {
     const only = places[0];
     const known = only && places.length === 1 && this.#schemas.get(only);
     if (known) return known;
-    const parts = places.length > 1 ? [...new Set(places.map(withoutHops))] : places.map(withoutHops);
+    const parts = places.length > 1 ? [...new Set(places.map(skipBareRefs))] : places.map(skipBareRefs);
     const key = parts.length === 1 && parts[0] ? parts[0] : String(parts.map(({ id }) => id).sort());
     const schema = memo(this.#schemas, key, () => new Schema(this, parts));
     if (only && places.length === 1) this.#schemas.set(only, schema);

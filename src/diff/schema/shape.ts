@@ -26,10 +26,12 @@ export class Shape {
   readonly types: Types;
   /** Whether each of its listed values has a type that it does not allow. */
   readonly isMistyped: boolean;
+  /** The reusable schema that this shape, or its variant, refers to. */
+  readonly named: Place | undefined;
   /** The shape that this one was cut from, or else itself. */
   readonly whole: Shape;
   #cuts: Map<string, Shape> | undefined;
-  #facts: Map<unknown, unknown> | undefined;
+  #derived: Map<unknown, unknown> | undefined;
 
   constructor(
     readonly reader: SchemaReader,
@@ -46,6 +48,7 @@ export class Shape {
     this.values = values;
     this.whole = whole ?? this;
     this.keywords = whole?.keywords ?? keywordsOf(branch.conjuncts);
+    this.named = whole ? whole.named : this.ownConjuncts.find(isNamed);
     const isWholeNumbers = this.each("multipleOf").some(({ value }) => Number.isInteger(numberOf(value)));
     const possible = isWholeNumbers ? branch.types & ~FRACTION : branch.types;
     this.declaredTypes = branch.types;
@@ -74,10 +77,15 @@ export class Shape {
   }
 
   /** Something that `derive` works out from the keywords, kept for the next time. */
-  fact<Fact>(derive: (shape: Shape) => Fact): Fact {
+  derived<Value>(derive: (shape: Shape) => Value): Value {
     const { whole } = this;
-    whole.#facts ??= new Map();
-    return (whole.#facts.get(derive) ?? memo(whole.#facts, derive, () => derive(whole))) as Fact;
+    whole.#derived ??= new Map();
+    let value = whole.#derived.get(derive) as Value | undefined;
+    if (value === undefined) {
+      value = derive(whole);
+      whole.#derived.set(derive, value);
+    }
+    return value;
   }
 
   /** Each well-formed use of a keyword. */
@@ -100,11 +108,6 @@ export class Shape {
   get ownConjuncts(): readonly Place[] {
     const variant = this.choices.at(-1);
     return variant ? this.conjuncts.slice(this.conjuncts.indexOf(variant)) : this.conjuncts;
-  }
-
-  /** The reusable schema that this shape, or its variant, refers to. */
-  get named(): Place | undefined {
-    return this.ownConjuncts.find(isNamed);
   }
 }
 

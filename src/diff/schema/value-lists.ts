@@ -53,7 +53,8 @@ export function typesOfValues(values: Values): Types {
 export function joinListedVariants(union: Place, branches: readonly Branch[]): readonly Branch[] {
   const members: Member[] = [];
   const others: Branch[] = [];
-  let [declared, count] = [0, 0];
+  let declared = 0;
+  let count = 0;
   for (const branch of branches) {
     const member = asMember(branch);
     if (member) {

@@ -6,7 +6,7 @@ export const MAX_MEMBERS = 300;
 export const VARIETY = 12;
 
 /** Where arrays and objects get their members from. */
-export interface Supply {
+export interface MemberValues {
   /** The plainest value of a schema; undefined where none is found. */
   simplest(schema: Schema | undefined): unknown;
   /** More values, steered by the hints. Far from the change there are none, which keeps the search small. */
@@ -14,7 +14,7 @@ export interface Supply {
 }
 
 /** The values that have both shapes. */
-export function meet(one: Shape, other: Shape): Shape {
+export function intersect(one: Shape, other: Shape): Shape {
   return new Shape(one.reader, {
     conjuncts: [...one.conjuncts, ...other.conjuncts],
     choices: [...one.choices, ...other.choices],
