@@ -28,6 +28,8 @@ export function measure<Name extends string>(commands: Record<Name, string[]>, r
 function runOnce(args: string[]): Measurement {
   const start = performance.now();
   const { status, output } = spawnSync(process.execPath, ["--import", REPORTER, ...args], {
+    // With extra certificates Node starts much more slowly, which raises the floor and flatters every ratio.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ["ignore", "ignore", "inherit", "pipe"],
   });
   const seconds = (performance.now() - start) / 1000;

@@ -28,6 +28,7 @@ const JOINS: [codes: RegExp, split: (change: ReportedChange) => Parts | undefine
   [/^((required-)?property-|became-)/, (change) => byName(change, "property", "properties")],
   [/^variant-/, (change) => byName(change, "variant", "variants")],
   [/^discriminator-/, byDiscriminatorValue],
+  [/^media-type-/, byStatus],
   [/^(nullable|constraint|type|format|pattern|default|marked)-/, byProperty],
   [
     /^endpoint-added/,
@@ -110,6 +111,12 @@ function byDiscriminatorValue({ message }: ReportedChange): Parts | undefined {
   const frame = head === "The value " && /^.* (?:now|no longer) select(?=s ")/.exec(tail ?? "")?.[0];
   if (!frame || !item) return undefined;
   return { frame, item, together: (values) => `${values.length} values${frame} a schema: ${listed(values)}.` };
+}
+
+function byStatus({ message, operations }: ReportedChange): Parts | undefined {
+  const [, head, item] = /^(.*) the (\w+) response\.$/.exec(message) ?? [];
+  if (!item) return undefined;
+  return { frame: `${head} ${operations}`, item, together: (all) => `${head} the ${listed(all)} responses.` };
 }
 
 /** The same change to several properties of one schema. */

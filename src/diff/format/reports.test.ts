@@ -44,6 +44,11 @@ test.each([
     object(properties(2, integer)),
     'type-changed (response): The type of 2 properties of "Pet" changed from string to integer: "p0" and "p1".',
   ],
+  [
+    object(properties(2, { ...string, maxLength: 9 })),
+    object(properties(2, string)),
+    'constraint-relaxed (response): 2 properties of "Pet" no longer have a limit of at most 9 characters: "p0" and "p1".',
+  ],
 ])("one cause is one entry, while JSON keeps each change: %#", (before, after, entry) => {
   const result = resultOf(pet(before), pet(after));
   expect(entriesOf(result)).toEqual([entry]);
@@ -59,7 +64,26 @@ test("a long report opens with what breaks, for whom and where", () => {
     formatResult(resultOf(many(12), many(0)))
       .split("\n")
       .slice(2, 4),
-  ).toEqual(["Overview", "  12 breaking endpoint-removed, in 12 operations: GET /pets/0, GET /pets/1 and 10 more"]);
+  ).toEqual(["Overview", "  12 breaking endpoint-removed, affecting GET /pets/0, GET /pets/1 and 10 more"]);
+  const [before, after] = [string, integer].map((type, index) => ({
+    ...pet(object(Object.fromEntries(range(7, (at) => [`p${at}`, ref(`P${at}`)]))), {
+      ...Object.fromEntries(range(7, (at) => [`P${at}`, type])),
+    }),
+    servers: [{ url: `/v${index}` }],
+  }));
+  expect(entriesOf(resultOf(before, after))).toHaveLength(8);
+  expect(formatResult(resultOf(before, after)).split("\n").slice(3, 5)).toEqual([
+    "  1 breaking server-removed at the servers, affecting POST /pets",
+    "  7 breaking type-changed at P0, P1 and 5 more, affecting responses of POST /pets",
+  ]);
+});
+
+test("what Swagger 2 says once for all responses is one entry, at one place", () => {
+  const responses = { 200: { schema: string }, 404: { schema: string } };
+  const version = (produces) => ({ swagger: "2.0", paths: api({ produces, responses }).paths });
+  const report = formatResult(resultOf(version(["text/csv", "text/plain"]), version(["text/csv"])));
+  expect(report).toContain('The media type "text/plain" was removed from the 200 and 404 responses.');
+  expect(report).not.toContain("more place");
 });
 
 test("a report names the edited schemas that no operation reaches, and what it hides", () => {

@@ -33,21 +33,28 @@ export function overview(causes: readonly Cause[]): string[] {
     const all = memo(byRule, `${severity} ${code}`, () => []);
     for (const change of changes) all.push(change);
   }
-  return [...byRule].map(([rule, changes]) => {
-    const counts = new Map<string, number>();
-    for (const owner of changes.map(ownerOf)) counts.set(owner, (counts.get(owner) ?? 0) + 1);
-    const owners = [...counts].sort(([, first], [, second]) => second - first).map(([owner]) => owner);
-    const directions = directionsOf(changes).map((direction) => `${direction}s`);
-    const { count } = operationsIn(changes);
-    const whom = [listed(directions), count > 0 ? plural(count, "operation") : ""].filter(Boolean).join(" of ");
-    return `${changes.length} ${rule}${whom && `, in ${whom}`}: ${listed(owners, "and", 3)}`;
-  });
+  return [...byRule].map(([rule, changes]) => `${changes.length} ${rule}${whereAndForWhom(changes)}`);
 }
 
-/** The component, file or operation in which a change is written. */
+function whereAndForWhom(changes: readonly ReportedChange[]): string {
+  const counts = new Map<string, number>();
+  for (const owner of changes.map(ownerOf)) counts.set(owner, (counts.get(owner) ?? 0) + 1);
+  const owners = [...counts].sort(([, first], [, second]) => second - first).map(([owner]) => owner);
+  const { names, count } = operationsIn(changes);
+  // Changes that are written in the operations themselves need no other place.
+  const isInline = count === owners.length && owners.every((owner) => names.includes(owner));
+  const operations = isInline || count === 1 ? listed(names, "and", 3) : count > 0 && plural(count, "operation");
+  const directions = directionsOf(changes).map((direction) => `${direction}s`);
+  const whom = [listed(directions), operations].filter(Boolean).join(" of ");
+  return `${isInline ? "" : ` at ${listed(owners, "and", 3)}`}${whom && `, affecting ${whom}`}`;
+}
+
+/** The component, file or operation in which a change is written; else the part of the document. */
 function ownerOf({ file, path, operations = [] }: ReportedChange): string {
   const [, component] = /^\/(?:components\/[^/]+|definitions|\$defs)\/([^/]+)/.exec(path) ?? [];
-  return component ?? file ?? (operations.length === 1 ? operations[0] : undefined) ?? (path || "the root");
+  const [, part] = /^\/(servers|security)\b/.exec(path) ?? [];
+  const operation = operations.length === 1 ? operations[0] : undefined;
+  return component ?? file ?? (part && `the ${part}`) ?? operation ?? (path || "the root");
 }
 
 /** What a reader should know besides the changes that are shown. */
@@ -78,7 +85,9 @@ export function detailsOf(
   { literal = String, prose = String, json = String }: Record<string, (text: string) => string> = {},
 ): string[] {
   const [first] = changes;
-  const others = new Set(changes.map(({ side, file, path }) => `${side} ${file} ${path}`)).size - 1;
+  // Swagger 2 writes once what its upgrade has in many places.
+  const places = changes.map(({ side, file, path, line, column }) => `${side} ${file} ${line ?? path} ${column}`);
+  const others = new Set(places).size - 1;
   const line = lineOf(first, options);
   const place = literal(first.file ? `${first.file}#${first.path}` : first.path || "(root)");
   const { names, count } = operationsIn(changes);

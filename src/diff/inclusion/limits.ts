@@ -35,7 +35,8 @@ export function compareLimits(pair: Pair<Shape>, types: Types): void {
       const own = limitOf(from, measure, end);
       const { before, after } = pair.inOrder(bound(own, measure, end), bound(limit, measure, end));
       const demand = `${measure === VALUE ? "be" : "have"} ${bound(limit, measure, end)}`;
-      const change = own.at && `has a new limit: ${after}, in place of ${before}`;
+      const lifted = !pair.fromBefore && measure !== VALUE ? `no longer has a limit of ${before}` : undefined;
+      const change = own.at ? `has a new limit: ${after}, in place of ${before}` : lifted;
       reportConstraint(pair, {
         at: limit.at,
         counterpart: own.at,

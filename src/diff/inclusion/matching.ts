@@ -111,12 +111,11 @@ function sharesType(first: Shape, second: Shape): boolean {
 
 /** From 0 to 1, or negative where the two cannot be one variant. */
 function likeness(first: Shape, second: Shape): number {
+  if (!sharesType(first, second)) return -1;
   const ours = first.derived(traitsOf);
   const theirs = second.derived(traitsOf);
-  const hasOtherTag = [...ours.tags].some(([name, value]) => (theirs.tags.get(name) ?? value) !== value);
-  const hasOtherValues =
-    first.values && second.values && ![...first.values.keys()].some((key) => second.values?.has(key));
-  if (!sharesType(first, second) || hasOtherTag || hasOtherValues) return -1;
+  for (const [name, value] of ours.tags) if ((theirs.tags.get(name) ?? value) !== value) return -1;
+  if (first.values && second.values && ![...first.values.keys()].some((key) => second.values?.has(key))) return -1;
   const smaller = Math.min(ours.features.size, theirs.features.size);
   if (smaller === 0) return 0.5;
   const shared = [...ours.features].filter((feature) => theirs.features.has(feature)).length;

@@ -104,8 +104,11 @@ function compareOnlyInTo(pair: Pair<Shape>, at: Place, ours: Schema, theirs: Sch
 }
 
 export function isOnlyRequiredBy(pair: Pair, shape: Shape, other: Shape, name: string): boolean {
-  const requires = (side: Shape) => propertiesOf(side).required.has(name) && !isHidden(pair, side, name);
-  return requires(shape) && !requires(other);
+  return requires(pair, shape, name) && !requires(pair, other, name);
+}
+
+function requires(pair: Pair, shape: Shape, name: string): boolean {
+  return propertiesOf(shape).required.has(name) && !isHidden(pair, shape, name);
 }
 
 /** What to say of a property that only one side has. */

@@ -11,6 +11,8 @@ export class Visit {
   readonly previous: Visit[] = [];
   /** The operations that have a site here. */
   readonly operations: string[] = [];
+  /** Where the last walk that came here started. */
+  reachedFrom: Visit | undefined;
 
   constructor(
     readonly pair: Pair,
@@ -26,18 +28,28 @@ export class Visit {
 export function attributeOperations(visits: readonly Visit[]): void {
   const starts = visits.filter(({ operations }) => operations.length > 0);
   const changed = visits.filter(({ entries }) => entries?.length);
-  const attribute = ({ operations }: Visit, { entries = [] }: Visit) => {
-    for (const operation of operations) for (const entry of entries) entry.operations.add(operation);
-  };
   if (starts.length <= changed.length) {
-    for (const start of starts) for (const end of reachable(start, "next")) attribute(start, end);
+    for (const start of starts) attribute([start], reachable(start, "next"));
   } else {
-    for (const end of changed) for (const start of reachable(end, "previous")) attribute(start, end);
+    for (const end of changed) attribute(reachable(end, "previous"), [end]);
   }
 }
 
-function reachable(origin: Visit, way: "next" | "previous"): Set<Visit> {
-  const reached = new Set([origin]);
-  for (const visit of reached) for (const neighbour of visit[way]) reached.add(neighbour);
+function attribute(starts: readonly Visit[], ends: readonly Visit[]): void {
+  const operations = starts.flatMap((start) => start.operations);
+  for (const entry of new Set(ends.flatMap(({ entries }) => entries ?? []))) {
+    for (const operation of operations) entry.operations.add(operation);
+  }
+}
+
+function reachable(origin: Visit, way: "next" | "previous"): Visit[] {
+  const reached: Visit[] = [];
+  const reach = (visit: Visit): void => {
+    if (visit.reachedFrom === origin) return;
+    visit.reachedFrom = origin;
+    reached.push(visit);
+  };
+  reach(origin);
+  for (const visit of reached) visit[way].forEach(reach);
   return reached;
 }

@@ -22,7 +22,7 @@ export function faultOfToolList(document: JsonObject): string | undefined {
   for (const [index, tool] of tools.entries()) {
     const name = isObject(tool) && tool.name;
     if (!name || typeof name !== "string")
-      return `Its tool at /tools/${index} has no name. Give the result of tools/list.`;
+      return `Its tool at /${keysOfTools(document).join("/")}/${index} has no name. Give the result of tools/list.`;
     if (names.has(name)) return `It has two tools named ${JSON.stringify(name.slice(0, 80))}. Keep one.`;
     names.add(name);
   }

@@ -19,7 +19,7 @@ export function parseDocument(input: string | Uint8Array, fileName?: string): un
   if (opening.startsWith("```")) throw refuse("It is wrapped in a Markdown code fence. Remove the ``` lines.");
 
   const document = opening && isJson(opening, fileName) ? parseJson(text, fileName) : parseYaml(text, fileName);
-  if (document === undefined) throw refuse("It is empty. Give an OpenAPI document or a JSON Schema.");
+  if (document === undefined) throw refuse("It is empty. Give an OpenAPI document, a JSON Schema or an MCP tool list.");
   return document;
 }
 

@@ -13,8 +13,12 @@ export function annotationChanges(
   keywords: readonly string[],
   subject?: string,
 ): Finding[] {
+  // Most things are described by one object on each side, whose texts are as they were.
+  const isKept = (key: string) => before[0]?.fields[key] === after[0]?.fields[key];
+  const isPlain = before.length === 1 && after.length === 1;
   const findings = sunsetChange({ before, after }, subject);
   for (const keyword of keywords) {
+    if (isPlain && isKept(keyword)) continue;
     const change = keywordChange(before, after, keyword);
     if (!change) continue;
     const { at, verb } = change;
