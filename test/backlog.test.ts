@@ -352,7 +352,7 @@ describe("the review", () => {
     });
     await review(admin, specificationId, "request_changes", { tickets });
     await finishBoth();
-    const second = (await review(agent, specificationId, "start")).result;
+    const second = (await review(agent, specificationId, "show")).result;
     expect(second.tickets.map(({ reviewNotes }) => reviewNotes)).toEqual([["Rename it"], ["Test it"]]);
     expect((await review(admin, specificationId, "approve", { digest })).error.code).toBe("conflict");
     expect((await review(admin, specificationId, "approve", { digest: second.digest })).result.status).toBe("reviewed");

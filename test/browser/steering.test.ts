@@ -34,7 +34,8 @@ test("a refused ticket keeps what was typed, and is added once it is mended", as
   const page = await open(tokens.write, `/specifications/${specificationId}`);
   await button(page, "Add ticket").click();
   const dialog = await submit(page, "Add ticket", { Title: "Log out", Description: "Ends it", "Depends on": "1, " });
-  await shows(dialog.getByRole("alert"), "has no acceptance criteria");
+  await shows(dialog.getByRole("alert").first(), "needs a criterion");
+  await shows(dialog.getByRole("alert").last(), "needs a step");
   await confirm(page, "Add ticket", { "Acceptance criteria": "- No cookie\n\n 2. No cache ", Steps: "Add the route" });
 
   await region(page, "Pending").getByRole("link", { name: "Log out" }).click();
@@ -75,7 +76,7 @@ test("a review is sent back, then approved and completed", async () => {
   await shows(page.getByRole("main"), "Changed but not planned: stray.ts");
 
   await button(page, "Ask for changes").click();
-  const dialog = await submit(page, "Send back", { "What must change": "Remove the stray file" });
+  const dialog = await submit(page, "Send back", { "For all of them": "Remove the stray file" });
   await shows(dialog.getByRole("alert"), "at least one ticket");
   await dialog.getByLabel("Ticket a").check();
   await confirm(page, "Send back");

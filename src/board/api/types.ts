@@ -12,7 +12,7 @@ export type {
   TicketStatus,
 } from "../../base/vocabulary.js";
 export type { ComparisonPage, ShownChange } from "../../comparison/types.js";
-export type { Criterion, Discovery, PullRequest, Settings } from "../../db/schema/shapes.js";
+export type { Check, Criterion, Discovery, PullRequest, Settings } from "../../db/schema/shapes.js";
 export type { Accepted, Policy, RuleInfo, Severity, Summary } from "../../diff/result.js";
 export type { WaitingProposal } from "../../domain/contracts/approvals.js";
 export type { FileInfo } from "../../domain/documents/list-files.js";
@@ -39,6 +39,7 @@ export type { Specification } from "../../domain/specifications/specification.js
 export type { BlockedTicket } from "../../domain/tickets/blocked-tickets.js";
 export type { ContractReport } from "../../domain/tickets/contract-report.js";
 export type { WorkSession } from "../../domain/tickets/session.js";
+export type { Entry as ThreadEntry } from "../../domain/tickets/thread.js";
 export type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
 export type { WebhookInfo } from "../../domain/webhooks/webhooks.js";
 export type { Committed, Revision } from "../../domain/workspace/revisions.js";

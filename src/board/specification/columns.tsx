@@ -1,21 +1,26 @@
 import "./columns.css";
 import type { ReactNode } from "react";
-import { useEpics } from "../api/queries.js";
+import { Link } from "wouter";
+import { useSession } from "../api/session.js";
 import type { Page, Specification, TicketStatus } from "../api/types.js";
-import { usePages } from "../api/use-tool.js";
-import { titlesById } from "../ui/fields.js";
-import { Empty, PagedList } from "../ui/loaded.js";
+import { LARGEST_PAGE, usePages } from "../api/use-tool.js";
+import { specificationPath } from "../paths.js";
+import { Empty, Loaded, PagedList, ShowMore } from "../ui/loaded.js";
 import { StatusIcon } from "../ui/marks.js";
-import { FilterInput, FilterSelect, useQueryString } from "../ui/query-string.js";
-import { COMPLEXITIES, figure, PRIORITIES, TICKET_STATUSES } from "../words.js";
+import { useQueryString } from "../ui/query-string.js";
+import { figure, TICKET_STATUSES } from "../words.js";
+import { Filters, useFilter } from "./filters.js";
 import { CARD_FIELDS, type CardTicket, TicketCard } from "./ticket-card.js";
 
-const STATUSES: TicketStatus[] = ["pending", "ready", "active", "done"];
+interface Layout {
+  filter: object;
+  homeRepository?: string;
+  statuses: TicketStatus[];
+  /** Those of `statuses` that have a column only while they have a ticket. */
+  optional: TicketStatus[];
+}
 
-function Column({ status, filter }: { status: TicketStatus; filter: object }): ReactNode {
-  const args = { ...filter, status: [status], fields: CARD_FIELDS };
-  const tickets = usePages<Page<CardTicket>>("search", args, { keepPrevious: true });
-  const total = tickets.data?.pages[0]?.total;
+function Column({ status, total, children }: { status: TicketStatus; total?: number; children: ReactNode }): ReactNode {
   return (
     <section className="column" aria-label={TICKET_STATUSES[status]}>
       <div className="row">
@@ -23,41 +28,89 @@ function Column({ status, filter }: { status: TicketStatus; filter: object }): R
         <h2>{TICKET_STATUSES[status]}</h2>
         <span className="number">{total !== undefined && figure(total)}</span>
       </div>
-      <div className="cards">
-        <PagedList query={tickets} className="stack" empty="No tickets">
-          {(ticket) => <TicketCard key={ticket.id} ticket={ticket} />}
-        </PagedList>
-      </div>
+      <div className="cards">{children}</div>
     </section>
   );
 }
 
+function PagedColumn({ status, filter, homeRepository, optional }: Layout & { status: TicketStatus }): ReactNode {
+  const args = { ...filter, status: [status], fields: CARD_FIELDS };
+  const tickets = usePages<Page<CardTicket>>("search", args, { keepPrevious: true });
+  const total = tickets.data?.pages[0]?.total;
+  if (!total && !tickets.error && optional.includes(status)) return null;
+  return (
+    <Column status={status} total={total}>
+      <PagedList query={tickets} className="stack" empty="No tickets">
+        {(ticket) => <TicketCard key={ticket.id} {...{ ticket, homeRepository }} />}
+      </PagedList>
+    </Column>
+  );
+}
+
+function ColumnByColumn(layout: Layout): ReactNode {
+  return (
+    <div className="columns">
+      {layout.statuses.map((status) => (
+        <PagedColumn key={status} status={status} {...layout} />
+      ))}
+    </div>
+  );
+}
+
+/** Most specifications fit one page, so one request fills all their columns. */
+function AllAtOnce({ filter, homeRepository, statuses, optional }: Layout): ReactNode {
+  const args = { ...filter, status: statuses, fields: CARD_FIELDS };
+  const tickets = usePages<Page<CardTicket>>("search", args, { limit: LARGEST_PAGE, keepPrevious: true });
+  return (
+    <Loaded query={tickets}>
+      {({ pages }) => (
+        <>
+          <div className="columns">
+            {statuses.map((status) => {
+              const cards = pages.flatMap(({ items }) => items).filter((ticket) => ticket.status === status);
+              if (cards.length === 0 && optional.includes(status)) return null;
+              return (
+                <Column key={status} status={status} total={cards.length}>
+                  {cards.length === 0 && <Empty>No tickets</Empty>}
+                  <ul className="stack">
+                    {cards.map((ticket) => (
+                      <TicketCard key={ticket.id} {...{ ticket, homeRepository }} />
+                    ))}
+                  </ul>
+                </Column>
+              );
+            })}
+          </div>
+          <ShowMore query={tickets} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
 export function Columns({ specification }: { specification: Specification }): ReactNode {
-  const [get] = useQueryString();
-  const epics = useEpics(specification.id).data;
-  if (specification.ticketCount === 0) return <Empty>No tickets yet. They appear here as an agent plans them.</Empty>;
-  const only = (name: string): string[] | undefined => {
-    const value = get(name);
-    return value === undefined ? undefined : [value];
-  };
-  const filter = {
-    ...{ specificationId: specification.id, query: get("q"), epicId: get("epic") },
-    ...{ priority: only("priority"), complexity: only("size"), tags: only("tag") },
+  const { id, status, ticketCount, cancelledTicketCount, repository } = specification;
+  const [[get], filter, { mergeGate }] = [useQueryString(), useFilter(id), useSession().project.settings];
+  const total = ticketCount + cancelledTicketCount;
+  const plan = <Link href={specificationPath(id, "plan")}>Go to the plan</Link>;
+  if (total === 0)
+    return (
+      <Empty>No tickets yet. Add one, or let an agent plan them. {specification.kind === "feature" && plan}</Empty>
+    );
+  // A search finds a cancelled ticket too.
+  const withCancelled = cancelledTicketCount > 0 && (get("cancelled") ?? get("q")) !== undefined;
+  const layout: Layout = {
+    ...{ filter, homeRepository: repository },
+    statuses: ["pending", "ready", "active", "merging", "done", ...(withCancelled ? ["cancelled" as const] : [])],
+    optional: mergeGate ? ["cancelled"] : ["merging", "cancelled"],
   };
   return (
     <>
-      <search className="toolbar filters">
-        <FilterInput name="q" label="Search tickets" />
-        <FilterSelect name="epic" label="Epic" any="Any epic" of={titlesById(epics)} />
-        <FilterSelect name="priority" label="Priority" any="Any priority" of={PRIORITIES} />
-        <FilterSelect name="size" label="Size" any="Any size" of={COMPLEXITIES} />
-        <FilterInput name="tag" label="Tag" />
-      </search>
-      <div className="columns">
-        {STATUSES.map((status) => (
-          <Column key={status} status={status} filter={filter} />
-        ))}
-      </div>
+      <Filters specification={specification} />
+      {status === "planning" && (
+        <p className="toolbar muted">Nobody can claim these tickets until the planning is complete. {plan}</p>
+      )}
+      {total <= LARGEST_PAGE ? <AllAtOnce {...layout} /> : <ColumnByColumn {...layout} />}
     </>
   );
 }

@@ -1,13 +1,18 @@
 import { CircleSlash, CircleX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { useSession } from "../api/session.js";
 import type { PlanningStatus } from "../api/types.js";
 import { ticketPath } from "../paths.js";
+import { changePlan } from "../ticket/calls.js";
+import { ActionDialog, DialogButton } from "../ui/dialog.js";
+import { TextArea } from "../ui/fields.js";
 import { keyed } from "../ui/keyed.js";
 import { Empty } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { ShortList } from "../ui/short-list.js";
+import { inPlainWords } from "./finding-words.js";
 
 const ICONS = {
   error: <CircleX className="danger" role="img" aria-label="Error" />,
@@ -15,9 +20,34 @@ const ICONS = {
   waived: <CircleSlash className="neutral" role="img" aria-label="Waived" />,
 };
 
-type Shown = Record<"check" | "entityId" | "message" | "note", string> & { kind: keyof typeof ICONS };
+type Shown = Record<"specificationId" | "check" | "entityId" | "problem", string> & {
+  kind: keyof typeof ICONS;
+  advice?: string;
+};
 
-function Finding({ kind, check, entityId, message, note }: Shown): ReactNode {
+function WaiverButton({ specificationId, kind, check, entityId, problem }: Shown): ReactNode {
+  const isWaived = kind === "waived";
+  const dialog = (
+    <ActionDialog
+      title={isWaived ? "Take this waiver back?" : "Waive this finding?"}
+      submit={isWaived ? "Take back" : "Waive"}
+      run={(typed) =>
+        changePlan(specificationId, isWaived ? "unjustify" : "justify", { entityId, check, reason: typed("reason") })
+      }
+    >
+      <p>{problem}</p>
+      {!isWaived && <TextArea name="reason" label="Why this is fine" hint="It stays on record." rows={2} required />}
+    </ActionDialog>
+  );
+  return (
+    <DialogButton look="quiet" dialog={dialog}>
+      {isWaived ? "Take back…" : "Waive…"}
+    </DialogButton>
+  );
+}
+
+function Finding({ finding, editable }: { finding: Shown; editable: boolean }): ReactNode {
+  const { kind, entityId, problem, advice } = finding;
   return (
     <li className="row top">
       {ICONS[kind]}
@@ -25,31 +55,38 @@ function Finding({ kind, check, entityId, message, note }: Shown): ReactNode {
         <p>
           {entityId.startsWith("tkt_") ? (
             <Link className="plain" href={ticketPath(entityId)}>
-              {message}
+              {problem}
             </Link>
           ) : (
-            message
+            problem
           )}
         </p>
-        <small>{note}</small>
+        <small>{advice}</small>
       </div>
-      <code className="muted nowrap wide-only">{check}</code>
+      {editable && <WaiverButton {...finding} />}
     </li>
   );
 }
 
-export function Findings({ status: { findings, waived, score } }: { status: PlanningStatus }): ReactNode {
+export function Findings({ status, editable }: { status: PlanningStatus; editable: boolean }): ReactNode {
+  const { specificationId, findings, waived, score } = status;
+  const { planningGate } = useSession().project.settings;
   const all: Shown[] = [
-    ...findings.map((each) => ({ ...each, kind: each.severity, note: each.fix })),
+    ...findings.map((each) => ({ ...each, ...inPlainWords(each), specificationId, kind: each.severity })),
     ...waived.map(
-      (each): Shown => ({ ...each, kind: "waived", note: `Waived by ${each.waivedBy}: ${each.waivedBecause}` }),
+      (each): Shown => ({
+        ...{ ...each, ...inPlainWords(each), specificationId, kind: "waived" as const },
+        advice: `Waived by ${each.waivedBy}: ${each.waivedBecause}`,
+      }),
     ),
   ];
   const fails = findings.some(({ severity }) => severity === "error");
-  const verdict = (
+  const verdict = planningGate ? (
     <Badge tone={fails ? "danger" : "success"}>
       {fails ? "Fails" : "Passes"} · score {score}
     </Badge>
+  ) : (
+    <Badge>The gate is off · score {score}</Badge>
   );
   return (
     <Section title="Gate findings" count={findings.length} action={verdict}>
@@ -58,7 +95,7 @@ export function Findings({ status: { findings, waived, score } }: { status: Plan
       ) : (
         <ShortList first={20}>
           {keyed(all).map(([key, finding]) => (
-            <Finding key={key} {...finding} />
+            <Finding key={key} {...{ finding, editable }} />
           ))}
         </ShortList>
       )}

@@ -8,9 +8,13 @@ export function isEditable({ status }: Standing): boolean {
   return status !== "draft" && status !== "archived";
 }
 
+export function isInReview({ status }: Standing): boolean {
+  return status === "ready_for_review" || status === "in_review";
+}
+
 /** Whether every ticket is closed, so that a new one takes it back to work. */
-export function isFinished({ status }: Standing): boolean {
-  return status === "ready_for_review" || status === "in_review" || status === "reviewed" || status === "completed";
+export function isFinished(specification: Standing): boolean {
+  return isInReview(specification) || specification.status === "reviewed" || specification.status === "completed";
 }
 
 /** Whether a new ticket must pass the planning gate at once. */

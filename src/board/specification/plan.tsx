@@ -1,14 +1,17 @@
 import "./plan.css";
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMay } from "../api/session.js";
 import type { PlanningStatus, Specification } from "../api/types.js";
 import { useTool } from "../api/use-tool.js";
-import { keyed } from "../ui/keyed.js";
-import { Empty, Loaded } from "../ui/loaded.js";
+import { Loaded } from "../ui/loaded.js";
 import { Section } from "../ui/page.js";
-import { Prose } from "../ui/prose.js";
 import { Ago } from "../ui/time.js";
+import { Brief } from "./brief.js";
+import { Epics } from "./epics.js";
 import { Findings } from "./findings.js";
+import { isEditable } from "./plan-state.js";
+import { PlanningActions } from "./planning-actions.js";
 
 const PHASES: Record<string, string> = {
   planning_spec: "Describe the feature",
@@ -38,35 +41,19 @@ function Phases({ phases }: Pick<PlanningStatus, "phases">): ReactNode {
   );
 }
 
-function Points({ title, points }: { title: string; points: string[] }): ReactNode {
-  if (points.length === 0) return null;
-  return (
-    <Section title={title}>
-      <ul className="points">
-        {keyed(points).map(([key, point]) => (
-          <li key={key}>
-            <Prose text={point} />
-          </li>
-        ))}
-      </ul>
-    </Section>
-  );
-}
-
 export function Plan({ specification }: { specification: Specification }): ReactNode {
-  const { id, description, goals, requirements, guardrails, planningSession } = specification;
+  const { id, planningSession } = specification;
+  const editable = useMay("write") && isEditable(specification);
   const status = useTool<PlanningStatus>("action_planning_session", {
     specificationId: id,
     operation: { type: "get_planning_status" },
   });
   return (
-    <div className="content with-aside">
+    <div className="content with-aside plan">
       <div className="sections">
-        <Section title="Description">{description ? <Prose text={description} /> : <Empty>None yet.</Empty>}</Section>
-        <Points title="Goals" points={goals} />
-        <Points title="Requirements" points={requirements} />
-        <Points title="Guardrails" points={guardrails} />
-        {status.data && <Findings status={status.data} />}
+        <Brief {...{ specification, editable }} />
+        <Epics specificationId={id} editable={editable} />
+        {status.data && <Findings status={status.data} editable={editable} />}
       </div>
       <Section title="Planning phase">
         <div className="stack">
@@ -76,6 +63,7 @@ export function Plan({ specification }: { specification: Specification }): React
               Opened by {planningSession.startedBy}, <Ago at={planningSession.startedAt} />
             </small>
           )}
+          <PlanningActions specification={specification} />
         </div>
       </Section>
     </div>

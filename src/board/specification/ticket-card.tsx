@@ -1,20 +1,20 @@
+import { GitPullRequest } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
+import { serverNow } from "../api/clock.js";
 import type { Complexity, TicketWith } from "../api/types.js";
 import { ticketPath } from "../paths.js";
+import { dayInWords } from "../ticket/days.js";
+import { placeOfPullRequest, TestVerdict } from "../ticket/evidence.js";
+import { ExternalLink } from "../ui/external-link.js";
 import { Agent, Badge, PriorityIcon } from "../ui/marks.js";
-import { Lease } from "../ui/time.js";
-import { COMPLEXITIES } from "../words.js";
+import { Ago, Lease } from "../ui/time.js";
+import { COMPLEXITIES, counted } from "../words.js";
 
 export const CARD_FIELDS = [
-  "ticketNumber",
-  "title",
-  "priority",
-  "complexity",
-  "tags",
-  "claim",
-  "blockReason",
-  "contractReports",
+  ...(["ticketNumber", "title", "status", "priority", "complexity", "tags", "assignee", "repository"] as const),
+  ...(["claim", "blockReason", "questionId", "abandonedAt", "notBefore", "contractReports"] as const),
+  ...(["pullRequests", "testResults", "branch", "submittedAt"] as const),
 ] as const;
 
 export type CardTicket = TicketWith<typeof CARD_FIELDS>;
@@ -22,30 +22,68 @@ export type CardTicket = TicketWith<typeof CARD_FIELDS>;
 const TAGS_SHOWN = 2;
 const SIZES: Record<Complexity, string> = { small: "S", medium: "M", large: "L", xlarge: "XL" };
 
-export const TicketCard = memo(function TicketCard({ ticket }: { ticket: CardTicket }): ReactNode {
-  const { ticketNumber, title, priority, complexity, tags, claim, blockReason, contractReports } = ticket;
+/** What keeps it from going on. */
+function Holdups({ blockReason, questionId, abandonedAt, notBefore, contractReports, status }: CardTicket): ReactNode {
+  if (status === "done" || status === "cancelled") return null;
   return (
-    <li>
-      <Link className="card" href={ticketPath(ticketNumber)}>
-        <span className="clamp">
-          <span className="number">#{ticketNumber}</span> {title}
-        </span>
-        <span className="row wrap">
-          <PriorityIcon priority={priority} />
-          <small title={COMPLEXITIES[complexity]}>{SIZES[complexity]}</small>
-          {blockReason && <Badge tone="danger">Blocked</Badge>}
-          {contractReports.some(({ needsApproval }) => needsApproval) && <Badge tone="warning">Needs approval</Badge>}
-          {[...new Set(tags)].slice(0, TAGS_SHOWN).map((tag) => (
-            <Badge key={tag}>{tag}</Badge>
-          ))}
-        </span>
-        {claim && (
-          <small className="row claim">
-            <Agent name={claim.agent} />
-            <Lease until={claim.leaseExpiresAt} />
-          </small>
+    <>
+      {blockReason && (questionId ? <Badge tone="warning">Question</Badge> : <Badge tone="danger">Failing</Badge>)}
+      {contractReports.some(({ needsApproval }) => needsApproval) && <Badge tone="warning">Needs approval</Badge>}
+      {abandonedAt && <Badge tone="warning">Abandoned</Badge>}
+      {notBefore && Date.parse(notBefore) > serverNow() && <Badge>From {dayInWords(notBefore)}</Badge>}
+    </>
+  );
+}
+
+function Merge({ pullRequests, testResults, branch, submittedAt }: CardTicket): ReactNode {
+  const pullRequest = pullRequests.at(-1);
+  const checks = testResults.filter(({ verified }) => verified);
+  const passed = checks.filter((check) => check.passed).length;
+  return (
+    <div className="stack tight card-foot">
+      <small className="row top">
+        <GitPullRequest />
+        {pullRequest ? (
+          <ExternalLink href={pullRequest.url}>{placeOfPullRequest(pullRequest)}</ExternalLink>
+        ) : (
+          <code>{branch}</code>
         )}
+      </small>
+      <small className="row">
+        <TestVerdict passed={checks.length > 0 ? passed === checks.length : undefined} />
+        <span className="grow">{checks.length > 0 ? `${counted(passed, "check")} passed` : "No checks yet"}</span>
+        {submittedAt && <Ago at={submittedAt} />}
+      </small>
+    </div>
+  );
+}
+
+/** `homeRepository` is the specification's, which its cards do not repeat. */
+export const TicketCard = memo(function TicketCard(props: { ticket: CardTicket; homeRepository?: string }): ReactNode {
+  const { ticket, homeRepository } = props;
+  const { ticketNumber, title, status, priority, complexity, tags, claim, assignee, repository } = ticket;
+  return (
+    <li className={`card ${status}`}>
+      <Link className="clamp" href={ticketPath(ticketNumber)}>
+        <span className="number">#{ticketNumber}</span> {title}
       </Link>
+      <span className="row wrap">
+        <PriorityIcon priority={priority} />
+        <small title={COMPLEXITIES[complexity]}>{SIZES[complexity]}</small>
+        <Holdups {...ticket} />
+        {[...new Set(tags)].slice(0, TAGS_SHOWN).map((tag) => (
+          <Badge key={tag}>{tag}</Badge>
+        ))}
+        {repository !== homeRepository && <small className="truncate">{repository}</small>}
+        {assignee && !claim && <small className="truncate">for {assignee}</small>}
+      </span>
+      {claim && (
+        <small className="row wrap card-foot in-full">
+          <Agent name={claim.agent} />
+          <Lease until={claim.leaseExpiresAt} />
+        </small>
+      )}
+      {status === "merging" && <Merge {...ticket} />}
     </li>
   );
 });

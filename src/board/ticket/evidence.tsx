@@ -1,9 +1,11 @@
 // What a ticket shows for its work. The review shows the same.
 import { Circle, CircleCheck, CircleSlash, CircleX, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Criterion, PullRequest, Ticket } from "../api/types.js";
+import type { Check, Criterion, PullRequest, Ticket } from "../api/types.js";
 import { ExternalLink } from "../ui/external-link.js";
+import { Badge } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
+import { Ago } from "../ui/time.js";
 
 const VERDICTS = {
   yes: [CircleCheck, "success"],
@@ -17,9 +19,19 @@ export function Verdict({ is, label }: { is: keyof typeof VERDICTS; label: strin
   return <Icon className={tone} role="img" aria-label={label} />;
 }
 
-function CriterionVerdict({ validated, waivedBecause }: Criterion): ReactNode {
+export function CriterionVerdict({ validated, waivedBecause }: Criterion): ReactNode {
   if (validated) return <Verdict is="yes" label="Validated" />;
   return waivedBecause ? <Verdict is="waived" label="Waived" /> : <Verdict is="open" label="Not validated" />;
+}
+
+export function CriterionText({ description, evidence, waivedBecause }: Criterion): ReactNode {
+  return (
+    <>
+      <Prose text={description} />
+      <Prose aside text={evidence} />
+      <Prose aside text={waivedBecause && `Waived: ${waivedBecause}`} />
+    </>
+  );
 }
 
 export function Criteria({ criteria }: { criteria: Criterion[] }): ReactNode {
@@ -30,9 +42,7 @@ export function Criteria({ criteria }: { criteria: Criterion[] }): ReactNode {
         <li key={criterion.id} className="row top">
           <CriterionVerdict {...criterion} />
           <div className="grow">
-            <Prose text={criterion.description} />
-            <Prose aside text={criterion.evidence} />
-            <Prose aside text={criterion.waivedBecause && `Waived: ${criterion.waivedBecause}`} />
+            <CriterionText {...criterion} />
           </div>
         </li>
       ))}
@@ -45,32 +55,67 @@ export function TestVerdict({ passed }: { passed?: boolean }): ReactNode {
   return passed ? <Verdict is="yes" label="Passed" /> : <Verdict is="no" label="Failed" />;
 }
 
-export function TestResults({ commands, results }: { commands: string[]; results: Ticket["testResults"] }): ReactNode {
-  const passed = new Map(results.map((result) => [result.command, result.passed]));
-  const all = [...new Set([...commands, ...passed.keys()])];
-  if (all.length === 0) return null;
+/** Whose word a result is. */
+export function Witness({ verified }: { verified: boolean }): ReactNode {
+  return (
+    <span className="row" title={verified ? "A pipeline or the runner saw this" : "The agent says so"}>
+      <Badge tone={verified ? "success" : "neutral"}>{verified ? "verified" : "reported"}</Badge>
+    </span>
+  );
+}
+
+export function TestLine(props: { command: string; result?: { verified: boolean }; check?: Check }): ReactNode {
+  const { command, result, check } = props;
+  return (
+    <>
+      <div className="row wrap">
+        <code>{command}</code>
+        {result && <Witness verified={result.verified} />}
+        {check && (
+          <small>
+            by {check.by} on <code>{check.commit.slice(0, 7)}</code>, <Ago at={check.at} />{" "}
+            {check.url && <ExternalLink href={check.url}>Details</ExternalLink>}
+          </small>
+        )}
+      </div>
+      {check?.output && (
+        <details>
+          <summary className="muted">Output</summary>
+          <pre>{check.output}</pre>
+        </details>
+      )}
+    </>
+  );
+}
+
+export function TestResults({ results }: { results: Ticket["testResults"] }): ReactNode {
+  if (results.length === 0) return null;
   return (
     <ul className="checklist">
-      {all.map((command) => (
-        <li key={command} className="row">
-          <TestVerdict passed={passed.get(command)} />
-          <code className="grow">{command}</code>
+      {results.map((result) => (
+        <li key={result.command} className="row top">
+          <TestVerdict passed={result.passed} />
+          <TestLine command={result.command} result={result} />
         </li>
       ))}
     </ul>
   );
 }
 
+export function placeOfPullRequest({ url, repository, number }: PullRequest): string {
+  return repository ? `${repository}#${number}` : new URL(url).host;
+}
+
 export function PullRequests({ pullRequests }: { pullRequests: PullRequest[] }): ReactNode {
   if (pullRequests.length === 0) return null;
   return (
     <ul className="checklist">
-      {pullRequests.map(({ id, url, title, repository, number }) => (
-        <li key={id} className="row top">
+      {pullRequests.map((each) => (
+        <li key={each.id} className="row top">
           <GitPullRequest className="neutral" />
           <p className="grow">
-            <ExternalLink href={url}>{title ?? url}</ExternalLink>{" "}
-            {title && <small>{repository ? `${repository}#${number}` : new URL(url).host}</small>}
+            <ExternalLink href={each.url}>{each.title ?? each.url}</ExternalLink>{" "}
+            {each.title && <small>{placeOfPullRequest(each)}</small>}
           </p>
         </li>
       ))}

@@ -1,53 +1,100 @@
+// Where a ticket stands, each with what a person can do about it. What was said about it is in the thread.
 import type { ReactNode } from "react";
-import { useLiveSessions, useProposals } from "../api/queries.js";
-import type { Ticket } from "../api/types.js";
-import { keyed } from "../ui/keyed.js";
+import type { Page, Ticket, WaitingProposal, WorkSession } from "../api/types.js";
+import { useTool } from "../api/use-tool.js";
+import { DecisionButtons } from "../changes/decisions.js";
+import { Loaded } from "../ui/loaded.js";
 import { Agent } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
 import { Ago, Lease } from "../ui/time.js";
-import { ApproveButton, ClearBlockButton, DeclineButton, ReleaseButton } from "./ticket-actions.js";
+import { MergedButton } from "./closing.js";
+import { ReleaseButton } from "./release.js";
+import { type Block, blockOf, UnblockButton } from "./unblock.js";
 
-/** Where the ticket stands, each with what a person can do about it. */
-export function Notices({ ticket }: { ticket: Ticket }): ReactNode {
-  const proposal = useProposals().data?.find((each) => each.ticket.id === ticket.id);
-  const session = useLiveSessions().data?.find(({ ticketId }) => ticketId === ticket.id);
+function Blocked({ block }: { block: Block }): ReactNode {
+  return (
+    <div className={block.questionId ? "notice warning" : "notice danger"}>
+      <div>
+        <strong>{block.questionId ? "Waits for an answer" : "Keeps failing"}</strong>{" "}
+        <small>
+          <Ago at={block.since} />
+        </small>
+        <Prose text={block.text} />
+      </div>
+      <UnblockButton block={block} />
+    </div>
+  );
+}
+
+function standingOf({ declined, reports }: WaitingProposal): [tone: string, words: string] {
+  if (!reports.some(({ needsApproval }) => needsApproval)) return ["neutral", "Its breaking changes are approved."];
+  if (declined) return ["danger", "Its breaking changes were declined. The thread says why."];
+  return ["warning", "Its proposal would break the API, so it stays open until an admin approves."];
+}
+
+function Proposal({ ticketId }: { ticketId: string }): ReactNode {
+  return (
+    <Loaded query={useTool<Page<WaitingProposal>>("workspace", { operation: "proposals", ticketId })}>
+      {({ items: [proposal] }) => {
+        if (!proposal) return null;
+        const [tone, words] = standingOf(proposal);
+        return (
+          <div className={`notice ${tone}`}>
+            <p>{words}</p>
+            <DecisionButtons proposal={proposal} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Held({ ticket, session }: { ticket: Ticket; session: WorkSession }): ReactNode {
+  return (
+    <div className="notice neutral">
+      <p className="row wrap in-full">
+        <Agent name={session.agent} />
+        <small>
+          seen <Ago at={session.updatedAt} /> · lease <Lease until={session.leaseExpiresAt} />
+        </small>
+      </p>
+      <ReleaseButton session={{ ...session, ticketNumber: ticket.ticketNumber }} />
+    </div>
+  );
+}
+
+export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSession[] }): ReactNode {
+  const { status, contractReports, abandonedAt, submittedAt, branch, commit, noChange } = ticket;
+  const block = blockOf(ticket);
+  const session = sessions.find((each) => each.status === "active" && each.ticketId === ticket.id);
+  const breaks = contractReports.some((each) => each.landedIn === undefined && (each.needsApproval || each.approval));
   return (
     <>
-      {ticket.blockReason && (
-        <div className="notice danger">
-          <div>
-            <strong>Blocked {ticket.blockedAt && <Ago at={ticket.blockedAt} />}</strong>
-            <Prose text={ticket.blockReason} />
-          </div>
-          <ClearBlockButton ticket={ticket} />
-        </div>
-      )}
-      {proposal && (
+      {block && <Blocked block={block} />}
+      {breaks && status !== "cancelled" && <Proposal ticketId={ticket.id} />}
+      {status === "active" && session && <Held ticket={ticket} session={session} />}
+      {abandonedAt && (
         <div className="notice warning">
-          <p>Its proposal would break the API, so it stays open until an admin approves.</p>
-          <DeclineButton proposal={proposal} />
-          <ApproveButton proposal={proposal} />
-        </div>
-      )}
-      {session && (
-        <div className="notice neutral">
-          <p className="row wrap">
-            <Agent name={session.agent} />
-            <small>
-              seen <Ago at={session.lastCallAt} /> · lease <Lease until={session.leaseExpiresAt} />
-            </small>
+          <p>
+            Its agent went silent, and the lease lapsed <Ago at={abandonedAt} />. Nobody has taken it up since.
           </p>
-          <ReleaseButton session={session} />
         </div>
       )}
-      {keyed(ticket.reviewNotes).map(([key, note]) => (
-        <div key={key} className="notice accent">
-          <div>
-            <strong>A reviewer asked for changes</strong>
-            <Prose text={note} />
-          </div>
+      {status === "merging" && (
+        <div className="notice accent">
+          <p>
+            <strong>Waits for its merge</strong> <small>{submittedAt && <Ago at={submittedAt} />}</small>
+            <br />
+            <code>
+              {branch} · {commit}
+            </code>
+          </p>
+          <MergedButton ticket={ticket} />
         </div>
-      ))}
+      )}
+      {noChange && (
+        <p className="notice neutral">It was completed without a commit: its agent says that it needed none.</p>
+      )}
     </>
   );
 }

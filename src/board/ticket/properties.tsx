@@ -1,89 +1,133 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Link } from "wouter";
-import { type ListedSpecification, useEpics } from "../api/queries.js";
-import { callTool } from "../api/request.js";
-import { useMay } from "../api/session.js";
-import type { Ticket } from "../api/types.js";
-import { useAction } from "../api/use-tool.js";
+import { useEpics } from "../api/queries.js";
 import { specificationPath, withQuery } from "../paths.js";
-import { isEditable } from "../specification/plan-state.js";
-import { Options } from "../ui/fields.js";
-import { Failure } from "../ui/loaded.js";
+import { titlesById } from "../ui/fields.js";
 import { Badge, PriorityIcon, StatusIcon } from "../ui/marks.js";
 import { Ago } from "../ui/time.js";
 import { COMPLEXITIES, effort, PRIORITIES, TICKET_STATUSES } from "../words.js";
+import { editTicket, setOrClear } from "./calls.js";
+import { dayInWords, dayOf, startOf } from "./days.js";
+import { InPlace } from "./in-place.js";
+import { Origin } from "./origin.js";
+import { Choice, Property } from "./property.js";
+import type { TicketProps } from "./rights.js";
+import { tagsIn } from "./typed-lists.js";
 
-function Property({ name, children }: { name: string; children: ReactNode }): ReactNode {
+/** A property that may be empty. Then it shows only to who can set it. */
+function Optional({ none = "None", children, ...edit }: ComponentProps<typeof InPlace> & { none?: string }): ReactNode {
+  if (!edit.value && !edit.editable) return null;
   return (
-    <>
-      <dt className="muted">{name}</dt>
-      <dd className="row wrap">{children}</dd>
-    </>
+    <Property name={edit.label}>
+      <InPlace {...edit}>{edit.value ? children : <span className="muted">{none}</span>}</InPlace>
+    </Property>
   );
 }
 
-export function Properties({
-  ticket,
-  specification,
-}: {
-  ticket: Ticket;
-  specification?: ListedSpecification;
-}): ReactNode {
-  const { id, specificationId, status, priority, complexity, estimatedMinutes, tags, completedAt } = ticket;
-  const epic = useEpics(specificationId).data?.find((each) => each.id === ticket.epicId);
-  const isUnclaimed = status === "pending" || status === "ready";
-  const mayEdit = useMay("write") && isUnclaimed && specification && isEditable(specification);
-  const prioritise = useAction((priority: string) =>
-    callTool("action_planning_session", {
-      specificationId,
-      operation: { type: "ticket_general_actions", ticketId: id, priority },
-    }),
-  );
-  const filtered = (filter: Record<string, string>): string => withQuery(specificationPath(specificationId), filter);
+function EpicChoice({ ticket, may }: TicketProps): ReactNode {
+  const epics = titlesById(useEpics(ticket.specificationId).data);
+  const save = (epicId: string): Promise<unknown> => editTicket(ticket, { epicId });
+  return <Choice name="Epic" value={ticket.epicId} of={epics} editable={may.edit} save={save} />;
+}
+
+function Tags({ ticket, may }: TicketProps): ReactNode {
+  const tags = [...new Set(ticket.tags)];
+  function save(text: string | undefined): Promise<unknown> {
+    // A tag from an agent may hold a comma.
+    const typed = tagsIn(text);
+    const kept = tags.filter((tag) => tagsIn(tag).every((piece) => typed.includes(piece)));
+    const addTags = typed.filter((tag) => !kept.flatMap(tagsIn).includes(tag));
+    return editTicket(ticket, { addTags, removeTags: tags.filter((tag) => !kept.includes(tag)) });
+  }
   return (
-    <div className="stack">
-      <dl className="properties">
-        <Property name="Status">
+    <Optional
+      name="addTags"
+      label="Tags"
+      value={tags.join(", ")}
+      hint="Separate them with commas."
+      editable={may.edit}
+      save={save}
+    >
+      <div className="row wrap">
+        {tags.map((tag) => (
+          <Link key={tag} className="plain row" href={withQuery(specificationPath(ticket.specificationId), { tag })}>
+            <Badge>{tag}</Badge>
+          </Link>
+        ))}
+      </div>
+    </Optional>
+  );
+}
+
+export function Properties({ ticket, may, hasEpics }: TicketProps & { hasEpics: boolean }): ReactNode {
+  const { status, priority, complexity, estimatedMinutes, assignee, notBefore, repository, completedAt, cancelledAt } =
+    ticket;
+  const field = (name: string, read: (text: string) => unknown = (text) => text) => ({
+    name,
+    editable: may.edit,
+    save: async (text: string | undefined) => editTicket(ticket, setOrClear(name, text && read(text))),
+  });
+  return (
+    <dl className="properties in-full">
+      <Property name="Status">
+        <div className="row">
           <StatusIcon status={status} /> {TICKET_STATUSES[status]}
-        </Property>
-        <Property name="Priority">
-          <PriorityIcon priority={priority} />
-          {mayEdit ? (
-            <select
-              aria-label="Priority"
-              value={prioritise.isPending ? prioritise.variables : priority}
-              onChange={(event) => prioritise.mutate(event.target.value)}
-            >
-              <Options of={PRIORITIES} />
-            </select>
-          ) : (
-            PRIORITIES[priority]
-          )}
-        </Property>
-        <Property name="Size">
-          {COMPLEXITIES[complexity]} {estimatedMinutes && <span className="muted">{effort(estimatedMinutes)}</span>}
-        </Property>
-        <Property name="Epic">
-          {epic && (
-            <Link className="plain truncate" href={filtered({ epic: epic.id })}>
-              {epic.title}
-            </Link>
-          )}
-        </Property>
-        {tags.length > 0 && (
-          <Property name="Tags">
-            {[...new Set(tags)].map((tag) => (
-              <Link key={tag} className="plain row" href={filtered({ tag })}>
-                <Badge>{tag}</Badge>
-              </Link>
-            ))}
-          </Property>
+        </div>
+      </Property>
+      <Choice
+        {...field("priority")}
+        name="Priority"
+        value={priority}
+        of={PRIORITIES}
+        icon={<PriorityIcon priority={priority} />}
+      />
+      <Choice {...field("complexity")} name="Size" value={complexity} of={COMPLEXITIES} />
+      {hasEpics && <EpicChoice {...{ ticket, may }} />}
+      <Optional
+        {...field("assignee")}
+        label="Assignee"
+        value={assignee}
+        none="Anyone"
+        hint="The name of a token or a member. Only they are given it."
+      >
+        {assignee}
+      </Optional>
+      <Optional
+        {...field("notBefore", startOf)}
+        label="Deferred to"
+        type="date"
+        value={notBefore && dayOf(notBefore)}
+        none="Not deferred"
+        hint="Nobody can claim it before that day."
+      >
+        {notBefore && (
+          <time dateTime={notBefore} title={new Date(notBefore).toLocaleString()}>
+            {dayInWords(notBefore)}
+          </time>
         )}
-        <Property name={completedAt ? "Completed" : "Created"}>
-          <Ago at={completedAt ?? ticket.createdAt} />
-        </Property>
-      </dl>
-      <Failure error={prioritise.error} />
-    </div>
+      </Optional>
+      <Optional
+        {...field("estimatedMinutes", Number)}
+        label="Estimate"
+        type="number"
+        value={estimatedMinutes?.toString()}
+        hint="In minutes."
+      >
+        {effort(estimatedMinutes ?? 0)}
+      </Optional>
+      <Tags {...{ ticket, may }} />
+      <Optional
+        {...field("repository")}
+        label="Repository"
+        value={repository}
+        hint="Left empty, it is the specification's."
+      >
+        {repository}
+      </Optional>
+      <Origin ticket={ticket} />
+      <Property name={cancelledAt ? "Cancelled" : completedAt ? "Completed" : "Created"}>
+        <Ago at={cancelledAt ?? completedAt ?? ticket.createdAt} />
+      </Property>
+    </dl>
   );
 }

@@ -1,22 +1,31 @@
 import "./ticket.css";
 import type { ReactNode } from "react";
-import { useSpecifications } from "../api/queries.js";
-import type { Ticket, WorkSession } from "../api/types.js";
+import { type ListedSpecification, useSpecifications } from "../api/queries.js";
+import type { ThreadEntry, Ticket, WorkSession } from "../api/types.js";
 import { useAll, useTool } from "../api/use-tool.js";
 import { ContractReports } from "../changes/contract-reports.js";
 import { specificationPath } from "../paths.js";
+import { DialogButton } from "../ui/dialog.js";
 import { Failure, Loaded } from "../ui/loaded.js";
 import { StatusIcon } from "../ui/marks.js";
 import { NotFound, Page, Section } from "../ui/page.js";
 import { Prose } from "../ui/prose.js";
 import { Attempts } from "./attempts.js";
+import { editTicket, readTicket, setOrClear } from "./calls.js";
+import { CancelButton, ReopenButton } from "./closing.js";
+import { Dependencies } from "./dependencies.js";
 import { Discoveries } from "./discoveries.js";
-import { Criteria, PullRequests, TestResults } from "./evidence.js";
+import { Discussion } from "./discussion.js";
+import { PullRequests } from "./evidence.js";
 import { Files } from "./files.js";
+import { InPlace } from "./in-place.js";
+import { MoveDialog } from "./move.js";
 import { Notices } from "./notices.js";
+import { CriteriaList, StepList, TestList } from "./promises.js";
 import { Properties } from "./properties.js";
-import { Relations } from "./relations.js";
-import { Steps } from "./steps.js";
+import { Contracts, LinkedBlueprints } from "./relations.js";
+import { type TicketProps, useRights } from "./rights.js";
+import { SplitDialog } from "./split.js";
 
 /** A section that is left out while it has nothing. */
 function Part({ title, count, children }: { title: string; count: number; children: ReactNode }): ReactNode {
@@ -29,53 +38,84 @@ function Part({ title, count, children }: { title: string; count: number; childr
   );
 }
 
+function Heading({ ticket, may }: TicketProps): ReactNode {
+  const field = (name: "title" | "description") => ({
+    ...{ name, value: ticket[name], editable: may.edit },
+    save: (text: string | undefined) => editTicket(ticket, setOrClear(name, text)),
+    readCurrent: async () => (await readTicket(ticket.id))[name],
+  });
+  return (
+    <>
+      <InPlace {...field("title")} label="Title" required>
+        <h2 className="headline">{ticket.title}</h2>
+      </InPlace>
+      <InPlace {...field("description")} label="Description" type="textarea" hint="Markdown. Ctrl+Enter saves.">
+        {ticket.description ? <Prose text={ticket.description} /> : <p className="muted">No description.</p>}
+      </InPlace>
+    </>
+  );
+}
+
+function Actions({ ticket, may, specification }: TicketProps & { specification: ListedSpecification }): ReactNode {
+  if (!may.cancel && !may.reopen) return null;
+  return (
+    <div className="row wrap">
+      {may.edit && <DialogButton dialog={<SplitDialog {...{ ticket, specification }} />}>Split…</DialogButton>}
+      {may.edit && <DialogButton dialog={<MoveDialog ticket={ticket} />}>Move…</DialogButton>}
+      {may.reopen && <ReopenButton ticket={ticket} />}
+      {may.cancel && <CancelButton ticket={ticket} holder={ticket.claim?.agent} />}
+    </div>
+  );
+}
+
 function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
-  const { acceptanceCriteria, implementation, testCommands, testResults, pullRequests, contractReports } = ticket;
+  const { id: ticketId, implementation, pullRequests, mergedCommits, contractReports, contracts } = ticket;
   const specification = useSpecifications().data?.find(({ id }) => id === ticket.specificationId);
-  const attempts = useAll<WorkSession>("list", { type: "work_sessions", ticketId: ticket.id });
+  const attempts = useAll<WorkSession>("list", { type: "work_sessions", ticketId });
+  const thread = useAll<ThreadEntry>("list", { type: "comments", ticketId });
   const sessions = attempts.data ?? [];
-  const discoveries = [...ticket.discoveries, ...sessions.flatMap((session) => session.discoveries)];
-  const testCount = new Set([...testCommands, ...testResults.map(({ command }) => command)]).size;
+  const discoveries = sessions.flatMap((session) => session.discoveries);
+  const shared = { ticket, may: useRights(ticket, specification) };
   return (
     <Page
       title={`#${ticket.ticketNumber} ${ticket.title}`}
       badge={<StatusIcon status={ticket.status} blocked={ticket.blockReason !== undefined} />}
       parent={specification && { title: specification.title, href: specificationPath(specification.id) }}
     >
-      <div className="content with-aside">
+      <div className="content with-aside ticket">
+        <div className="stack">
+          <Heading {...shared} />
+          <Notices ticket={ticket} sessions={sessions} />
+        </div>
+        <div className="sections ticket-aside">
+          <Properties {...shared} hasEpics={specification?.kind === "feature"} />
+          {specification && <Actions {...shared} specification={specification} />}
+          <Dependencies {...shared} />
+          {contracts.length > 0 && <Contracts contracts={contracts} />}
+          {ticket.blueprintIds.length > 0 && <LinkedBlueprints ticket={ticket} />}
+        </div>
         <div className="sections">
-          <div className="stack">
-            <h2 className="headline">{ticket.title}</h2>
-            <Prose text={ticket.description} />
-            <Notices ticket={ticket} />
-          </div>
           <Part title="Contract reports" count={contractReports.length}>
             <ContractReports ticketNumber={ticket.ticketNumber} reports={contractReports} />
           </Part>
-          <Part title="Acceptance criteria" count={acceptanceCriteria.length}>
-            <Criteria criteria={acceptanceCriteria} />
-          </Part>
-          <Part title="Steps" count={implementation.steps.length}>
-            <Steps steps={implementation.steps} />
-          </Part>
+          <CriteriaList {...shared} />
+          <StepList {...shared} />
           <Files steps={implementation.steps} sessions={sessions} />
-          <Part title="Tests" count={testCount}>
-            <TestResults commands={testCommands} results={testResults} />
-          </Part>
+          <TestList {...shared} />
           <Part title="Pull requests" count={pullRequests.length}>
             <PullRequests pullRequests={pullRequests} />
           </Part>
+          <Part title="Merged as" count={mergedCommits.length}>
+            <code>{mergedCommits.join(", ")}</code>
+          </Part>
           <Part title="Discoveries" count={discoveries.length}>
-            <Discoveries ticketId={ticket.id} discoveries={discoveries} />
+            <Discoveries ticketId={ticketId} discoveries={discoveries} />
           </Part>
           <Part title="Attempts" count={sessions.length}>
-            <Attempts sessions={sessions} />
+            <Attempts sessions={sessions} thread={thread.data ?? []} />
           </Part>
           {!attempts.data && <Failure error={attempts.error} retry={attempts.refetch} />}
-        </div>
-        <div className="sections ticket-aside">
-          <Properties ticket={ticket} specification={specification} />
-          <Relations ticket={ticket} />
+          <Discussion ticket={ticket} thread={thread} />
         </div>
       </div>
     </Page>

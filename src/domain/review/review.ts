@@ -55,7 +55,7 @@ export async function approveReview(tx: Writer, decision: Decision & { digest?: 
     );
   }
   const { specificationId, digest } = decision;
-  await getSpecification(tx, specificationId);
+  const { status } = await getSpecification(tx, specificationId);
   if (digest !== undefined && digest !== (await digestOfWork(tx, specificationId))) {
     throw new Refusal(
       "conflict",
@@ -63,6 +63,8 @@ export async function approveReview(tx: Writer, decision: Decision & { digest?: 
         "and approve with the digest that it gives.",
     );
   }
+  // The digest proves that the review was read, also where that was with `show`.
+  if (digest !== undefined && status === "ready_for_review") await transition(tx, "start", { specificationId });
   return decided(await transition(tx, "approve", decision));
 }
 

@@ -1,0 +1,48 @@
+// The rows of a ticket's properties.
+import type { ReactNode } from "react";
+import { useAction } from "../api/use-tool.js";
+import { Options } from "../ui/fields.js";
+import { Failure } from "../ui/loaded.js";
+
+export function Property({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="muted">{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+interface ChoiceProps {
+  name: string;
+  value: string;
+  of: Record<string, string>;
+  icon?: ReactNode;
+  editable: boolean;
+  save(value: string): Promise<unknown>;
+}
+
+/** A choice is saved as soon as it is made. */
+export function Choice({ name, value, of, icon, editable, save }: ChoiceProps): ReactNode {
+  const change = useAction(save);
+  return (
+    <Property name={name}>
+      <div className="row">
+        {icon}
+        {editable ? (
+          <select
+            aria-label={name}
+            title={of[value]}
+            value={change.isPending ? change.variables : value}
+            onChange={(event) => change.mutate(event.target.value)}
+          >
+            <Options of={of} />
+          </select>
+        ) : (
+          of[value]
+        )}
+      </div>
+      <Failure error={change.error} />
+    </Property>
+  );
+}
