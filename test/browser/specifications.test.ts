@@ -36,7 +36,7 @@ test("a specification is made, planned through its gate, and reopened", async ()
   await shows((await submit(page, "Complete planning")).getByRole("alert"), "The specification has no epics");
   await page.keyboard.press("Escape");
 
-  await button(page, "Edit description").click();
+  await page.getByText("No description.", { exact: true }).click();
   await page.getByLabel("Description", { exact: true }).fill("End a session");
   await button(page, "Save").click();
   await button(page, "Add goal").click();
@@ -110,6 +110,9 @@ test("a merging ticket shows its pull request and checks, and whose word each re
   await shows(region(page, "Merging"), "acme/api#42\nNo checks yet");
   await check("1111111", false);
   await shows(region(page, "Ready"), "Ticket a");
+  await page.getByRole("link", { name: "Ticket a" }).click();
+  await shows(main(page), "It came back");
+  await page.goBack();
   await finish(agent, ids.a, { branch: "work-a", commit: "2222222" });
   await check("2222222", true);
   await shows(region(page, "Merging"), "1 check passed");
@@ -123,7 +126,7 @@ test("a merging ticket shows its pull request and checks, and whose word each re
   await confirm(page, "Mark as merged", { Commit: "3333333" });
   await finish(agent, ids.b, { noChange: true });
   await visit(page, `/specifications/${specificationId}/review`);
-  for (const text of ["npm test\nreported\nlint\nverified", "Merged as 3333333", "Completed without a commit"])
+  for (const text of ["npm test\nreported\nlint\nverified", "Merged as\n3333333", "Completed without a commit"])
     await shows(main(page), text);
 });
 

@@ -21,7 +21,9 @@ const STANDING: Partial<Record<SpecificationStatus, string>> = {
 
 export function ReviewDecision({ dossier }: { dossier: Dossier }): ReactNode {
   const { id, status } = dossier.specification;
-  const [mayWrite, mayApprove] = [useMay("write"), useMay(useSession().project.settings.reviewApprover)];
+  const { token, project } = useSession();
+  // A pipeline states facts, and approves nothing.
+  const [mayWrite, mayApprove] = [useMay("write"), useMay(project.settings.reviewApprover) && token.role !== "ci"];
   const complete = useAction(() => callTool("review_specification", { action: "complete", specificationId: id }));
   const isWaiting = isInReview(dossier.specification);
   return (

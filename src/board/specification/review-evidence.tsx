@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import type { Dossier } from "../api/types.js";
 import { ContractReports } from "../changes/contract-reports.js";
-import { Criteria, PullRequests, TestResults } from "../ticket/evidence.js";
+import { Commit, Criteria, MergedAs, PullRequests, TestResults } from "../ticket/evidence.js";
 import { Source } from "../ticket/origin.js";
 import { keyed } from "../ui/keyed.js";
 import { Agent, Badge, StatusIcon, TicketLink } from "../ui/marks.js";
@@ -105,15 +105,11 @@ function TicketEvidence({ ticket }: { ticket: Reviewed }): ReactNode {
       <Paths label="Changed but not planned" paths={files.unplanned} />
       {status === "done" && <Paths label="Planned, but no change was reported" paths={files.untouched} />}
       <ContractReports ticketNumber={ticket.ticketNumber} reports={ticket.contractChanges} />
-      {mergedCommits.length > 0 && (
-        <p className="muted">
-          Merged as <code>{mergedCommits.join(", ")}</code>
-        </p>
-      )}
+      <MergedAs commits={mergedCommits} />
       {files.recorded.length > 0 && (
         <details>
           <summary className="muted">
-            {counted(files.recorded.length, "file")} changed {commit && <code>{commit}</code>}
+            {counted(files.recorded.length, "file")} changed {commit && <Commit hash={commit} />}
           </summary>
           <pre>{files.recorded.map(({ path, action }) => `${action.padEnd(9)}${path}`).join("\n")}</pre>
         </details>

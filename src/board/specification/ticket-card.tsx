@@ -8,13 +8,13 @@ import { dayInWords } from "../ticket/days.js";
 import { placeOfPullRequest, TestVerdict } from "../ticket/evidence.js";
 import { ExternalLink } from "../ui/external-link.js";
 import { Agent, Badge, PriorityIcon } from "../ui/marks.js";
-import { Ago, Lease } from "../ui/time.js";
+import { Lease } from "../ui/time.js";
 import { COMPLEXITIES, counted } from "../words.js";
 
 export const CARD_FIELDS = [
   ...(["ticketNumber", "title", "status", "priority", "complexity", "tags", "assignee", "repository"] as const),
   ...(["claim", "blockReason", "questionId", "abandonedAt", "notBefore", "contractReports"] as const),
-  ...(["pullRequests", "testResults", "branch", "submittedAt"] as const),
+  ...(["pullRequests", "testResults", "branch"] as const),
 ] as const;
 
 export type CardTicket = TicketWith<typeof CARD_FIELDS>;
@@ -35,7 +35,7 @@ function Holdups({ blockReason, questionId, abandonedAt, notBefore, contractRepo
   );
 }
 
-function Merge({ pullRequests, testResults, branch, submittedAt }: CardTicket): ReactNode {
+function Merge({ pullRequests, testResults, branch }: CardTicket): ReactNode {
   const pullRequest = pullRequests.at(-1);
   const checks = testResults.filter(({ verified }) => verified);
   const passed = checks.filter((check) => check.passed).length;
@@ -52,7 +52,6 @@ function Merge({ pullRequests, testResults, branch, submittedAt }: CardTicket): 
       <small className="row">
         <TestVerdict passed={checks.length > 0 ? passed === checks.length : undefined} />
         <span className="grow">{checks.length > 0 ? `${counted(passed, "check")} passed` : "No checks yet"}</span>
-        {submittedAt && <Ago at={submittedAt} />}
       </small>
     </div>
   );

@@ -12,7 +12,7 @@ import { ticketsNamedIn } from "./typed-lists.js";
 
 const TYPING_PAUSE_MS = 200;
 const FIELDS = ["ticketNumber", "title", "status", "specificationId"] as const;
-const AWAITABLE = ["pending", "ready", "active", "merging", "done"];
+const UNFINISHED = ["pending", "ready", "active", "merging"];
 
 type Found = TicketWith<typeof FIELDS>;
 
@@ -28,12 +28,10 @@ interface MatchesProps {
 /** Those that are chosen stay in the list through the next search. */
 function Matches({ ticket, query, chosen, toggle }: MatchesProps): ReactNode {
   const homes = titlesById(useSpecifications().data);
-  const args = {
-    status: AWAITABLE,
-    fields: FIELDS,
-    ...(query ? { query } : { specificationId: ticket.specificationId }),
-  };
-  const found = usePages<Page<Found>>("search", args, { limit: 8, keepPrevious: true });
+  const among = query
+    ? { query, status: [...UNFINISHED, "done"] }
+    : { specificationId: ticket.specificationId, status: UNFINISHED };
+  const found = usePages<Page<Found>>("search", { ...among, fields: FIELDS }, { limit: 8, keepPrevious: true });
   return (
     <Loaded query={found}>
       {({ pages }) => {

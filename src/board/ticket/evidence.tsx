@@ -1,5 +1,5 @@
 // What a ticket shows for its work. The review shows the same.
-import { Circle, CircleCheck, CircleSlash, CircleX, GitPullRequest } from "lucide-react";
+import { Circle, CircleCheck, CircleSlash, CircleX, GitMerge, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Check, Criterion, PullRequest, Ticket } from "../api/types.js";
 import { ExternalLink } from "../ui/external-link.js";
@@ -55,6 +55,23 @@ export function TestVerdict({ passed }: { passed?: boolean }): ReactNode {
   return passed ? <Verdict is="yes" label="Passed" /> : <Verdict is="no" label="Failed" />;
 }
 
+/** A whole hash is cut to Git's usual length. Whatever else an agent gave stays as it is. */
+export function Commit({ hash }: { hash: string }): ReactNode {
+  return <code title={hash}>{/^[0-9a-f]{40,64}$/i.test(hash) ? hash.slice(0, 7) : hash}</code>;
+}
+
+export function MergedAs({ commits }: { commits: string[] }): ReactNode {
+  if (commits.length === 0) return null;
+  return (
+    <p className="row wrap muted">
+      <GitMerge /> Merged as{" "}
+      {[...new Set(commits)].map((hash) => (
+        <Commit key={hash} hash={hash} />
+      ))}
+    </p>
+  );
+}
+
 /** Whose word a result is. */
 export function Witness({ verified }: { verified: boolean }): ReactNode {
   return (
@@ -73,7 +90,7 @@ export function TestLine(props: { command: string; result?: { verified: boolean 
         {result && <Witness verified={result.verified} />}
         {check && (
           <small>
-            by {check.by} on <code>{check.commit.slice(0, 7)}</code>, <Ago at={check.at} />{" "}
+            by {check.by} on <Commit hash={check.commit} />, <Ago at={check.at} />{" "}
             {check.url && <ExternalLink href={check.url}>Details</ExternalLink>}
           </small>
         )}

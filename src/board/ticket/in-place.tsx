@@ -1,7 +1,7 @@
 // A value that is edited where it stands.
 import "./in-place.css";
 import { Pencil, Plus } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { ActionForm, FieldProblem, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
 
@@ -81,9 +81,19 @@ function useEditing() {
 export function InPlace({ editable, children, ...edit }: Edit & { editable: boolean; children: ReactNode }): ReactNode {
   const { isOpen, close, opener } = useEditing();
   if (isOpen) return <Editor edit={edit} close={close} />;
+
+  /** A click that follows a link or selects text is meant for that. */
+  function onClick({ target }: MouseEvent): void {
+    const isOnControl = target instanceof Element && target.closest("a, details, input");
+    if (editable && !isOnControl && getSelection()?.isCollapsed) opener.onClick();
+  }
+
   return (
-    <div className="in-place">
-      <div className="grow">{children}</div>
+    <div className={editable ? "in-place editable" : "in-place"}>
+      {/* biome-ignore lint/a11y: the button beside it does the same for the keyboard */}
+      <div className="grow" onClick={onClick}>
+        {children}
+      </div>
       {editable && (
         <button type="button" className="icon-button" aria-label={`Edit ${edit.label.toLowerCase()}`} {...opener}>
           <Pencil />

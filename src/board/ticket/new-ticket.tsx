@@ -68,7 +68,7 @@ export function NewTicketDialog({ specificationId, epicId }: { specificationId?:
       <PlaceFields among={all} chosen={chosen} onChoose={choose} epicId={epicId} offersNewInbox />
       {isGated && (
         <p className="muted">
-          An agent may claim it at once, so it needs a description, criteria and steps.
+          An agent may claim it at once, so it needs a description, criteria and steps. In the inbox a title is enough.
           {chosen && isFinished(chosen) && " It takes this specification back to work."}
         </p>
       )}

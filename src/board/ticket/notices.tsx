@@ -3,11 +3,13 @@ import type { ReactNode } from "react";
 import type { Page, Ticket, WaitingProposal, WorkSession } from "../api/types.js";
 import { useTool } from "../api/use-tool.js";
 import { DecisionButtons } from "../changes/decisions.js";
+import { ExternalLink } from "../ui/external-link.js";
 import { Loaded } from "../ui/loaded.js";
 import { Agent } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
 import { Ago, Lease } from "../ui/time.js";
 import { MergedButton } from "./closing.js";
+import { Commit, placeOfPullRequest } from "./evidence.js";
 import { ReleaseButton } from "./release.js";
 import { type Block, blockOf, UnblockButton } from "./unblock.js";
 
@@ -65,7 +67,9 @@ function Held({ ticket, session }: { ticket: Ticket; session: WorkSession }): Re
 
 export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSession[] }): ReactNode {
   const { status, contractReports, abandonedAt, submittedAt, branch, commit, noChange } = ticket;
-  const block = blockOf(ticket);
+  const [block, pullRequest] = [blockOf(ticket), ticket.pullRequests.at(-1)];
+  const [last] = sessions;
+  const cameBack = (status === "pending" || status === "ready") && last?.status === "completed" && !block;
   const session = sessions.find((each) => each.status === "active" && each.ticketId === ticket.id);
   const breaks = contractReports.some((each) => each.landedIn === undefined && (each.needsApproval || each.approval));
   return (
@@ -73,6 +77,7 @@ export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSe
       {block && <Blocked block={block} />}
       {breaks && status !== "cancelled" && <Proposal ticketId={ticket.id} />}
       {status === "active" && session && <Held ticket={ticket} session={session} />}
+      {cameBack && <p className="notice accent">It came back after {last.agent} had finished. The thread says why.</p>}
       {abandonedAt && (
         <div className="notice warning">
           <p>
@@ -85,9 +90,12 @@ export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSe
           <p>
             <strong>Waits for its merge</strong> <small>{submittedAt && <Ago at={submittedAt} />}</small>
             <br />
-            <code>
-              {branch} · {commit}
-            </code>
+            <code>{branch}</code> at {commit && <Commit hash={commit} />}
+            {pullRequest && (
+              <>
+                , in <ExternalLink href={pullRequest.url}>{placeOfPullRequest(pullRequest)}</ExternalLink>
+              </>
+            )}
           </p>
           <MergedButton ticket={ticket} />
         </div>

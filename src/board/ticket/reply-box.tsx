@@ -45,7 +45,7 @@ export function ReplyBox({ ticket }: { ticket: Ticket }): ReactNode {
       <FieldProblem of="text" />
       <FormFailure />
       <div className="row wrap">
-        <small className="grow">
+        <small>
           {ticket.claim && `${ticket.claim.agent} reads it with its next report.`}
           {question && "An answer clears the block."}
         </small>

@@ -22,6 +22,7 @@ function Entry({ entry, ticket }: { entry: ThreadEntry; ticket: Ticket }): React
     <li className={entry.kind === "notice" ? "stack tight told" : "stack tight box"}>
       <div className="row wrap in-full">
         <Agent name={entry.author} />
+        {entry.actor && entry.actor !== entry.author && <small>through {entry.actor}</small>}
         {label && <Badge tone={label[0]}>{label[1]}</Badge>}
         <small>
           <Ago at={entry.createdAt} />

@@ -16,7 +16,7 @@ import { CancelButton, ReopenButton } from "./closing.js";
 import { Dependencies } from "./dependencies.js";
 import { Discoveries } from "./discoveries.js";
 import { Discussion } from "./discussion.js";
-import { PullRequests } from "./evidence.js";
+import { MergedAs, PullRequests } from "./evidence.js";
 import { Files } from "./files.js";
 import { InPlace } from "./in-place.js";
 import { MoveDialog } from "./move.js";
@@ -86,6 +86,7 @@ function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
         <div className="stack">
           <Heading {...shared} />
           <Notices ticket={ticket} sessions={sessions} />
+          <MergedAs commits={mergedCommits} />
         </div>
         <div className="sections ticket-aside">
           <Properties {...shared} hasEpics={specification?.kind === "feature"} />
@@ -104,9 +105,6 @@ function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
           <TestList {...shared} />
           <Part title="Pull requests" count={pullRequests.length}>
             <PullRequests pullRequests={pullRequests} />
-          </Part>
-          <Part title="Merged as" count={mergedCommits.length}>
-            <code>{mergedCommits.join(", ")}</code>
           </Part>
           <Part title="Discoveries" count={discoveries.length}>
             <Discoveries ticketId={ticketId} discoveries={discoveries} />
