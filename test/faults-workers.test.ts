@@ -1,6 +1,8 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
+import { sql } from "drizzle-orm";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { CHANNEL_DESCRIPTOR } from "../src/base/workers/serve-tasks.js";
 import { compatible, petsApi, splitPetsApi } from "./harness/documents.js";
 import { EVIDENCE, readyPlan, statusOf, ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
@@ -39,7 +41,10 @@ describe("a diff worker", () => {
   it("that crashes fails only the job that it held", async () => {
     const project = await service.newProject();
     const worker = await pausedWorker(project);
+    const sent = () => worker.stdio[CHANNEL_DESCRIPTOR].bytesWritten;
+    const before = sent();
     const jobs = Array.from({ length: 6 }, () => compare(project));
+    await eventually(sent).toBeGreaterThan(before);
     await eventually(waiting).toBeGreaterThan(0);
     worker.kill("SIGKILL");
     const failed = (await Promise.all(jobs)).filter(({ error }) => error);
@@ -61,7 +66,7 @@ describe("a diff worker", () => {
 
   it("that runs out of time refuses the completion, and loses nothing", async () => {
     const project = await service.newProject();
-    const { agent, admin } = project;
+    const { agent } = project;
     const put = (client, path, content, more?) =>
       client.call("workspace", { operation: "put", path, content, ...more });
     const stored = async (more?) => (await agent.call("workspace", { operation: "get", path, ...more })).content;
@@ -71,8 +76,9 @@ describe("a diff worker", () => {
     await agent.call("start_work_session", { ticketId });
     const proposal = files[path].replace("Alive", "Well");
     await put(agent, path, proposal, { ticketId });
-    // The proposal's verdict is cached, until a file that it rests on changes.
-    await put(admin, "schemas/name.json", '{"type": "string", "title": "Name"}');
+    // The proposal's verdict is cached until the policy changes. Through the API, that would judge it again at once.
+    const policy = sql`update projects set settings = settings || '{"policy": {"exclude": ["/internal"]}}'`;
+    await service.database.write(project.id, ({ db }) => db.execute(policy).execute());
 
     const worker = await pausedWorker(project);
     const completion = { ticketId, ...EVIDENCE, idempotencyKey: "the-same-key-both-times" };
