@@ -109,8 +109,10 @@ async function whyNotClaimable(tx: Writer, ticket: TicketRow): Promise<Refusal> 
   if (ticket.claim) {
     const isOurs = (await holderOf(tx, ticket.id))?.principalId === tx.caller.principal.id;
     const resume = `start_work_session(${JSON.stringify({ resume: true, agent: ticket.claim.agent })})`;
-    const ifOurs = `That claim was made with your token. If you are that agent, carry on with ${resume}. Otherwise: `;
-    return alreadyClaimed(ticket, ticket.claim, (isOurs ? ifOurs : "") + TAKE_ANOTHER);
+    const ifOurs =
+      `That claim was made with your token. If you are that agent, carry on with ${resume}. ` +
+      "If not, call start_work_session without ticketId to take another ticket.";
+    return alreadyClaimed(ticket, ticket.claim, isOurs ? ifOurs : TAKE_ANOTHER);
   }
   const specification = await getSpecification(tx, ticket.specificationId);
   const blockedBy = (await blockersOf(tx, [ticket.id]))(ticket.id);

@@ -1,5 +1,7 @@
 import { BULKY_BYTES } from "../../base/bulky.js";
 import { Refusal } from "../../base/errors.js";
+import { MIB } from "../../base/limits.js";
+import { counted } from "../../base/text.js";
 
 /** Parsing and checking this many takes some tens of milliseconds. */
 const LIGHT_VALUES = 20_000;
@@ -41,6 +43,12 @@ export function hasMoreValues(bytes: Uint8Array, most: number, { inTextsToo }: {
 export function isLight(bytes: Uint8Array): boolean {
   if (bytes.length <= LIGHT_VALUES) return true;
   return bytes.length <= BULKY_BYTES && !hasMoreValues(bytes, LIGHT_VALUES, { inTextsToo: true });
+}
+
+/** For JSON that had to be light, and is not. */
+export function tooHeavy(what: string, advice: string): Refusal {
+  const limit = `${BULKY_BYTES / MIB} MiB and ${counted(LIGHT_VALUES, "value")}`;
+  return new Refusal("limit_exceeded", `${what} is over the limit of ${limit}. ${advice}`);
 }
 
 export function tooManyValues(what: string, advice: string): Refusal {

@@ -6,7 +6,7 @@ import type { Role } from "../../base/vocabulary.js";
 import { toMcpResult } from "../../tools/core/mcp-result.js";
 import type { Reply } from "../../tools/core/run-action.js";
 import { readAhead } from "../../tools/read-ahead.js";
-import { hasMoreValues, isLight, parseJson, tooManyValues } from "../bodies/json.js";
+import { hasMoreValues, isLight, parseJson, tooHeavy, tooManyValues } from "../bodies/json.js";
 import { readUpload } from "../bodies/upload-body.js";
 import { readDelivery } from "../forges/read-delivery.js";
 import { parseMcpBody } from "../mcp/messages.js";
@@ -27,10 +27,10 @@ function isLightValue(value: unknown): boolean {
 
 async function readMcpBody({ bytes, role }: Sent) {
   const { envelope, calls } = parseMcpBody(bytes);
-  if (!isLightValue(envelope)) throw tooManyValues("Apart from a tool's arguments, this message", "Send less.");
+  if (!isLightValue(envelope)) throw tooHeavy("Apart from a tool's arguments, this message", "Send less.");
   // Or a batch would multiply the limit on one call's lists.
   if (calls.length > 1 && hasMoreValues(bytes, LIMITS.callItems, { inTextsToo: true })) {
-    throw tooManyValues("This batch", "Send its calls one by one.");
+    throw tooManyValues("This batch", `A batch takes at most ${LIMITS.callItems}. Send its calls one by one.`);
   }
   return {
     envelope,
