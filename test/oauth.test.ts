@@ -44,6 +44,8 @@ it("leads from the 401 to the endpoints, under the name that the client used", a
   const { body, origin } = await asLocalhost("GET", "/.well-known/oauth-protected-resource/mcp");
   expect(body).toMatchObject({ resource: `${origin}/mcp`, authorization_servers: [origin] });
   expect((await asLocalhost("GET", "/.well-known/oauth-protected-resource")).body).toEqual(body);
+  const page = await service.http(undefined, "GET", `/oauth/authorize?${client.query()}`);
+  expect([page.status, page.headers.get("content-type")]).toEqual([200, "text/html; charset=utf-8"]);
   expect((await asLocalhost("GET", "/.well-known/oauth-authorization-server")).body).toMatchObject({
     issuer: origin,
     code_challenge_methods_supported: ["S256"],

@@ -21,6 +21,8 @@ export async function boardRoutes(app: App): Promise<void> {
       response.setHeader("cache-control", NAMED_BY_CONTENT.test(path) ? "max-age=31536000, immutable" : "no-cache");
     },
   });
+  // OAuth's discovery names this page, so it is there for a client that asks for no HTML too.
+  app.get("/oauth/authorize", { schema: { hide: true } }, (_, reply) => reply.sendFile("index.html"));
   app.setNotFoundHandler((request, reply) => {
     const wantsPage = request.method === "GET" && request.headers.accept?.includes("text/html");
     if (wantsPage && !NOT_A_PAGE.test(request.url)) return reply.sendFile("index.html");
