@@ -37,6 +37,14 @@ it("makes a plan file ready for work", async () => {
   ]);
 });
 
+it("lets the parts of an imported ticket lack what it lacked, and no more", async () => {
+  const { cli } = await projectWith({ "plan.md": "- [ ] Bare\n- [ ] With a step\n  - [ ] Do it\n" });
+  await cli.text("import", "plan.md", "--ready");
+  expect(await cli.text("ticket", "split", "1", "A", "B")).toBe("Split into\n  #3  ready  A\n  #4  ready  B\n");
+  const { code, stderr } = await cli.run("ticket", "split", "2", "C");
+  expect([code, stderr.match(/has no .*/g)]).toEqual([1, ["has no steps."]]);
+});
+
 it("exits 1 when a plan file fails the gate, since a plan has a field for everything", async () => {
   const { cli } = await projectWith({ "plan.json": { epics: [{ title: "All", tickets: [{ title: "Bare" }] }] } });
   const { code, stdout } = await cli.run("import", "plan.json", "--ready");

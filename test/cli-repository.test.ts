@@ -30,6 +30,11 @@ describe("specyard.yaml", () => {
     expect(read("documents: a.yaml\nprefix:")).toEqual({ documents: ["a.yaml"], prefix: "" });
   });
 
+  it("is refused where a no-break space stands for an ordinary one", () => {
+    expect(() => read("prefix: a\ndocuments:\n-\u00a0a.yaml")).toThrow(/line 3: This has a no-break space/);
+    expect(() => read("prefix:\u00a0a\nrepository: b")).toThrow(/line 1: This has a no-break space/);
+  });
+
   it.each(["repository: [a]", "documents: [../a.yaml]", "documents: [api/*.yaml]", "prefix: /a"])(
     "is refused with its line for %s",
     (line) => expect(() => read(`# A comment\n${line}`)).toThrow(/^specyard.yaml, line 2: \w+ must/),
@@ -95,6 +100,10 @@ describe("specyard sync", () => {
     await agent.call("ticket", { operation: "reopen", ticketId: ids.a, reason: "A bug" });
     await finish(agent, ids.a, { branch: "work", commit: await repository.commitOn("work", { fix: "x" }) });
     expect(await commands.json("sync")).toMatchObject({ merged: [], waiting: [{ ticketNumber: 1 }], changed: [] });
+
+    await repository.commitOn("main", { [path]: JSON.stringify({ ...JSON.parse(petsApi()), paths: {} }) });
+    await repository.git("switch", "main");
+    expect(await commands.text("sync")).toMatch(/breaks its clients, and no admin approved.*specyard status\.\n$/);
 
     await repository.git("switch", "--detach", "HEAD^");
     expect(await commands.text("sync")).toMatch(/main has moved on/);

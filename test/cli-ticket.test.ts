@@ -1,6 +1,8 @@
 import { userInfo } from "node:os";
 import { describe, expect, it } from "vitest";
 import { folderWith, shell } from "./harness/command.js";
+import { claimedChange } from "./harness/contracts.js";
+import { breaking } from "./harness/documents.js";
 import { readyPlan, ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 
@@ -27,7 +29,7 @@ describe("specyard ticket", () => {
     const shown = await cli.text("ticket", "show", "2");
     expect(shown).toContain("#2 Red\\u001b[31m\n");
     expect(shown).toContain("Description\n  One\n  Two\n\nDepends on\n  #1  ready  Fix the typo\n");
-    expect(shown).toContain("Criteria\n  [ ] ac-1 B\n\nSteps\n  [ ] S\n");
+    expect(shown).toContain("Criteria\n  [ ] ac-1 B\n\nSteps\n  [ ] S\n\nTests\n  npm test  not run\n");
   });
 
   it("cancels, reopens, splits and lists", async () => {
@@ -66,10 +68,25 @@ describe("specyard ticket", () => {
     const { sessionId } = await agent.call("start_work_session", { ticketId: "#1" });
     await agent.call("action_work_session", { ticketId: "#1", sessionId, blockReason: "14 or 30 days?" });
     expect(await cli.text("status")).toMatch(/Needs a person \(1\)\n +#1 Retention asks: 14 or 30 days\?\n +http/);
+    expect(await cli.text("ticket", "list")).toBe("#1  pending  medium  Retention (blocked)\n");
     expect(await cli.error("ticket", "answer", "1", "14", "--question", "cmt_99")).toMatch(/now waits on this: 14 or/);
     await cli.text("ticket", "answer", "1", "30 days", "--as", "support");
     expect(await cli.text("ticket", "show", "1")).toContain("support (answer)\n    30 days");
     expect(await cli.error("ticket", "answer", "1", "14")).toMatch(/no open question.*specyard ticket comment 1/);
+  });
+
+  it("shows a breaking change, which only an admin can decline or approve", async () => {
+    const { propose, tokens } = await claimedChange(service);
+    const admin = as(tokens.admin);
+    expect(await admin.error("ticket", "approve", "1", "Fine")).toMatch(/no proposed change.*specyard status lists/);
+    await propose(breaking());
+    expect(await admin.text("ticket", "show", "1")).toMatch(/\(proposed, needs approval\)\n +1 change: 1 breaking/);
+    expect(await as(tokens.write).error("ticket", "approve", "1", "Fine")).toMatch(/takes a token with the role admin/);
+    expect(await admin.text("ticket", "decline", "1", "The app reads it")).toMatch(/^Declined/);
+    expect(await admin.text("ticket", "approve", "1", "It no longer does")).toMatch(/^Approved:\n {2}\S+: .*removed/);
+    expect(await admin.text("ticket", "show", "1")).toMatch(
+      /\(proposed\).*by admin: It no longer does.*The app reads it/s,
+    );
   });
 
   it.each([
@@ -93,7 +110,9 @@ it("counts merging and cancelled tickets in status, and keeps the fields of its 
   expect(await cli.text("status")).toContain(
     "1 ticket: 0 done, 0 active, 0 ready, 0 pending, 1 merging (and 1 cancelled)",
   );
+  expect(await cli.text("status")).toContain("Waiting for a merge\n  #2 Submitted  fix\n");
+  expect(await cli.text("ticket", "show", "2")).toMatch(/Branch +fix\n +Commit +a{7}\n/);
   expect(Object.keys(await cli.json("status")).join(" ")).toBe(
-    "project ticketCount counts specifications approvals active blockers ready attention",
+    "project ticketCount counts specifications approvals active blockers ready attention merging",
   );
 });

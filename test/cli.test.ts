@@ -171,3 +171,9 @@ it("says in one line that there is no token, no Specyard, or no server at all", 
   await once(server.close(), "close");
   expect(await cli.error("status")).toMatch(/Cannot reach the server at http.*ECONNREFUSED/);
 });
+
+it("makes a token that expires, and names the form of a day that it cannot read", async () => {
+  const cli = as((await service.newProject()).tokens.admin);
+  expect(await cli.text("token", "create", "intern", "--expires", "2999-03-01")).toContain("until 2999-03-01T00:00");
+  expect(await cli.error("token", "create", "intern", "--expires", "30d")).toMatch(/--expires must be a day or a time/);
+});

@@ -25,7 +25,7 @@ describe("specyard run", () => {
     expect(repo.onRemote("git show main:refusal")).toContain("forbidden");
     expect(await repo.get(second)).toMatchObject({
       status: "done",
-      testResults: expect.arrayContaining([{ command: '. "$S/test.sh"', passed: true, verified: true }]),
+      testResults: [{ command: '. "$S/test.sh"', passed: true, verified: true }],
     });
     expect((await repo.get(needless)).noChange).toBe(true);
     expect(repo.sh("git status --porcelain; cat README.md; ls $S")).toMatch(
@@ -158,15 +158,25 @@ describe("specyard run", () => {
     repo.expectMerged();
   });
 
+  it("leaves a pull request that it cannot open to a person, and does not try again", async () => {
+    const repo = await repository(service);
+    const id = await repo.ticket("touch a");
+    const flags = ["--merge", "pull-request", "--pull-request", 'echo x >> "$S/tries"; echo Not logged in; false'];
+    expect((await repo.run(...flags)).results).toEqual(["waiting"]);
+    expect(repo.read("tries")).toBe("x\n");
+    expect(await repo.threadOf(id)).toMatch(/needs a pull request.*Not logged in/s);
+  });
+
   it("takes the tickets that name its repository or none, by a specyard.yaml that is a link", async () => {
     const repo = await repository(service, { files: { "ours.yaml": "repository: acme/pets\n" } });
     repo.sh("ln -s ours.yaml specyard.yaml; git add -A; git commit -qm Link; git push -q origin main");
     const unnamed = await repo.ticket("touch a");
     const named = await repo.ticket("touch b", { repository: "acme/pets" });
     await repo.ticket("touch c", { repository: "acme/other" });
-    await repo.run("--named-only");
+    expect((await repo.run("--named-only")).stderr).not.toContain("yours differs");
+    repo.sh("echo 'repository: acme/other' > ours.yaml");
     expect(repo.runs()).toEqual([named]);
-    await repo.run();
+    expect((await repo.run()).stderr).toContain("reads specyard.yaml from origin/main, and yours differs");
     expect(repo.runs()).toEqual([named, unnamed]);
   });
 
@@ -215,14 +225,16 @@ describe("specyard run", () => {
   it("stops at the start, with one line, where every ticket would fail", async () => {
     const repo = await repository(service);
     const id = await repo.ticket("touch a");
-    for (const [args, variables, complaint] of [
+    const cases = [
       [["--command", "no-such-agent --go"], {}, /program no-such-agent was not found/],
       [["--remote", "upstream"], {}, /no remote upstream/],
       [[], { SPECYARD_TOKEN: repo.tokens.write }, /role ci, and SPECYARD_TOKEN has write/],
       [["--test", "false"], {}, /already fail on origin\/main.*status 1.*\.log/],
       [["--workers", "many"], {}, /--workers must be a whole number/],
-    ]) {
-      const { code, stderr } = await repo.start(args, variables).exited;
+    ];
+    const runners = cases.map(([args, variables]) => repo.start(args, variables));
+    for (const [index, [, , complaint]] of cases.entries()) {
+      const { code, stderr } = await runners[index].exited;
       expect({ code, lines: stderr.trimEnd().split("\n") }).toEqual({
         code: 2,
         lines: [expect.stringMatching(complaint)],
@@ -237,6 +249,7 @@ it("plays the example's night", async () => {
   const example = launch(["--import", "tsx", "examples/run/night.ts", service.url, tokens.write, tokens.admin]);
   expect(await example.exited).toMatchObject({
     code: 0,
+    stderr: expect.stringMatching(/#2 Format a price: merged.*#3 Print a receipt: started/s),
     stdout: expect.stringMatching(
       /8 attempts.*Merged \(4\).*Waiting \(2\).*After how many days.*proposes a breaking change/s,
     ),

@@ -31,4 +31,4 @@ export function paging(defaultLimit = DEFAULT_PAGE) {
 }
 
 const error = "must be a day or a time, as 2026-03-01 or 2026-03-01T09:00:00Z";
-export const moment = z.union([z.iso.date({ error }), z.iso.datetime({ offset: true, error })]);
+export const moment = z.union([z.iso.date({ error }), z.iso.datetime({ offset: true, error })], error);

@@ -76,3 +76,6 @@ export function isClosed({ status }: { status: TicketStatus }): boolean {
 
 export const FORGE_PROVIDERS = ["github", "gitlab", "gitea"] as const;
 export type ForgeProvider = (typeof FORGE_PROVIDERS)[number];
+
+/** Starts the name of each check by which a runner notes its own progress. Those are not test results. */
+export const RUNNER_CHECK = "specyard run";

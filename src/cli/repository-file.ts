@@ -45,6 +45,9 @@ export function parseRepositoryFile(bytes: Uint8Array, name: string): Repository
   const document: Document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   if (text.includes("\0")) throw new Error(`${name} is not UTF-8 text. Save it as UTF-8.`);
   const [error] = document.errors;
+  const noBreakSpace = text.search(/^[ -]*(\w+:)?\u00a0/m);
+  if (noBreakSpace >= 0)
+    throw fault(noBreakSpace, "This has a no-break space, as text from a web page may. Type an ordinary one.");
   if (error) throw fault(error.pos[0], `Invalid YAML: ${error.message}. Correct the syntax there.`);
   visit(document, {
     // YAML would read the fingerprints 0123456789 and 12345e6789 as numbers.

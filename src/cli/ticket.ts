@@ -74,6 +74,20 @@ export function ticketCommand(): Command {
       .action((ticket: string, text: string, flags) =>
         print(flags, async () => (await change()).answer(ticket, text, flags)),
       ),
+    defineCommand(
+      "approve <ticket> <reason>",
+      "As an admin, let the ticket's breaking API change through",
+      'specyard ticket approve 7 "No client reads this field"',
+    ).action((ticket: string, reason: string, flags) =>
+      print(flags, async () => (await change()).decide("approve", ticket, reason)),
+    ),
+    defineCommand(
+      "decline <ticket> <reason>",
+      "As an admin, refuse the ticket's breaking API change",
+      'specyard ticket decline 7 "The mobile app reads this field"',
+    ).action((ticket: string, reason: string, flags) =>
+      print(flags, async () => (await change()).decide("decline", ticket, reason)),
+    ),
   ];
   const ticket = new Command("ticket").description("File, read and change tickets").addHelpText("after", HELP);
   for (const command of commands) ticket.addCommand(command);

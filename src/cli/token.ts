@@ -10,7 +10,7 @@ const HELP = `
 These take the project's admin token in SPECYARD_TOKEN, or else the operator's token.
 
 Example:
-  specyard token create ci --role read`;
+  specyard token create runner --role ci`;
 
 export function tokenCommand(): Command {
   return new Command("token")
@@ -20,7 +20,7 @@ export function tokenCommand(): Command {
       defineCommand(
         "create <name>",
         "Make a token, and print it this once",
-        "specyard token create ci --role read",
+        "specyard token create runner --role ci",
         "specyard token create recovery --role admin --project prj_8f3k2m9x0q1w7e5r",
       )
         .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("write"))

@@ -3,7 +3,6 @@
 import { once } from "node:events";
 import { hostname } from "node:os";
 import { messageOf } from "../base/errors.js";
-import { counted } from "../base/text.js";
 import type { Claimed } from "../domain/work/claim-ticket.js";
 import type { NothingToClaim } from "../domain/work/nothing-to-claim.js";
 import { resumeDecided } from "./attempt/approvals.js";
@@ -16,6 +15,7 @@ import type { Ending, Outcome, Run, TicketName } from "./types.js";
 import type { Workplace } from "./workplace.js";
 
 const SWEEP_EVERY_MS = 10_000;
+const LONGEST_IDLE_MS = 3000;
 /** A claim cannot be called off safely, so this is also how long a stop may take. */
 const WAIT_SECONDS = { untilEmpty: 1, otherwise: 3 };
 /** With --until-empty. At the default lengths it is about six hours, which outlasts a subscription's quota. */
@@ -30,10 +30,10 @@ export class Dispatcher {
   private readonly removals = new Set<Promise<void>>();
   /** Submitted by a runner that may have died before it merged them. */
   private orphans: Submission[] = [];
-  /** Tickets whose pull request this runner has tried to open. A command that failed is not run again. */
-  private readonly handedOver = new Set<string>();
   private readonly stuck = new Set<string>();
   private sweptAt = 0;
+  /** How often it has found nothing to do since a worker last started. */
+  private idleRounds = 0;
 
   constructor(
     private readonly run: Run,
@@ -52,50 +52,61 @@ export class Dispatcher {
   }
 
   private async loop(): Promise<string | undefined> {
+    const { brake, busy } = this;
     const { options, stop } = this.run;
-    const [{ brake, busy }, stopped] = [this, once(stop, "abort")];
-    // An empty answer is believed the second time, since a ticket may have come free while the first was made.
-    let emptyAnswers = 0;
+    const stopped = once(stop, "abort");
     while (!stop.aborted) {
-      if (this.attempts === options.maxTickets)
-        return `It has made ${counted(this.attempts, "attempt")}, as --max-tickets allows.`;
+      if (this.attempts === options.maxTickets) return "That is all that --max-tickets allows.";
       if (options.untilEmpty && brake.pauses > MOST_PAUSES)
         throw new Error(`Nothing has worked after ${MOST_PAUSES} pauses.`);
-      if (brake.pausedForMs > 0) await sleep(Math.min(1000, brake.pausedForMs), stop);
-      else if (busy.size >= (brake.pauses > 0 ? 1 : options.workers))
+
+      if (brake.pausedForMs > 0) {
+        await sleep(Math.min(1000, brake.pausedForMs), stop);
+      } else if (busy.size >= (brake.pauses > 0 ? 1 : options.workers)) {
         await Promise.race([stopped, ...[...busy.values()].map(({ done }) => done)]);
-      else if (Date.now() - this.sweptAt > SWEEP_EVERY_MS) await this.sweep();
-      else if (!this.adoptOrphan()) {
-        const mayEnd = options.untilEmpty && busy.size === 0;
-        const empty = await this.claim(mayEnd ? 0 : WAIT_SECONDS[options.untilEmpty ? "untilEmpty" : "otherwise"]);
-        if (!empty || !mayEnd) emptyAnswers = 0;
-        else if ((await this.sweep()) || empty.remaining.active > 0) {
-          emptyAnswers = 0;
-          if (this.orphans.length === 0) await sleep(1000, stop);
-        } else if (++emptyAnswers === 2) return "Nothing is left that it can do now.";
+      } else if (Date.now() - this.sweptAt > SWEEP_EVERY_MS) {
+        await this.sweep();
+      } else if (this.orphans.length > 0) {
+        this.adoptOrphan();
+      } else if (!options.untilEmpty || busy.size > 0) {
+        await this.claim(options.untilEmpty ? WAIT_SECONDS.untilEmpty : WAIT_SECONDS.otherwise);
+      } else if (await this.findsNothingMore()) {
+        return "Nothing is left that it can do now.";
       }
     }
     return undefined;
   }
 
+  /** With every worker idle. It claims a ticket if it can, and waits a little while someone else's work may free one. */
+  private async findsNothingMore(): Promise<boolean> {
+    // An empty answer is believed the second time, since a ticket may have come free while the first was made.
+    for (let answers = 0; answers < 2; answers++) {
+      const empty = await this.claim(0);
+      if (!empty) return false;
+      if (!(await this.sweep()) && empty.remaining.active === 0) continue;
+      if (this.orphans.length === 0) await sleep(Math.min(LONGEST_IDLE_MS, 100 * ++this.idleRounds), this.run.stop);
+      return false;
+    }
+    return true;
+  }
+
   /** Looks for what no claim brings. Gives whether more work may come of it. */
   private async sweep(): Promise<boolean> {
-    const { run, handedOver } = this;
+    const { run } = this;
     // Later, a submission that is younger than a lease is probably in the hands of a living runner.
     const before = this.sweptAt === 0 ? Number.POSITIVE_INFINITY : Date.now() - run.options.leaseSeconds * 1000;
     await recoverAbandoned(run, this.stuck);
     const held = new Set([...this.busy.values()].map(({ ticketId }) => ticketId));
     const [resumed, submitted] = await Promise.all([resumeDecided(run), unfinishedSubmissions(run)]);
-    const open = submitted.filter(({ ticket }) => !held.has(ticket.id) && !handedOver.has(ticket.id));
+    const open = submitted.filter(({ ticket, commit }) => !held.has(ticket.id) && !run.leftToPerson.has(commit));
     this.orphans = open.filter(({ since }) => since < before);
     this.sweptAt = Date.now();
     return resumed + open.length > 0;
   }
 
-  private adoptOrphan(): boolean {
+  private adoptOrphan(): void {
     const orphan = this.orphans.shift();
     if (orphan) this.start(orphan.ticket, undefined, (worker) => adoptSubmission(worker, orphan));
-    return orphan !== undefined;
   }
 
   /** Starts a worker on the next ticket, or gives the server's empty answer. */
@@ -154,7 +165,9 @@ export class Dispatcher {
       })
       .then((ending) => {
         place.log.line(`${ending.result}: ${ending.detail}`);
-        this.record({ ...ticket, ...ending, log: place.log.path });
+        const outcome = { ...ticket, ...ending, log: place.log.path };
+        this.outcomes.push(outcome);
+        run.observer.ended(outcome);
       })
       .catch(this.abort)
       .finally(() => {
@@ -162,6 +175,7 @@ export class Dispatcher {
         run.observer.working(number);
         this.remove(place);
       });
+    this.idleRounds = 0;
     busy.set(number, { ticketId: ticket.id, done });
   }
 
@@ -172,11 +186,5 @@ export class Dispatcher {
       .catch((error) => this.run.observer.note(`${place.folder} could not be removed. ${messageOf(error)}`))
       .finally(() => this.removals.delete(removal));
     this.removals.add(removal);
-  }
-
-  private record(outcome: Outcome): void {
-    if (outcome.result === "waiting" && this.run.options.merge === "pull-request") this.handedOver.add(outcome.id);
-    this.outcomes.push(outcome);
-    this.run.observer.ended(outcome);
   }
 }

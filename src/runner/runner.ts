@@ -65,6 +65,7 @@ export async function runBacklog({
     observer,
     stop,
     green: new Set(),
+    leftToPerson: new Set(),
     inMergeQueue: oneAtATime(),
   };
   await preflight(run, base);

@@ -73,6 +73,8 @@ export interface Run {
   stop: AbortSignal;
   /** Commits of the default branch on which the tests have passed. */
   green: Set<string>;
+  /** Submitted commits for which the --pull-request command failed. It is not run for them again. */
+  leftToPerson: Set<string>;
   /** Merges go one at a time. */
   inMergeQueue<T>(work: () => Promise<T>): Promise<T>;
 }

@@ -39,6 +39,7 @@ export interface Note {
 export class Workplace {
   readonly worktree: Worktree;
   readonly log: Log;
+  private readonly unfinished: Promise<void>[] = [];
 
   constructor(
     remote: Remote,
@@ -90,9 +91,15 @@ export class Workplace {
     killStrays(basename(this.folder), this.note.runnerStarted);
   }
 
+  /** For work that goes on in the worktree after the attempt has ended. */
+  finishBeforeLeaving(work: Promise<void>): void {
+    this.unfinished.push(work);
+  }
+
   /** Removes the folder, unless it has work that is nowhere else. That is left for a later try. */
   async leave({ keepLog = true } = {}): Promise<void> {
     try {
+      await Promise.all(this.unfinished);
       if (this.note.unsaved) return;
       await this.worktree.remove();
       if (!keepLog) await rm(this.log.path);

@@ -5,7 +5,11 @@ import { MERGE_MODES, type RunOptions } from "../../runner/types.js";
 import { REPOSITORY_FILE, type RepositoryFile } from "../repository-file.js";
 import { repositorySettings } from "../repository-settings.js";
 
-const shell = z.string("must be a command, as text").trim().min(1, "must not be empty");
+const shell = z
+  .string("must be a command, as text")
+  .trim()
+  .min(1, "must not be empty")
+  .regex(/^[^\u00a0]*$/, "has a no-break space, as text from a web page may. Type it again");
 const yesOrNo = z.boolean("must be true or false");
 const texts = z.array(z.union([z.string(), z.number().transform(String)], "must list texts"), "must be a list");
 const oneOf = <Name extends string>(names: readonly [Name, ...Name[]]) =>

@@ -26,6 +26,7 @@ describe("the runner's options", () => {
     [{ agent: "claude", command: "x" }, "", /not both/],
     [{ agent: "cursor" }, "", /--agent must be one of claude, codex, gemini/],
     [{ agent: "claude", namedOnly: true }, "", /--named-only needs this repository's name/],
+    [{}, "run:\n  test: npm\u00a0test", /line 2: run.test has a no-break space/],
     [{ maxMinutes: "0" }, "", /--max-minutes must be a number/],
     [{}, "run:\n  agent: codex\n  until-empty: true", /line 3: run has no key "until-empty".*untilEmpty/],
     [{}, "run:\n  allowedTests: npm test", /line 2: run.allowedTests must be a list/],

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Git } from "../../base/git.js";
@@ -8,6 +9,7 @@ import { runBacklog } from "../../runner/runner.js";
 import { asProject } from "../find-server.js";
 import { EXIT_ERROR, type Outcome } from "../output.js";
 import { repositoryFileAt } from "../repository/read-file.js";
+import { REPOSITORY_FILE, type RepositoryFile } from "../repository-file.js";
 import { digestLines } from "./digest.js";
 import { display } from "./display.js";
 import { optionsInFlags, runOptions } from "./options.js";
@@ -30,7 +32,9 @@ export async function run(agentArgs: string[], { json, remote: name, folder, ...
   const remote = await Remote.open(await Git.around(), name);
   const [project, { base }] = await Promise.all([requireRole(server, "ci", "run"), remote.tips()]);
   // The default branch's file, never a checkout's: what an agent writes there counts only once it is merged.
-  const options = runOptions(flags, await repositoryFileAt(remote.clone, base, remote.label), project.settings);
+  const file = await repositoryFileAt(remote.clone, base, remote.label);
+  mentionUnpushedFile(remote, file);
+  const options = runOptions(flags, file, project.settings);
 
   const observer = display(options.workers);
   const digest = await runBacklog({
@@ -41,6 +45,14 @@ export async function run(agentArgs: string[], { json, remote: name, folder, ...
   }).finally(observer.close);
   if (digest.failed) process.exitCode = EXIT_ERROR;
   return { data: digest, lines: digestLines(digest) };
+}
+
+/** Otherwise a file that was just written would be ignored without a word. */
+function mentionUnpushedFile({ clone, label }: Remote, pushed: RepositoryFile | undefined): void {
+  const path = join(clone.folder, REPOSITORY_FILE);
+  const words = (text = ""): string => text.trim().replace(/\s+/g, " ");
+  if (existsSync(path) && words(readFileSync(path, "utf8")) !== words(pushed?.text))
+    console.error(`The runner reads ${REPOSITORY_FILE} from ${label}, and yours differs. Push it, if it is the newer.`);
 }
 
 /** Outside the clone, where its tools would find the worktrees, and outside .git, which agents refuse to edit. */

@@ -16,7 +16,9 @@ import { andMore, firstLineOf, labelOf, type Outcome, section, table } from "../
 const OPEN = SPECIFICATION_STATUSES.filter((status) => status !== "completed" && status !== "archived");
 const SPECIFICATION_FIELDS = ["title", "status", "progress", "ticketCount", "completedTicketCount"] as const;
 const TICKET_FIELDS = ["ticketNumber", "title", "priority", "complexity"] as const;
+const MERGING_FIELDS = ["ticketNumber", "title", "branch", "pullRequests"] as const;
 
+type MergingTicket = Pick<Ticket, "id" | (typeof MERGING_FIELDS)[number]>;
 type ShownSpecification = Pick<Specification, "id" | (typeof SPECIFICATION_FIELDS)[number]>;
 type ShownTicket = Pick<Ticket, "id" | (typeof TICKET_FIELDS)[number]>;
 
@@ -25,21 +27,29 @@ export async function status(): Promise<Outcome> {
   const project = await server.tool<Project>("get", { type: "project" });
   const report = <Result>(type: string, limit: number): Promise<Result> =>
     server.tool("get_report", { type, scope: "project", scopeId: project.id, limit });
-  const [{ ticketCount, counts }, specifications, sessions, proposals, blockers, next, attention] = await Promise.all([
-    report<ImplementationReport>("implementation", 1),
-    server.tool<Page<ShownSpecification>>("list", {
-      type: "specifications",
-      status: OPEN,
-      fields: SPECIFICATION_FIELDS,
-    }),
-    report<SessionsReport>("sessions", 20),
-    server.tool<Page<WaitingProposal>>("workspace", { operation: "proposals" }),
-    report<Page<Blocker>>("blockers", 5),
-    server.tool<ShownTicket[]>("get_next_actionable_tickets", { fields: TICKET_FIELDS }),
-    report<Page<AttentionItem>>("attention", 20),
-  ]);
+  const [{ ticketCount, counts }, specifications, sessions, proposals, blockers, next, attention, merging] =
+    await Promise.all([
+      report<ImplementationReport>("implementation", 1),
+      server.tool<Page<ShownSpecification>>("list", {
+        type: "specifications",
+        status: OPEN,
+        fields: SPECIFICATION_FIELDS,
+      }),
+      report<SessionsReport>("sessions", 20),
+      server.tool<Page<WaitingProposal>>("workspace", { operation: "proposals" }),
+      report<Page<Blocker>>("blockers", 5),
+      server.tool<ShownTicket[]>("get_next_actionable_tickets", { fields: TICKET_FIELDS }),
+      report<Page<AttentionItem>>("attention", 20),
+      server.tool<Page<MergingTicket>>("list", {
+        type: "tickets",
+        status: ["merging"],
+        fields: MERGING_FIELDS,
+        limit: 20,
+      }),
+    ]);
   const active = { items: sessions.workSessions, total: sessions.total };
   const approvals = { items: proposals.items.map(({ ticket }) => ticket), total: proposals.total };
+  const holdingUp = blockers.items.filter(({ waiting }) => waiting > 0);
   const ready = { items: next, total: counts.ready };
 
   const lines = [
@@ -50,12 +60,16 @@ export async function status(): Promise<Outcome> {
     ...needsPersonLines(attention),
     ...listed("Open specifications", specifications, (each) => [
       each.id,
-      each.status,
+      each.status.replaceAll("_", " "),
       `${each.completedTicketCount}/${each.ticketCount}`,
       each.title,
     ]),
     ...listed("Being worked on", active, (each) => [labelOf(each), each.agent, leaseLeft(each.leaseExpiresAt)]),
-    ...listed("Holding up the most", blockers, (each) => [
+    ...listed("Waiting for a merge", merging, (each) => [
+      labelOf(each),
+      each.pullRequests.at(-1)?.url ?? each.branch ?? "",
+    ]),
+    ...listed("Holding up the most", { items: holdingUp, total: holdingUp.length }, (each) => [
       labelOf(each),
       `${each.waiting} waiting`,
       firstLineOf(each.reason),
@@ -63,7 +77,7 @@ export async function status(): Promise<Outcome> {
     ...listed("Ready next", ready, (each) => [labelOf(each), `${each.priority} priority`, `${each.complexity} size`]),
   ];
   return {
-    data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready, attention },
+    data: { project, ticketCount, counts, specifications, approvals, active, blockers, ready, attention, merging },
     lines,
   };
 }

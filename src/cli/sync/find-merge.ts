@@ -68,7 +68,7 @@ async function byAncestry(git: Git, work: string, merges: string[], submission: 
   const commit = await arrivalOf(git, work);
   // As when an agent forgets to commit, and gives the commit that it started from.
   if (commit === work && (await isOlderThan(git, work, submission.firstClaimedAt)))
-    return { reason: "its commit is older than its first claim. If that is its work, call ticket's merged" };
+    return { reason: "its commit is older than its first claim. If that is its work, mark it as merged on the board" };
   return { commit, by: "ancestry" };
 }
 

@@ -3,6 +3,7 @@ import { Git } from "../../base/git.js";
 import { someOf } from "../../base/text.js";
 import { requireRole } from "../../client/require-role.js";
 import type { Server } from "../../client/server.js";
+import { ServerError } from "../../client/server-error.js";
 import type { Landed } from "../../domain/contracts/direct-upload.js";
 import type { TicketBrief } from "../../domain/tickets/ticket.js";
 import { asProject } from "../find-server.js";
@@ -46,7 +47,8 @@ export async function sync(flags: { defaultBranch?: string }): Promise<Outcome> 
   }
   const uploaded = await uploadDocuments(server, head, settings).catch((error) => {
     const saved = merged.length > 0 ? ` The merges of ${numbers(merged)} were reported.` : "";
-    throw Object.assign(error, { message: messageOf(error) + saved });
+    const message = messageOf(error) + saved;
+    throw error instanceof ServerError ? new ServerError(message, error.details) : new Error(message);
   });
   return { data: { merged, waiting, ...uploaded.data }, lines: [...lines, ...uploaded.lines] };
 }
@@ -100,8 +102,10 @@ async function uploadDocuments(server: Server, head: string, { documents, prefix
   for (const path of documents) await server.tool("workspace", { operation: "guard", path: prefix + path });
   const landed = await server.json<Landed>("POST", "/api/v1/workspace/revisions", { files });
   const sent = files.map(({ path }) => path);
-  return {
-    data: { ...landed, files: sent },
-    lines: [...revisionLines(landed, sent), ...(landed.message ? [landed.message] : [])],
-  };
+  const breaks = (landed.reports ?? []).map(({ path, approval }) =>
+    approval
+      ? `${path} breaks its clients, as ${approval.by} approved: ${approval.reason}`
+      : `${path} breaks its clients, and no admin approved that. It now needs a person: see specyard status.`,
+  );
+  return { data: { ...landed, files: sent }, lines: [...revisionLines(landed, sent), ...breaks] };
 }

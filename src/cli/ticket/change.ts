@@ -1,4 +1,5 @@
 import { userInfo } from "node:os";
+import type { ContractReport } from "../../domain/tickets/contract-report.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
 import { asProject } from "../find-server.js";
 import { indented, type Outcome, table } from "../output.js";
@@ -62,4 +63,17 @@ export async function comment(ticket: string, text: string, flags: Flags): Promi
 
 export async function answer(ticket: string, text: string, flags: Flags & { question?: string }): Promise<Outcome> {
   return done("Answered", await send({ operation: "answer", ticket }, { text, questionId: flags.question }, flags));
+}
+
+/** An admin's word on the breaking change that a ticket proposes. */
+export async function decide(operation: "approve" | "decline", ticket: string, reason: string): Promise<Outcome> {
+  const data = await asProject()
+    .tool<{ reports?: ContractReport[] }>("workspace", { operation, ticketId: ticket, reason })
+    .catch(forPerson({ operation, ticket }));
+  if (!data.reports) return { data, lines: ["Declined. The ticket's next attempt reads your reason."] };
+  // The proposal may have changed since the admin read it, so this says what was approved.
+  const changes = data.reports.flatMap(({ path, changes }) =>
+    changes.filter(({ severity }) => severity !== "info").map(({ message }) => `${path}: ${message}`),
+  );
+  return { data, lines: ["Approved:", ...indented(changes)] };
 }

@@ -14,6 +14,7 @@ function repeatable(flags: string, description: string): Option {
 
 const criterion = repeatable("--criterion <text>", "add something that must be true when it is done");
 const dependsOn = repeatable("--depends-on <ticket>", "wait for this ticket");
+const test = repeatable("--test <command>", "add a command that must pass");
 const tag = repeatable("--tag <tag>", "add a tag");
 
 const SHARED: Options = {
@@ -31,7 +32,7 @@ export const CREATE_OPTIONS: Options = {
   ...SHARED,
   acceptanceCriteria: criterion,
   steps: repeatable("--step <text>", "add a step"),
-  testCommands: repeatable("--test <command>", "add a command that must pass"),
+  testCommands: test,
   dependsOn,
   tags: tag,
   discoveredFrom: new Option("--discovered-from <ticket>", "link to this ticket, without waiting for it"),
@@ -41,7 +42,9 @@ export const EDIT_OPTIONS: Options = {
   title: new Option("--title <title>", "a new title"),
   ...SHARED,
   addCriteria: criterion,
-  removeCriteria: repeatable("--remove-criterion <id>", "remove a criterion, as ac-1"),
+  removeCriteria: repeatable("--remove-criterion <id>", "remove a criterion, by the id that show prints"),
+  addTests: test,
+  removeTests: repeatable("--remove-test <command>", "remove a command"),
   addDependsOn: dependsOn,
   removeDependsOn: repeatable("--remove-depends-on <ticket>", "stop waiting for this ticket"),
   addTags: tag,

@@ -1,4 +1,6 @@
 import { CLOSED, TICKET_STATUSES } from "../../base/vocabulary.js";
+import { formatResult } from "../../diff/format/index.js";
+import type { ContractReport } from "../../domain/tickets/contract-report.js";
 import type { Entry } from "../../domain/tickets/thread.js";
 import type { Ticket, TicketBrief } from "../../domain/tickets/ticket.js";
 import { asProject } from "../find-server.js";
@@ -9,10 +11,18 @@ const OPEN = TICKET_STATUSES.filter((status) => !CLOSED.some((closed) => closed 
 const BRIEF_FIELDS = ["ticketNumber", "title", "status"];
 
 export async function list({ status = OPEN }: { status?: string[] }): Promise<Outcome> {
-  const request = { type: "tickets", status, fields: [...BRIEF_FIELDS, "priority"] };
-  const tickets = await asProject().all<TicketBrief & Pick<Ticket, "priority">>("list", request);
-  const rows = tickets.map((each) => [`#${each.ticketNumber}`, each.status, each.priority, each.title]);
-  return { data: { tickets }, lines: rows.length > 0 ? table(rows) : ["No such tickets."] };
+  const request = { type: "tickets", status, fields: [...BRIEF_FIELDS, "priority", "blockReason"] };
+  const tickets = await asProject().all<TicketBrief & Pick<Ticket, "priority" | "blockReason">>("list", request);
+  const rows = tickets.map(({ ticketNumber, status, priority, title, blockReason }) => [
+    `#${ticketNumber}`,
+    status,
+    priority,
+    blockReason ? `${title} (blocked)` : title,
+  ]);
+  return {
+    data: { tickets },
+    lines: rows.length > 0 ? table(rows) : [`No ticket is ${status === OPEN ? "open" : status.join(" or ")}.`],
+  };
 }
 
 export async function show(reference: string): Promise<Outcome> {
@@ -42,11 +52,12 @@ export async function show(reference: string): Promise<Outcome> {
       "Steps",
       ticket.implementation.steps.map(({ completed, title }) => `${box(completed)} ${title}`),
     ),
-    ...section("Tests", ticket.testCommands),
+    ...section("Tests", table(testsOf(ticket))),
+    ...ticket.contractReports.flatMap(reportLines),
     ...section(
       "Thread",
       thread.flatMap(({ createdAt, author, kind, text }) => [
-        `${createdAt} ${author} (${kind})`,
+        `${createdAt.slice(0, 16).replace("T", " ")} UTC, ${author} (${kind})`,
         ...indented(linesOf(text)),
       ]),
     ),
@@ -64,9 +75,32 @@ function factsOf({ claim, ...ticket }: Ticket): string[][] {
     Assignee: ticket.assignee,
     Repository: ticket.repository,
     Branch: ticket.branch,
+    Commit: ticket.commit?.slice(0, 7),
+    "Pull request": ticket.pullRequests.at(-1)?.url,
+    "Merged as": ticket.mergedCommits.at(-1)?.slice(0, 7),
     Tags: ticket.tags.join(", "),
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
+}
+
+function testsOf({ testCommands, testResults }: Ticket): string[][] {
+  const notRun = testCommands.filter((command) => !testResults.some((result) => result.command === command));
+  return [
+    ...testResults.map(({ command, passed, verified }) => [
+      command,
+      `${passed ? "passed" : "failed"}, ${verified ? "verified" : "as its agent reports"}`,
+    ]),
+    ...notRun.map((command) => [command, "not run"]),
+  ];
+}
+
+function reportLines(report: ContractReport): string[] {
+  const { path, needsApproval, approval, landedIn } = report;
+  const state = landedIn === undefined ? "proposed" : `landed in revision ${landedIn}`;
+  return section(`Change to ${path} (${state}${needsApproval ? ", needs approval" : ""})`, [
+    ...linesOf(formatResult(report).trimEnd()),
+    ...(approval ? [`Approved by ${approval.by}: ${approval.reason}`] : []),
+  ]);
 }
 
 function linesOf(text: string | undefined): string[] {

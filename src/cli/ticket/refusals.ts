@@ -56,6 +56,8 @@ function reword({ message, details }: ServerError, typed: Typed): string {
     case "invalid_state":
       if (details.specificationId !== undefined)
         return `${cause} ${details.status === "archived" ? "Reopen it" : "Start planning it"} first.`;
+      if (typed.operation === "approve" || typed.operation === "decline")
+        return `${cause} specyard status lists those that do.`;
       if (typed.operation === "answer") return `${cause} To write on it: specyard ticket comment ${ticket} "…"`;
       if (message.includes("nothing can wait for it")) return `${cause} If it was split, name its parts.`;
       if ([...CLOSED, "merging"].some((status) => status === details.status))

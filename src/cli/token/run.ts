@@ -1,3 +1,4 @@
+import { moment } from "../../base/fields.js";
 import type { Page } from "../../base/page.js";
 import { counted } from "../../base/text.js";
 import type { Role } from "../../base/vocabulary.js";
@@ -38,8 +39,11 @@ async function onlyProject(): Promise<string> {
 }
 
 export async function createToken(name: string, flags: Flags & { role: Role; expires?: string }): Promise<Outcome> {
+  const { error } = moment.optional().safeParse(flags.expires);
+  if (error) throw new Error(`--expires ${error.issues[0]?.message}.`);
   const data = await askTokens<IssuedToken>(flags, "POST", "", { name, role: flags.role, expiresAt: flags.expires });
-  const made = `Made the ${data.role} token "${data.name}" (${data.id}). It is shown only this once:`;
+  const until = data.expiresAt ? `, which works until ${data.expiresAt}` : "";
+  const made = `Made the ${data.role} token "${data.name}" (${data.id})${until}. It is shown only this once:`;
   return { data, lines: [made, "", `  ${data.token}`] };
 }
 

@@ -9,6 +9,7 @@ import { workspacePath } from "../core/workspace-path.js";
 import { replaceTicket } from "../lifecycle/close-ticket.js";
 import { keepPlanSound } from "../planning/gate/keep-sound.js";
 import { insertTickets } from "../planning/insert-tickets.js";
+import { inheritWaivers } from "../planning/justify.js";
 import type { CriterionInput, TicketInput } from "../tickets/input.js";
 import { loadTicketPage } from "../tickets/load-tickets.js";
 import { toContracts } from "../tickets/parts.js";
@@ -89,6 +90,7 @@ export async function splitTicket(tx: Writer, request: Split): Promise<{ tickets
     await handOverProposal(tx, ticket.id, present(ids.at(changer)));
     await invalidateVerdicts(tx, ids.at(changer));
   }
+  await inheritWaivers(tx, specification, ticket.id, ids);
   await keepPlanSound(tx, specification, { created: ids });
   const rows = await loadTicketPage(
     tx,

@@ -98,6 +98,20 @@ export async function waiveFindings(
   return waived.length;
 }
 
+/** What a ticket was allowed to lack, as an imported one may lack steps, its parts may lack too. */
+export async function inheritWaivers(
+  tx: Writer,
+  { id }: Specification,
+  fromId: string,
+  partIds: string[],
+): Promise<void> {
+  await tx.db.insert(justifications).select(
+    sql`select project_id, specification_id, unnest(${textArray(partIds)}), "check", reason, "by", created_at
+      from justifications where project_id = ${tx.projectId} and specification_id = ${id} and entity_id = ${fromId}
+      and starts_with("check", 'missing-')`,
+  );
+}
+
 /** One finding, or with `entityIds` that check's findings in many. */
 export async function justify(
   tx: Writer,

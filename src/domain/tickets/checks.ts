@@ -2,6 +2,7 @@
 
 import { present } from "../../base/errors.js";
 import { latestBy } from "../../base/lists.js";
+import { RUNNER_CHECK } from "../../base/vocabulary.js";
 import type { Check, TestRun } from "../../db/schema/index.js";
 
 /** Git's shortest usual abbreviation. */
@@ -34,7 +35,7 @@ export function shownResults(ticket: {
   commit: string | null;
 }): ShownTestRun[] {
   const verified = ticket.checks
-    .filter(({ commit }) => isSameCommit(commit, ticket.commit))
+    .filter(({ commit, name }) => isSameCommit(commit, ticket.commit) && !name.startsWith(RUNNER_CHECK))
     .map(({ name, passed }) => ({ command: name, passed, verified: true }));
   return latestBy([...ticket.testResults.map(asReported), ...verified], ({ command }) => command);
 }

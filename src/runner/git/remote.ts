@@ -6,6 +6,7 @@ import { type Git, GitError, unattended } from "../../base/git.js";
 import { oneAtATime, sleep } from "../timing.js";
 
 const TRIES = 4;
+const TRIES_WHEN_REFUSED = 3;
 const TRANSFER_SECONDS = 15 * 60;
 
 /** `moved`: the branch has commits that ours lacks. */
@@ -108,7 +109,7 @@ export async function retrying<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await work();
     } catch (error) {
-      if (tries === TRIES) throw error;
+      if (tries >= (error instanceof PushRefused ? TRIES_WHEN_REFUSED : TRIES)) throw error;
       await sleep(100 * 3 ** tries);
     }
   }

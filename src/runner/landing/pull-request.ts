@@ -19,6 +19,7 @@ export async function openPullRequest(run: Run, place: Workplace, submission: Su
   // Such commands fail where the branch has a pull request, as it does when a ticket has come back.
   const url = output.match(PULL_REQUEST_URL)?.at(-1) ?? ticket.pullRequests.at(-1)?.url;
   if (fault && url === undefined) {
+    run.leftToPerson.add(commit);
     const text = withOutput(`The branch ${branch} needs a pull request: the runner's command ${fault}.`, output);
     await run.backlog.write("ticket", { operation: "comment", ticketId: ticket.id, text });
     return { result: "waiting", detail: `for a pull request from the branch ${branch}: the command ${fault}` };

@@ -11,13 +11,22 @@ import type { Ending, Run } from "../types.js";
 import type { Workplace } from "../workplace.js";
 import type { Submission } from "./submission.js";
 
+interface Merged {
+  commit: string;
+  /** Set where this runner has just pushed it, so that it is the default branch's tip and the worktree has its files. */
+  isOurs?: true;
+}
+
 export async function mergeByPush(run: Run, place: Workplace, submission: Submission): Promise<Ending> {
-  const { ticket, branch, commit } = submission;
+  const { ticket, commit } = submission;
+  const merging = run.inMergeQueue(() => pushAndReport(run, place, submission));
+  // A merge that failed leaves nothing to tidy. Its error is dealt with below.
+  const settled = merging.catch(() => undefined);
+  place.finishBeforeLeaving(tidyAfter(settled, run, place, submission));
   try {
-    const merged = await run.inMergeQueue(() => pushAndReport(run, place, submission));
+    const merged = await merging;
     if (!merged) return { result: "dropped", detail: "It was cancelled or sent back before its merge." };
-    if (isRunnersBranch(branch)) await run.remote.deleteBranch(place.worktree.git, branch, commit).catch(mention(run));
-    return { result: "merged", detail: `as ${merged.slice(0, 7)}` };
+    return { result: "merged", detail: `as ${merged.commit.slice(0, 7)}` };
   } catch (error) {
     if (error instanceof PushRefused)
       throw new Fatal(`${error.message} If the branch is protected, use --merge pull-request.`);
@@ -27,14 +36,28 @@ export async function mergeByPush(run: Run, place: Workplace, submission: Submis
   }
 }
 
-/** For the tidying after a merge, which stands whether or not that works. */
-function mention({ observer }: Run): (error: unknown) => void {
-  return (error) => observer.note(`After a merge: ${messageOf(error)}`);
+/** The worker does not wait for this, and the merge stands whether or not it works. */
+async function tidyAfter(
+  merging: Promise<Merged | undefined>,
+  run: Run,
+  { worktree }: Workplace,
+  { branch, commit }: Submission,
+): Promise<void> {
+  const mention = (error: unknown): void => run.observer.note(`After a merge: ${messageOf(error)}`);
+  // Queued right behind its merge, so that older documents are never uploaded over a later merge's.
+  await run
+    .inMergeQueue(async () => {
+      const merged = await merging;
+      if (merged?.isOurs) await refreshDocuments(run, worktree, await run.reader.settingsAt(merged.commit));
+    })
+    .catch(mention);
+  if ((await merging) && isRunnersBranch(branch))
+    await run.remote.deleteBranch(worktree.git, branch, commit).catch(mention);
 }
 
-/** Starts over each time that someone else's push comes first. Gives the commit that has the work. */
-async function pushAndReport(run: Run, place: Workplace, submission: Submission): Promise<string | undefined> {
-  const { backlog, remote, reader } = run;
+/** Starts over each time that someone else's push comes first. Gives nothing where the ticket no longer waits. */
+async function pushAndReport(run: Run, place: Workplace, submission: Submission): Promise<Merged | undefined> {
+  const { backlog, remote } = run;
   const { ticket, commit } = submission;
   const { git } = place.worktree;
   const report = (merged: string): Promise<unknown> =>
@@ -47,18 +70,17 @@ async function pushAndReport(run: Run, place: Workplace, submission: Submission)
     const isOnTop = unmerged === `${commit} ${base}`;
     // A runner may have pushed the work and died before it said so.
     const earlier = unmerged === "" ? commit : !isOnTop && (await findSquashed(git, base, commit));
-    if (earlier) return report(earlier).then(() => earlier);
+    if (earlier) return report(earlier).then(() => ({ commit: earlier }));
 
     if (isOnTop) await place.worktree.resetTo(commit);
     const candidate = isOnTop ? commit : await squashAndTest(run, place, submission, base);
     const now = await backlog.ticket(ticket.id);
-    if (now.status === "done") return now.mergedCommits.at(-1);
+    if (now.status === "done") return { commit: now.mergedCommits.at(-1) ?? commit };
     if (now.status !== "merging" || now.commit !== commit) return undefined;
     if ((await remote.push(git, candidate, remote.defaultBranch)) === "moved") continue;
     run.green.add(candidate);
     await report(candidate);
-    await refreshDocuments(run, place.worktree, await reader.settingsAt(base)).catch(mention(run));
-    return candidate;
+    return { commit: candidate, isOurs: true };
   }
 }
 

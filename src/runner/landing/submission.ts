@@ -1,3 +1,4 @@
+import { RUNNER_CHECK } from "../../base/vocabulary.js";
 import type { Ticket } from "../../domain/tickets/ticket.js";
 import { isUsableBranch } from "../git/names.js";
 import type { MergeMode, Run, RunOptions, TicketName } from "../types.js";
@@ -13,9 +14,9 @@ export interface Submission {
  * The name of the check by which a runner says that it has tested a commit, and how it means to merge it. Only a `ci`
  * token can record a check. So no runner pushes what an agent submitted by itself, or what waits for a review.
  */
-export const submittedBy = (mode: MergeMode): string => `specyard run --merge ${mode}`;
+export const submittedBy = (mode: MergeMode): string => `${RUNNER_CHECK} --merge ${mode}`;
 
-export const PULL_REQUEST_CHECK = "specyard run: pull request";
+export const PULL_REQUEST_CHECK = `${RUNNER_CHECK}: pull request`;
 
 const FIELDS = [
   "ticketNumber",
