@@ -63,7 +63,21 @@ describe.concurrent("a waiting claim", () => {
     expect(await Promise.all(waiters)).toMatchObject([{ ticket: null, next: "stop" }, { ticket: { id: ids.b } }]);
   });
 
-  // Five seconds is less than the waiters' own retry, so only the date or the lease can have woken them.
+  it("gives an agent that asks again with resume, while its first call still waits, only one ticket", async () => {
+    const { agent } = await service.newProject();
+    const { ids } = await readyPlan(agent, [
+      ticket("a"),
+      ticket("b", { dependsOn: ["a"] }),
+      ticket("c", { dependsOn: ["a"] }),
+    ]);
+    await agent.call("start_work_session");
+    const waiters = [1, 2].map(() => wait(agent, { agent: "one", resume: true }));
+    await setTimeout(300);
+    await agent.call("complete_work_session", { ticketId: ids.a, ...EVIDENCE });
+    expect(await Promise.all(waiters)).toMatchObject([{ ticket: { id: ids.b } }, { ticket: { id: ids.b } }]);
+  });
+
+  // Eight seconds is less than the waiters' own retry, so only the date or the lease can have woken them.
   it("answers when a date comes", async () => {
     const { agent } = await service.newProject();
     const notBefore = new Date(Date.now() + 2000).toISOString();

@@ -60,7 +60,7 @@ async function wait(
     if (filter.specificationId !== undefined) await tenant.read((tx) => requireParents(tx, filter));
     const claimed = await tenant.waiters.wait(projectId, {
       key: JSON.stringify([filter, principal.id]),
-      attempt: () => attempt(tenant, { ...filter, agent }, left),
+      attempt: () => attempt(tenant, request, left),
       signal: timeUp.signal,
     });
     // A named ticket that did not come free is refused, with the reason.
