@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { breaking, petsApi } from "../harness/documents.js";
 import { finish, readyPlan, ticket } from "../harness/plans.js";
-import { button, confirm, lacks, pathOf, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
+import { button, pathOf, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
 import { otherOrigin } from "./other-origin.js";
 
 const { service, open } = useBoard();
@@ -65,23 +65,14 @@ test("the role decides which actions show", async () => {
     const page = await open(token);
     const found = new Set();
     const views = ["/", `/specifications/${specificationId}/graph`, `/specifications/${done.specificationId}/review`];
-    for (const path of [...views, "/tickets/1", "/workspace", "/feedback", "/settings"]) {
+    for (const path of [...views, "/tickets/1", "/workspace", "/feedback"]) {
       await visit(page, path);
       for (const name of await page.locator("main button.button:not([title])").allInnerTexts()) found.add(name.trim());
     }
     return found;
   }
   const writing = ["Clear block", "Add ticket", "Ask for changes", "Choose files", "Choose a folder", "Resolve"];
-  const deciding = [
-    "Approve…",
-    "Decline…",
-    "Release",
-    "Approve",
-    "Save changes",
-    "Revoke",
-    "Create token",
-    "Add webhook",
-  ];
+  const deciding = ["Approve…", "Decline…", "Release", "Approve"];
   expect(await actionsOf((await newClient("read")).token)).toEqual(new Set());
   expect(await actionsOf(tokens.write)).toEqual(new Set(writing));
   expect(await actionsOf(tokens.admin)).toEqual(new Set([...writing, ...deciding]));
@@ -131,28 +122,4 @@ test("an empty project leads to the connect page, which has each client's file a
   await readyPlan(agent, [ticket("a")]);
   await page.getByRole("link", { name: "Go to the overview" }).click();
   await shows(region(page, "Specifications"), "Feature");
-});
-
-test("an admin changes settings and revokes a token", async () => {
-  const { tokens, agent, configure, newClient } = await service.newProject();
-  const { token } = await newClient("write", "old laptop");
-  const page = await open(tokens.admin, "/settings");
-  const lease = page.getByLabel("Lease");
-  await page.getByLabel("Review gate").uncheck();
-  await lease.fill("99999999999");
-  await button(page, "Save changes").click();
-  await shows(page.getByRole("alert"), "leaseSeconds");
-  expect(await lease.inputValue()).toBe("99999999999");
-
-  await configure({ planningGate: false });
-  await lease.fill("600");
-  await button(page, "Save changes").click();
-  await shows(region(page, "Project"), "Saved");
-  const { settings } = await agent.call("get", { type: "project" });
-  expect(settings).toMatchObject({ leaseSeconds: 600, reviewGate: false, planningGate: false, contractGate: true });
-
-  await button(page.getByRole("listitem").filter({ hasText: "old laptop" }), "Revoke").click();
-  await confirm(page, "Revoke");
-  await lacks(region(page, "Tokens"), "old laptop");
-  expect((await service.http(token, "GET", "/api/v1/project")).status).toBe(401);
 });

@@ -112,7 +112,7 @@ test("hostile text in every field stays text, loads nothing and breaks no layout
   await expectInert("/search?q=first", "first specification");
   await expectInert("/activity", "token agent");
   await expectInert("/feedback", "feedback details");
-  await expectInert("/settings", "token");
+  await expectInert("/settings/access", "token");
 
   await visit(page, "/");
   await button(page, "Approve…").click();

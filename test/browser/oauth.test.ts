@@ -93,7 +93,7 @@ test.each(Object.keys(SDKS))(
     await call("complete_work_session", { ticketId: ids.a, sessionId, ...EVIDENCE });
     expect((await call("get", { type: "ticket", id: ids.a })).status).toBe("done");
 
-    const board = await open(project.tokens.admin, "/settings");
+    const board = await open(project.tokens.admin, "/settings/access");
     const clients = region(board, "Connected clients");
     await shows(clients, `${NAME}, for admin`);
     await button(clients, "Revoke").click();

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { petsApi } from "../harness/documents.js";
 import { useIdentityProvider } from "../harness/identity-provider.js";
 import { receiver } from "../harness/loopback.js";
 import { registeredClient } from "../harness/oauth.js";
@@ -56,6 +57,19 @@ test("one sign-in follows a link, switches projects, shows all that needs the pe
   await page.getByRole("link", { name: "Continue with" }).waitFor();
 });
 
+test("a member of several projects uploads to the one that is shown, and downloads from it", async () => {
+  const [, blog] = [await projectThatAsks("Shop", "di@example.com"), await projectThatAsks("Blog", "di@example.com")];
+  const page = await signIn("di@example.com", `/workspace?project=${blog.id}`);
+  const file = { name: "api.json", mimeType: "application/json", buffer: Buffer.from(petsApi()) };
+  await page.locator("input[type=file]").first().setInputFiles(file);
+  await confirm(page, "Upload");
+  await shows(page.getByRole("main"), "Revision 1 changes 1 file");
+  expect((await blog.agent.call("workspace", { operation: "list" })).total).toBe(1);
+  await region(page, "Documents").getByRole("link").click();
+  const address = await page.getByRole("link", { name: "Download" }).getAttribute("href");
+  expect(await (await page.request.get(address)).text()).toBe(petsApi());
+});
+
 test("a person signs in on the way to consent, and picks the project there", async () => {
   const [, blog] = [await projectThatAsks("Shop", "ben@example.com"), await projectThatAsks("Blog", "ben@example.com")];
   const redirect_uri = `${(await receiver()).url}/callback`;
@@ -77,6 +91,7 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   await page.getByLabel("Project name").fill("Fresh");
   await button(page, "Create project").click();
   await page.getByRole("navigation", { name: "Project" }).getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("link", { name: "Access" }).click();
 
   const members = region(page, "Members");
   const row = (email) => members.getByRole("listitem").filter({ hasText: email });
@@ -85,11 +100,17 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   await button(page, "Cancel").click();
   await page.getByLabel("Member's email").fill("cy@example.com");
   await button(page, "Add member").click();
+  await row("cy@").waitFor();
+  await page.getByLabel("Member's email").fill("CY@example.com");
+  await button(page, "Add member").click();
+  await shows(members.locator(".field").getByRole("alert"), "already a member");
   await button(row("cy@"), "Change role").click();
   await page.getByRole("dialog").getByLabel("Role").selectOption("read");
   await confirm(page, "Change");
   await shows(row("cy@"), "read");
 
+  expect(await seriousFaults(page)).toEqual([]);
+  await page.getByRole("link", { name: "Notifications" }).click();
   await page.getByLabel("Webhook address").fill(`${chat.url}/private-path`);
   await button(page, "Add webhook").click();
   await button(page, "Send a test").click();
@@ -100,6 +121,7 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   expect(await overflows(page)).toBe(false);
   await button(region(page, "Notifications"), "Delete").click();
   await confirm(page, "Delete");
+  await page.getByRole("link", { name: "Access" }).click();
   await button(row("cy@"), "Remove").click();
   await confirm(page, "Remove");
   await row("cy@").waitFor({ state: "detached" });

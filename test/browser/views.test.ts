@@ -35,7 +35,8 @@ const views = () => ({
   "/workspace/compare?path=openapi.yaml&from=1&to=3": "GET /orders/{id}/receipt was removed",
   "/workspace/compare?path=openapi.yaml&from=3&ticket=23": "required-property-added",
   "/connect/codex": "bearer_token_env_var",
-  "/settings": "claude-code",
+  "/settings": "Merge gate",
+  "/settings/access": "claude-code",
   "/tickets/999": "no such ticket",
 });
 

@@ -70,7 +70,9 @@ function Question({ query, question }: { query: string; question: ConsentQuestio
           </option>
         ))}
       </SelectField>
-      <p className="muted">Allow it only if you have just asked a client to connect. You can revoke it in Settings.</p>
+      <p className="muted">
+        Allow it only if you have just asked a client to connect. You can revoke it in Settings, under Access.
+      </p>
       <Failure error={answer.error} />
       <div className="actions">
         <button type="button" className="button" onClick={send(false)}>

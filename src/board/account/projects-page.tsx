@@ -1,28 +1,31 @@
 // A person's projects, and what needs them in any of those. Links are plain, since another project is another page load.
-import { useMutation, useQueries } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useState } from "react";
+import "../settings/settings.css";
+import { useQueries } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { type Person, useAccount } from "../api/account.js";
 import { inProject } from "../api/project.js";
 import { request } from "../api/request.js";
 import type { AttentionItem, Page as Paged } from "../api/types.js";
+import { TextField } from "../ui/fields.js";
+import { ActionForm, FormFailure, SubmitButton } from "../ui/form.js";
 import { Empty, Failure, Loaded, Loading } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { NotFound, Page, Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
 import { Standalone } from "./standalone.js";
 
-/** This tab hears only its own project's events. */
+/** This tab hears only its own project's events, so the page that lists the others asks. */
 const REFRESH_MS = 30_000;
 const NEEDS_PER_PROJECT = 50;
 
 /** Oldest first. */
-export function useNeedsEverywhere(projects: Person["projects"]) {
+export function useNeedsEverywhere(projects: Person["projects"], refetchInterval?: number) {
   const body = { type: "attention", limit: NEEDS_PER_PROJECT };
   const reports = useQueries({
     queries: projects.map((project) => ({
       queryKey: ["needs", project.id],
       queryFn: () => request<Paged<AttentionItem>>("POST", "tools/get_report", { body, project: project.id }),
-      refetchInterval: REFRESH_MS,
+      refetchInterval,
       refetchOnWindowFocus: "always" as const,
       refetchOnMount: "always" as const,
       meta: { isOfAnotherProject: true },
@@ -38,7 +41,7 @@ export function useNeedsEverywhere(projects: Person["projects"]) {
 }
 
 function NeedsYouEverywhere({ projects }: Pick<Person, "projects">): ReactNode {
-  const { items, total, isPending, error } = useNeedsEverywhere(projects);
+  const { items, total, isPending, error } = useNeedsEverywhere(projects, REFRESH_MS);
   return (
     <Section title="Needs you" count={total}>
       <Failure error={error} />
@@ -69,34 +72,20 @@ function NeedsYouEverywhere({ projects }: Pick<Person, "projects">): ReactNode {
 const entranceOf = (id: string): string => inProject(location.pathname.startsWith("/oauth/") ? location.href : "/", id);
 
 function NewProject(): ReactNode {
-  const [name, setName] = useState("");
-  const create = useMutation({
-    mutationFn: () => request<{ id: string }>("POST", "account/projects", { body: { name } }),
-    onSuccess: ({ id }) => location.assign(entranceOf(id)),
-  });
-
-  function onSubmit(event: FormEvent): void {
-    event.preventDefault();
-    if (!create.isPending && !create.isSuccess) create.mutate();
-  }
-
+  const create = (name?: string) => request<{ id: string }>("POST", "account/projects", { body: { name } });
   return (
-    <>
-      <form className="row" onSubmit={onSubmit}>
-        <input
-          className="grow"
-          aria-label="Project name"
-          placeholder="A new project's name"
-          required
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-        <button type="submit" className="button" aria-busy={create.isPending}>
-          Create project
-        </button>
-      </form>
-      <Failure error={create.error} />
-    </>
+    <ActionForm
+      className="add-form"
+      run={(typed) => create(typed("name"))}
+      onDone={({ id }, form) => {
+        form.reset();
+        location.assign(entranceOf(id));
+      }}
+    >
+      <TextField label="Project name" name="name" placeholder="For a new project" required />
+      <SubmitButton look="plain">Create project</SubmitButton>
+      <FormFailure />
+    </ActionForm>
   );
 }
 
@@ -107,7 +96,7 @@ function ProjectList({ person }: { person: Person }): ReactNode {
         <ul className="rows">
           {person.projects.map(({ id, name, role }) => (
             <li key={id} className="row">
-              <a className="plain grow truncate" href={entranceOf(id)}>
+              <a className="plain grow" href={entranceOf(id)}>
                 {name}
               </a>
               <Badge tone={role === "admin" ? "accent" : "neutral"}>{role}</Badge>
@@ -147,7 +136,10 @@ export function NoProject({ person }: { person: Person }): ReactNode {
       title={person.projects.length > 0 ? "You are not a member of this project" : "You have no project"}
       who={person.email}
     >
-      <p className="muted">Ask a project's admin to add {person.email} as a member, and then reload this page.</p>
+      <p className="muted">
+        Ask a project's admin to add {person.email} as a member, and then reload this page.
+        {person.mayCreateProjects && " Or start a project of your own."}
+      </p>
       <ProjectList person={person} />
     </Standalone>
   );

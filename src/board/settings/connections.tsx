@@ -20,13 +20,16 @@ function Connection({ connection }: { connection: ConnectionInfo }): ReactNode {
   return (
     <li className="row">
       <div className="grow">
-        <div className="truncate">
-          <bdi>{clientName}</bdi>, for {actsFor}
-        </div>
-        <small className="clamp">Returns to {returnsTo}. Its name is not verified.</small>
+        <p className="row wrap">
+          <span>
+            <bdi>{clientName}</bdi>, for {actsFor}
+          </span>
+          <Badge tone="neutral">{role}</Badge>
+        </p>
+        <small>
+          <LastUsed at={lastUsedAt} /> · Returns to {returnsTo} · Its name is not verified
+        </small>
       </div>
-      <Badge tone="neutral">{role}</Badge>
-      <LastUsed at={lastUsedAt} />
       <DialogButton dialog={dialog}>Revoke</DialogButton>
     </li>
   );

@@ -1,15 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useAccount } from "../api/account.js";
 import { request } from "../api/request.js";
 import { useSession } from "../api/session.js";
 import type { Member, Page } from "../api/types.js";
-import { useAction } from "../api/use-tool.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
-import { Options, SelectField } from "../ui/fields.js";
-import { Failure, Loaded } from "../ui/loaded.js";
+import { Options, SelectField, TextField } from "../ui/fields.js";
+import { ActionForm, FormFailure, SubmitButton } from "../ui/form.js";
+import { Loaded } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
+import { blame } from "./blame.js";
 
 const ROLES: Record<Member["role"], string> = {
   read: "Read: looks",
@@ -53,46 +54,41 @@ function MemberRow({
   );
   return (
     <li className="row wrap">
-      <span className="truncate">{email}</span>
-      <Badge tone={role === "admin" ? "accent" : "neutral"}>{role}</Badge>
-      <span className="grow muted nowrap">{isOwn ? "you" : !hasSignedIn && "not signed in yet"}</span>
-      <DialogButton dialog={change}>Change role</DialogButton>
-      <DialogButton dialog={remove}>Remove</DialogButton>
+      <p className="row wrap grow named">
+        <span>{email}</span>
+        <Badge tone={role === "admin" ? "accent" : "neutral"}>{role}</Badge>
+        <small>{isOwn ? "you" : !hasSignedIn && "not signed in yet"}</small>
+      </p>
+      <div className="actions">
+        <DialogButton dialog={change}>Change role</DialogButton>
+        <DialogButton dialog={remove}>Remove</DialogButton>
+      </div>
     </li>
   );
 }
 
 function NewMember(): ReactNode {
-  const [email, setEmail] = useState("");
-  const [role, setRole] = useState("write");
-  const add = useAction(() => request("POST", "members", { body: { email, role } }));
-
-  function onSubmit(event: FormEvent): void {
-    event.preventDefault();
-    if (!add.isPending) add.mutate(undefined, { onSuccess: () => setEmail("") });
-  }
-
   return (
-    <>
-      <form className="row wrap" onSubmit={onSubmit}>
-        <input
-          className="grow"
-          type="email"
-          aria-label="Member's email"
-          placeholder="The email that they sign in with"
-          required
-          value={email}
-          onChange={(event) => setEmail(event.target.value)}
-        />
-        <select aria-label="Member's role" value={role} onChange={(event) => setRole(event.target.value)}>
-          <Options of={ROLES} />
-        </select>
-        <button type="submit" className="button" aria-busy={add.isPending}>
-          Add member
-        </button>
-      </form>
-      <Failure error={add.error} />
-    </>
+    <ActionForm
+      className="add-form"
+      run={(typed) =>
+        request("POST", "members", { body: { email: typed("email"), role: typed("role") } }).catch(blame("email"))
+      }
+      onDone={(_, form) => form.reset()}
+    >
+      <TextField
+        label="Member's email"
+        name="email"
+        type="email"
+        placeholder="The one that they sign in with"
+        required
+      />
+      <SelectField label="Member's role" name="role" defaultValue="write">
+        <Options of={ROLES} />
+      </SelectField>
+      <SubmitButton look="plain">Add member</SubmitButton>
+      <FormFailure />
+    </ActionForm>
   );
 }
 

@@ -1,63 +1,60 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import "./settings.css";
+import { type ReactNode, useRef, useState } from "react";
 import { serverNow } from "../api/clock.js";
 import { request } from "../api/request.js";
 import type { IssuedToken, Role } from "../api/types.js";
-import { useAction } from "../api/use-tool.js";
 import { Copyable } from "../ui/copyable.js";
-import { Options } from "../ui/fields.js";
-import { Failure } from "../ui/loaded.js";
+import { Options, SelectField, TextField } from "../ui/fields.js";
+import { ActionForm, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
+import { Secret } from "./secret.js";
 
 const ROLES: Record<Role, string> = {
   read: "Read: looks",
   write: "Write: plans and works",
-  ci: "CI: also reports checks and merges",
+  ci: "CI: also reports merges",
   admin: "Admin: decides",
 };
 
 const DAY_MS = 86_400_000;
-const LIFETIMES = { 0: "Never expires", 7: "For 7 days", 30: "For 30 days", 90: "For 90 days", 365: "For a year" };
+const LIFETIMES = { 0: "Never", 7: "In 7 days", 30: "In 30 days", 90: "In 90 days", 365: "In a year" };
 
 export function NewToken({ fixedRole }: { fixedRole?: Role }): ReactNode {
-  const [name, setName] = useState("");
-  const [role, setRole] = useState<string>(fixedRole ?? "write");
-  const [days, setDays] = useState(0);
-  const create = useAction(() => {
-    const expiresAt = days > 0 ? new Date(serverNow() + days * DAY_MS) : undefined;
-    return request<IssuedToken>("POST", "tokens", { body: { name, role, expiresAt } });
-  });
+  const [issued, setIssued] = useState<IssuedToken>();
+  // A second try must ask for the same expiry, or it would count as another request.
+  const firstTry = useRef<number>(undefined);
 
-  function onSubmit(event: FormEvent): void {
-    event.preventDefault();
-    if (!create.isPending) create.mutate(undefined, { onSuccess: () => setName("") });
+  function create(typed: Typed): Promise<IssuedToken> {
+    firstTry.current ??= serverNow();
+    const days = Number(typed("expiresAt"));
+    const expiresAt = days > 0 ? new Date(firstTry.current + days * DAY_MS) : undefined;
+    return request("POST", "tokens", { body: { name: typed("name"), role: fixedRole ?? typed("role"), expiresAt } });
   }
 
+  function show(token: IssuedToken): void {
+    firstTry.current = undefined;
+    setIssued(token);
+  }
+
+  if (issued) {
+    return (
+      <Secret title={`The ${issued.role} token ${issued.name}.`} onDismiss={() => setIssued(undefined)}>
+        <Copyable label="Token" text={issued.token} />
+      </Secret>
+    );
+  }
   return (
-    <>
-      <form className="row wrap" onSubmit={onSubmit}>
-        <input
-          className="grow"
-          aria-label="Token name"
-          placeholder="Who or what will use it"
-          required
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-        {!fixedRole && (
-          <select aria-label="Role" value={role} onChange={(event) => setRole(event.target.value)}>
-            <Options of={ROLES} />
-          </select>
-        )}
-        <select aria-label="Lifetime" value={days} onChange={(event) => setDays(Number(event.target.value))}>
-          <Options of={LIFETIMES} />
-        </select>
-        <button type="submit" className="button" aria-busy={create.isPending}>
-          Create {fixedRole} token
-        </button>
-      </form>
-      <Failure error={create.error} />
-      {create.data && (
-        <Copyable key={create.data.id} label="Copy it now: it is shown only once" text={create.data.token} />
+    <ActionForm className="add-form" run={create} onDone={show}>
+      <TextField label="Token name" name="name" placeholder="Who or what will use it" required />
+      {!fixedRole && (
+        <SelectField label="Role" name="role" defaultValue="write">
+          <Options of={ROLES} />
+        </SelectField>
       )}
-    </>
+      <SelectField label="Expires" name="expiresAt">
+        <Options of={LIFETIMES} />
+      </SelectField>
+      <SubmitButton look="plain">Create {fixedRole} token</SubmitButton>
+      <FormFailure />
+    </ActionForm>
   );
 }

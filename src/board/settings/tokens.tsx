@@ -12,18 +12,15 @@ import { Ago } from "../ui/time.js";
 import { NewToken } from "./new-token.js";
 
 export function LastUsed({ at }: { at?: string }): ReactNode {
+  if (!at) return "No use seen";
   return (
-    <small className="wide-only nowrap">
-      {at ? (
-        <>
-          used <Ago at={at} />
-        </>
-      ) : (
-        "no use seen"
-      )}
-    </small>
+    <>
+      Used <Ago at={at} />
+    </>
   );
 }
+
+const dayOf = (at: string): string => new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 const hasExpired = ({ expiresAt }: TokenInfo): boolean =>
   expiresAt !== undefined && Date.parse(expiresAt) <= serverNow();
@@ -46,15 +43,18 @@ function Token({ token, isLastAdmin }: { token: TokenInfo; isLastAdmin: boolean 
   );
   return (
     <li className="row">
-      <span className="truncate">{token.name}</span>
-      <Badge tone={token.role === "admin" ? "accent" : "neutral"}>{token.role}</Badge>
-      <span className="grow muted nowrap">{isOwn && "yours"}</span>
-      {token.expiresAt && (
-        <small className="nowrap">
-          {hasExpired(token) ? "expired" : `until ${new Date(token.expiresAt).toLocaleDateString()}`}
+      <div className="grow">
+        <p className="row wrap">
+          <span>{token.name}</span>
+          <Badge tone={token.role === "admin" ? "accent" : "neutral"}>{token.role}</Badge>
+          {hasExpired(token) && <Badge tone="danger">expired</Badge>}
+          {isOwn && <small>yours</small>}
+        </p>
+        <small>
+          <LastUsed at={token.lastUsedAt} /> ·{" "}
+          {token.expiresAt ? `${hasExpired(token) ? "Expired" : "Expires"} ${dayOf(token.expiresAt)}` : "Never expires"}
         </small>
-      )}
-      <LastUsed at={token.lastUsedAt} />
+      </div>
       <DialogButton dialog={dialog}>Revoke</DialogButton>
     </li>
   );
@@ -67,7 +67,8 @@ async function readTokens(): Promise<Page<TokenInfo>> {
 }
 
 export function Tokens(): ReactNode {
-  const tokens = useQuery({ queryKey: ["tokens"], queryFn: readTokens });
+  // Using a token is no event.
+  const tokens = useQuery({ queryKey: ["tokens"], queryFn: readTokens, refetchOnMount: "always" });
   const admins = tokens.data?.items.filter((token) => token.role === "admin" && !hasExpired(token));
   return (
     <Section title="Tokens" count={tokens.data?.total}>

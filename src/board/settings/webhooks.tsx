@@ -1,20 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { request } from "../api/request.js";
 import type { Page, WebhookInfo } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
 import { Copyable } from "../ui/copyable.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
-import { Options } from "../ui/fields.js";
+import { Options, SelectField, TextField } from "../ui/fields.js";
+import { ActionForm, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
 import { Empty, Failure, Loaded } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
+import { blame } from "./blame.js";
+import { Secret } from "./secret.js";
 
 const FORMATS: Record<WebhookInfo["format"], string> = { slack: "Slack or Mattermost", json: "Signed JSON" };
 const EVENTS = { "attention.raised": "When a person is needed", "*": "Every event" };
-/** A delivery is no event, so nothing else would show its result. */
-const REFRESH_MS = 5000;
+const EVENT_WORDS = new Map(Object.entries(EVENTS));
+/** A delivery is no event, so nothing else would show that a failing one has gone through. */
+const RETRY_REFRESH_MS = 10_000;
 
 function Webhook({ webhook: { id, host, format, events, lastResult, retryAt } }: { webhook: WebhookInfo }): ReactNode {
   const test = useAction(() => request("POST", `webhooks/${id}/test`));
@@ -27,12 +31,17 @@ function Webhook({ webhook: { id, host, format, events, lastResult, retryAt } }:
   );
   return (
     <li className="row wrap">
-      <div className="grow">
-        <div className="truncate">{host}</div>
+      <div className="grow named">
+        <p className="row wrap">
+          <span>{host}</span>
+          {lastResult && (
+            <Badge tone={lastResult.ok ? "success" : "danger"}>{lastResult.ok ? "delivered" : "failed"}</Badge>
+          )}
+        </p>
         <small>
-          {FORMATS[format]} · {events.includes("*") ? "every event" : events.join(", ")}
+          {FORMATS[format]} · {events.map((event) => EVENT_WORDS.get(event) ?? event).join(", ")}
         </small>
-        <small className="clamp" role="status">
+        <small role="status">
           {lastResult ? (
             <>
               <Ago at={lastResult.at} />: {lastResult.message} {retryAt && "It will be tried again."}
@@ -43,63 +52,57 @@ function Webhook({ webhook: { id, host, format, events, lastResult, retryAt } }:
         </small>
         <Failure error={test.error} />
       </div>
-      {lastResult && (
-        <Badge tone={lastResult.ok ? "success" : "danger"}>{lastResult.ok ? "delivered" : "failed"}</Badge>
-      )}
-      <button
-        type="button"
-        className="button"
-        aria-busy={test.isPending}
-        onClick={() => test.isPending || test.mutate()}
-      >
-        Send a test
-      </button>
-      <DialogButton dialog={dialog}>Delete</DialogButton>
+      <div className="actions">
+        <button
+          type="button"
+          className="button"
+          aria-busy={test.isPending}
+          onClick={() => test.isPending || test.mutate()}
+        >
+          Send a test
+        </button>
+        <DialogButton dialog={dialog}>Delete</DialogButton>
+      </div>
     </li>
   );
 }
 
 function NewWebhook(): ReactNode {
-  const [url, setUrl] = useState("");
-  const create = useAction((body: { url: string; format: unknown; events: unknown[] }) =>
-    request<{ id: string; secret: string }>("POST", "webhooks", { body }),
-  );
+  const [secret, setSecret] = useState<string>();
 
-  function onSubmit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const body = { url, format: form.get("format"), events: form.getAll("events") };
-    if (!create.isPending) create.mutate(body, { onSuccess: () => setUrl("") });
+  /** Gives the secret where it is of use: a chat checks no signature. */
+  async function create(typed: Typed): Promise<string | undefined> {
+    const body = { url: typed("url"), format: typed("format"), events: [typed("events")] };
+    const created = await request<{ secret: string }>("POST", "webhooks", { body }).catch(blame("url"));
+    return body.format === "json" ? created.secret : undefined;
   }
 
+  if (secret) {
+    return (
+      <Secret title="The webhook's signing secret." onDismiss={() => setSecret(undefined)}>
+        <Copyable label="Secret" text={secret} />
+      </Secret>
+    );
+  }
   return (
-    <>
-      <form className="row wrap" onSubmit={onSubmit}>
-        <input
-          className="grow"
-          type="url"
-          aria-label="Webhook address"
-          placeholder="https://…"
-          autoComplete="off"
-          required
-          value={url}
-          onChange={(event) => setUrl(event.target.value)}
-        />
-        <select aria-label="Format" name="format">
-          <Options of={FORMATS} />
-        </select>
-        <select aria-label="Events" name="events">
-          <Options of={EVENTS} />
-        </select>
-        <button type="submit" className="button" aria-busy={create.isPending}>
-          Add webhook
-        </button>
-      </form>
-      <Failure error={create.error} />
-      {create.data && create.variables.format === "json" && (
-        <Copyable key={create.data.id} label="Its signing secret, shown only once" text={create.data.secret} />
-      )}
-    </>
+    <ActionForm
+      className="add-form"
+      run={create}
+      onDone={(created, form) => {
+        form.reset();
+        setSecret(created);
+      }}
+    >
+      <TextField label="Webhook address" name="url" type="url" placeholder="https://…" required />
+      <SelectField label="Format" name="format">
+        <Options of={FORMATS} />
+      </SelectField>
+      <SelectField label="Events" name="events">
+        <Options of={EVENTS} />
+      </SelectField>
+      <SubmitButton look="plain">Add webhook</SubmitButton>
+      <FormFailure />
+    </ActionForm>
   );
 }
 
@@ -107,7 +110,9 @@ export function Webhooks(): ReactNode {
   const webhooks = useQuery({
     queryKey: ["webhooks"],
     queryFn: () => request<Page<WebhookInfo>>("GET", "webhooks"),
-    refetchInterval: ({ state }) => (state.data?.total ? REFRESH_MS : false),
+    refetchOnMount: "always",
+    refetchOnWindowFocus: "always",
+    refetchInterval: ({ state }) => (state.data?.items.some(({ retryAt }) => retryAt) ? RETRY_REFRESH_MS : false),
   });
   return (
     <Section title="Notifications" count={webhooks.data?.total}>

@@ -6,13 +6,13 @@ import { ConnectPage } from "../connect/connect-page.js";
 import { FeedbackPage } from "../feedback/feedback-page.js";
 import { OverviewPage } from "../overview/overview-page.js";
 import { SearchPage } from "../search/search-page.js";
-import { SettingsPage } from "../settings/settings-page.js";
 import { SpecificationPage } from "../specification/specification-page.js";
 import { TicketPage } from "../ticket/ticket-page.js";
 import { Loading } from "../ui/loaded.js";
 import { NotFound } from "../ui/page.js";
 
 const WorkspacePage = lazy(() => import("../workspace/workspace-page.js"));
+const SettingsPage = lazy(() => import("../settings/settings-page.js"));
 const FilePage = lazy(() => import("../workspace/file-page.js"));
 const ComparisonPage = lazy(() => import("../workspace/comparison-page.js"));
 
@@ -35,7 +35,7 @@ export function Routes(): ReactNode {
         <Route path="/workspace/compare" component={ComparisonPage} />
         <Route path="/connect/:client?">{({ client }) => <ConnectPage client={client} />}</Route>
         <Route path="/projects" component={ProjectsPage} />
-        <Route path="/settings" component={SettingsPage} />
+        <Route path="/settings/:tab?" component={SettingsPage} />
         <Route>
           <NotFound what="page" />
         </Route>

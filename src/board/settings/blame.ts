@@ -1,0 +1,10 @@
+import { FieldError, inWords } from "../api/explain.js";
+import { ApiError } from "../api/request.js";
+
+/** For a form with one field that can be wrong: puts a refusal of what was sent beside it. */
+export function blame(field: string): (error: unknown) => never {
+  return (error) => {
+    const isOfInput = error instanceof ApiError && (error.code === "invalid_arguments" || error.code === "conflict");
+    throw isOfInput ? new FieldError(field, inWords(error)) : error;
+  };
+}

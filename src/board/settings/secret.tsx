@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+
+/** What the server gives only once. It stays until it is dismissed. */
+export function Secret(props: { title: string; onDismiss(): void; children: ReactNode }): ReactNode {
+  return (
+    <div className="box stack secret" ref={reveal}>
+      <div className="row top">
+        <p className="grow" role="status">
+          <strong>{props.title}</strong> Copy it now: it is shown only once.
+        </p>
+        <button type="button" className="button" onClick={props.onDismiss}>
+          Done
+        </button>
+      </div>
+      {props.children}
+    </div>
+  );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
