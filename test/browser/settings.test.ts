@@ -1,7 +1,18 @@
 import { expect, test } from "vitest";
 import { newForge } from "../harness/forges.js";
 import { finish, readyPlan, ticket } from "../harness/plans.js";
-import { button, confirm, lacks, overflows, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
+import {
+  button,
+  confirm,
+  lacks,
+  loseAnswer,
+  overflows,
+  region,
+  seriousFaults,
+  shows,
+  useBoard,
+  visit,
+} from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -33,6 +44,7 @@ test("an admin changes every setting, is told of a bad one beside it, and leaves
   await field(page, "Review approvers").selectOption("Admins and agents");
   for (const gate of ["Completion", "Contract", "Merge", "Review"]) await field(page, `${gate} gate`).click();
   await project.configure({ planningGate: false });
+  for (const tab of ["Policy", "General"]) await page.getByRole("link", { name: tab }).click();
   await save(page);
   expect(await settingsOf(project)).toEqual({
     ...{ planningGate: false, completionGate: false, contractGate: false, reviewGate: false, mergeGate: true },
@@ -121,11 +133,7 @@ test("a double click, or a retry after a lost answer, makes one token", async ()
   expect(await named("laptop")).toHaveLength(1);
   await button(page, "Done").click();
 
-  async function loseTheAnswer(route) {
-    await route.fetch();
-    await route.abort();
-  }
-  await page.route("**/api/v1/tokens?*idempotencyKey*", loseTheAnswer, { times: 1 });
+  await loseAnswer(page, "**/api/v1/tokens?*");
   await field(page, "Token name").fill("pipeline");
   await field(page, "Role").selectOption("ci");
   await field(page, "Expires").selectOption("In 30 days");

@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 /** Where TEST_DATABASE_URL names a cluster, these run on it: they rest on notifications, locks and leases. */
 const ON_POSTGRES = process.env.TEST_DATABASE_URL
-  ? ["live", "needs-you"].map((name) => `test/browser/${name}.test.ts`)
+  ? ["live", "needs-you", "decisions"].map((name) => `test/browser/${name}.test.ts`)
   : [];
 
 const on = (name: "embedded" | "postgres", include: string[], exclude: string[] = []) => ({

@@ -141,6 +141,21 @@ test("a file that is no API document gets a warning, and one that cannot be read
   await shows(page.getByRole("main"), "none breaking");
 });
 
+test("a writer's upload that a gate refuses is explained in a person's words", async () => {
+  const { tokens, configure, stored } = await claimedChange(service);
+  const page = await open(tokens.write, "/workspace");
+  await chooseText(page, "openapi.json", breaking());
+  const alert = (await submit(page, "Upload")).getByRole("alert");
+  await shows(alert, "breaks the clients of a guarded document");
+  await shows(alert, '"name"');
+  await lacks(alert, "ticketId");
+  await configure({ mergeGate: true });
+  await submit(page, "Upload");
+  await shows(alert, "The merge gate is on");
+  await lacks(alert, "ticketId");
+  expect(await stored()).toBe(petsApi());
+});
+
 test("a comparison's address, and a proposal's once it lands, mean the same after another upload", async () => {
   const project = await claimedChange(service);
   const { propose, approve, complete, put, admin } = project;
@@ -166,6 +181,12 @@ test("a comparison's address, and a proposal's once it lands, mean the same afte
     await shows(main, "1 change, 1 breaking");
     expect(pathOf(page)).toBe("/workspace/compare?from=3&to=4");
   }
+
+  await link(main, "Workspace").click();
+  await put(admin, "openapi.json", petsApi());
+  await revision(page, 6).waitFor();
+  await link(page, "Compare revisions").click();
+  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=5&to=6");
 });
 
 test("an earlier version is read, downloaded and brought back, and a deletion shows as one", async () => {
@@ -190,6 +211,7 @@ test("an earlier version is read, downloaded and brought back, and a deletion sh
   await button(page, "Delete…").click();
   await shows(page.getByRole("dialog"), "It is referenced by api/openapi.yaml");
   await confirm(page, "Delete");
+  await shows(outcomeOn(page), "Revision 4 changes 1 file");
   await shows(revision(page, 4), "Deleted 1 file");
   await shows(region(page, "Documents"), `It references what is missing: ${path}`);
 

@@ -17,8 +17,8 @@ export function Standalone({ title, who, children }: { title: string; who: strin
         <img src={logo} alt="" width="36" height="36" />
         <h1 className="headline">{title}</h1>
         {children}
-        <div className="row">
-          <small className="grow">Signed in as {who}</small>
+        <div className="row signed-in">
+          <p className="grow muted">Signed in as {who}</p>
           <button type="button" className="button quiet" onClick={() => leaving.mutate()}>
             Sign out
           </button>

@@ -4,6 +4,8 @@ import type { ErrorCode } from "./types.js";
 export interface Details {
   code?: ErrorCode;
   issues?: { field: string; problem: string }[];
+  changes?: { message: string }[];
+  total?: number;
   findings?: { check: string; message: string }[];
   kind?: string;
   id?: string;

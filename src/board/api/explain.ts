@@ -30,6 +30,8 @@ const FIELDS_BY_CHECK: Record<string, [text: string, ...fields: string[]]> = {
 
 const CHANGED = "This changed while you had it open, so nothing was done. Look at it again.";
 
+const CHANGES_NAMED = 5;
+
 const DEPENDENCY_FIELDS = ["dependsOn", "addDependsOn"];
 
 /** A call, an argument's or a tool's name, a route, or an order to the caller of one. */
@@ -73,6 +75,13 @@ const WORDS: Partial<Record<ErrorCode, (details: Details, message: string) => Pr
     const [, cancelled] = /(#\d+) is cancelled, so nothing can wait/.exec(message) ?? [];
     return cancelled ? { text: `${cancelled} is cancelled, so nothing can wait for it.`, typed: cancelled } : undefined;
   },
+  breaking_change: ({ changes = [], total = 0 }) => ({
+    text: [
+      "Nothing was stored, since this breaks the clients of a guarded document. Ask an admin, or make it a ticket's work.",
+      ...changes.slice(0, CHANGES_NAMED).map(({ message }) => `• ${message}`),
+      ...(total > CHANGES_NAMED ? [`And ${total - CHANGES_NAMED} more.`] : []),
+    ].join("\n"),
+  }),
   limit_exceeded: ({ retryAfterSeconds }) =>
     retryAfterSeconds ? { text: `The project is busy. Try again in ${retryAfterSeconds} s.` } : undefined,
   internal: ({ requestId }) => ({

@@ -24,6 +24,8 @@ interface PageOptions {
   keepPrevious?: boolean;
   /** The answer can never change, so no event makes it stale. */
   fixed?: boolean;
+  /** Tells apart the answers that the same arguments have had. */
+  version?: string;
 }
 
 export function useTool<Result>(name: string, args: object): UseQueryResult<Result> {
@@ -34,10 +36,10 @@ export function useTool<Result>(name: string, args: object): UseQueryResult<Resu
 export function usePages<Result extends { nextOffset?: number }>(
   name: string,
   args: object,
-  { limit = 50, keepPrevious, fixed }: PageOptions = {},
+  { limit = 50, keepPrevious, fixed, version }: PageOptions = {},
 ): Pages<Result> {
   return useInfiniteQuery({
-    queryKey: [name, args, limit],
+    queryKey: [name, args, limit, version],
     queryFn: ({ pageParam, signal }) => callTool<Result>(name, { ...args, limit, offset: pageParam }, signal),
     initialPageParam: 0,
     getNextPageParam: (page) => page.nextOffset,

@@ -17,9 +17,13 @@ function Standing({ passed, needsApproval, approval }: ContractReport): ReactNod
 }
 
 /** A report holds only its first changes, and a comparison has the rest. A few that the gate adds are in no comparison. */
-function AllChanges({ report, sides }: { report: ContractReport; sides: Sides }): ReactNode {
+function AllChanges({ report, sides, digest }: { report: ContractReport; sides: Sides; digest?: string }): ReactNode {
   const args = { beforePath: report.path, afterPath: report.path, ...compareArguments(sides) };
-  const comparison = usePages<ComparisonPage>("specdiff_compare", args, { limit: LARGEST_PAGE });
+  const comparison = usePages<ComparisonPage>("specdiff_compare", args, {
+    limit: LARGEST_PAGE,
+    fixed: digest !== undefined,
+    version: digest,
+  });
   const known = new Set(report.changes.map(({ fingerprint }) => fingerprint));
   const compared = comparison.data?.pages.flatMap(({ changes }) => changes) ?? [];
   const changes = [...report.changes, ...compared.filter(({ fingerprint }) => !known.has(fingerprint))];
@@ -35,13 +39,13 @@ function AllChanges({ report, sides }: { report: ContractReport; sides: Sides })
 
 interface Props {
   ticketNumber: number;
-  /** In a dialog, every change is there from the start, and no link leads away from what was typed. */
-  inDialog?: boolean;
+  /** For a decision on these very changes. All show at once and stay, and no link leads away from what was typed. */
+  digest?: string;
 }
 
-function Report({ ticketNumber, inDialog, report }: Props & { report: ContractReport }): ReactNode {
+function Report({ ticketNumber, digest, report }: Props & { report: ContractReport }): ReactNode {
   const { path, approval, comparedWith: from, landedIn, summary, changes } = report;
-  const [showsAll, setShowsAll] = useState(inDialog);
+  const [showsAll, setShowsAll] = useState(digest !== undefined);
   const isCut = summary.total > changes.length;
   const sides = landedIn === undefined ? { from, to: from, ticket: ticketNumber } : { from, to: landedIn };
   const when = landedIn === undefined ? `against revision ${from}` : `landed in revision ${landedIn}`;
@@ -52,7 +56,7 @@ function Report({ ticketNumber, inDialog, report }: Props & { report: ContractRe
         <FileCode className="neutral" />
         <strong>{path}</strong>
         <Standing {...report} />
-        <small>{inDialog ? when : <Link href={address}>{when}</Link>}</small>
+        <small>{digest ? when : <Link href={address}>{when}</Link>}</small>
       </div>
       {approval && (
         <p className="muted verbatim">
@@ -61,7 +65,7 @@ function Report({ ticketNumber, inDialog, report }: Props & { report: ContractRe
       )}
       {summary.total === 0 && <p className="muted">No changes.</p>}
       {isCut && showsAll ? (
-        <AllChanges report={report} sides={sides} />
+        <AllChanges report={report} sides={sides} digest={digest} />
       ) : (
         <ChangeList changes={changes} summary={summary} document={path} sides={sides} />
       )}

@@ -73,7 +73,7 @@ export function DecisionDialog(props: { proposal: WaitingProposal; decision: Dec
         key={proposal.digest}
         ticketNumber={ticketNumber}
         reports={proposal.reports.filter(({ needsApproval, approval }) => needsApproval || approval)}
-        inDialog
+        digest={proposal.digest}
       />
     </ActionDialog>
   );

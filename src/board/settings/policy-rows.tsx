@@ -1,14 +1,15 @@
 // The two parts of a policy that are lists of rows.
+
+import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { serverNow } from "../api/clock.js";
+import { callTool } from "../api/request.js";
 import { useMay } from "../api/session.js";
 import type { Page, RuleInfo, Severity } from "../api/types.js";
-import { useTool } from "../api/use-tool.js";
 import { Options, TextField } from "../ui/fields.js";
 import { keyed } from "../ui/keyed.js";
 import { Empty, Failure } from "../ui/loaded.js";
-import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import type { Draft } from "./policy-draft.js";
 import { Setting } from "./setting.js";
@@ -30,7 +31,11 @@ function RemoveButton({ what, onClick }: { what: string; onClick(): void }): Rea
 }
 
 export function Severities({ rows, onEdit }: Rows<"severities">): ReactNode {
-  const catalogue = useTool<Page<RuleInfo>>("specdiff_list_rules", {});
+  const catalogue = useQuery({
+    queryKey: ["specdiff_list_rules"],
+    queryFn: () => callTool<Page<RuleInfo>>("specdiff_list_rules", {}),
+    staleTime: "static",
+  });
   const rules = new Map(catalogue.data?.items.map((rule) => [rule.code, rule]));
   const unset = [...rules.keys()].filter((code) => !rows.some(([rule]) => rule === code)).sort();
   const add = useMay("admin") && (
@@ -49,7 +54,7 @@ export function Severities({ rows, onEdit }: Rows<"severities">): ReactNode {
       {rows.length === 0 ? (
         <Empty>Each rule has its usual severity.</Empty>
       ) : (
-        <div className="settings">
+        <div className="settings severities">
           {rows.map(([code, severity], index) => (
             <Setting key={code} name={code} title={code} hint={rules.get(code)?.description ?? ""}>
               {(control) => (
@@ -100,9 +105,13 @@ export function AcceptedChanges({ rows, onEdit }: Rows<"accept">): ReactNode {
               <li key={key} className="field-row accepted">
                 <TextField label="Fingerprint" required spellCheck={false} {...bound("fingerprint")} />
                 <TextField label="Reason" required {...bound("reason")} />
-                <TextField label="Until" type="date" {...bound("until")} />
+                <TextField
+                  label="Until"
+                  type="date"
+                  hint={row.until && row.until < today ? "It has run out." : undefined}
+                  {...bound("until")}
+                />
                 <div className="row">
-                  {row.until && row.until < today && <Badge tone="warning">run out</Badge>}
                   <RemoveButton what={`change ${index + 1}`} onClick={() => onEdit(rows.toSpliced(index, 1))} />
                 </div>
               </li>

@@ -1,5 +1,5 @@
 import { dump } from "js-yaml";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { FieldError } from "../api/explain.js";
 import { ApiError, request } from "../api/request.js";
 import { useMay, useSession } from "../api/session.js";
@@ -12,6 +12,7 @@ import { type Draft, draftOf, partsChanged, placeOf, policyFrom } from "./policy
 import { AcceptedChanges, Severities } from "./policy-rows.js";
 import { SaveBar } from "./save-bar.js";
 import { Setting } from "./setting.js";
+import { useDraft } from "./use-draft.js";
 
 /** `base` is the policy that stood when the editing began. */
 interface Editing {
@@ -26,7 +27,8 @@ function atItsField(error: unknown): never {
 }
 
 /** Another admin's change to another part of the policy stays. One to the same part is never overwritten unseen. */
-async function save({ base, draft }: Editing): Promise<void> {
+async function save(editing: Editing): Promise<Editing> {
+  const { base, draft } = editing;
   const [typed, standing] = [policyFrom(draft), await readPolicy()];
   const edited = partsChanged(base, typed);
   const differing = partsChanged(standing, typed);
@@ -37,6 +39,7 @@ async function save({ base, draft }: Editing): Promise<void> {
   }
   const policy = { ...standing, ...Object.fromEntries(edited.map((part) => [part, typed[part]])) };
   await request("PATCH", "project", { body: { settings: { policy } } }).catch(atItsField);
+  return editing;
 }
 
 function Excuses({ draft, edit }: { draft: Draft; edit(change: Partial<Draft>): void }): ReactNode {
@@ -99,24 +102,20 @@ function Excuses({ draft, edit }: { draft: Draft; edit(change: Partial<Draft>): 
 
 export function PolicySettings(): ReactNode {
   const stored = policyOf(useSession().project.settings);
-  const [editing, setEditing] = useState<Editing>();
-  const [hasSaved, setSaved] = useState(false);
-  const { base, draft } = editing ?? { base: stored, draft: draftOf(stored) };
-  const edit = (change: Partial<Draft>): void => setEditing({ base, draft: { ...draft, ...change } });
-
-  async function run(): Promise<Editing | undefined> {
-    if (editing) await save(editing);
-    return editing;
-  }
-
-  function keepLaterEdits(sent?: Editing): void {
-    setSaved(true);
-    setEditing((now) => (now === sent ? undefined : now && sent ? { ...now, base: policyFrom(sent.draft) } : now));
-  }
+  const unsaved = useDraft<Editing>();
+  const editing = unsaved.value ?? { base: stored, draft: draftOf(stored) };
+  const { base, draft } = editing;
+  const edit = (change: Partial<Draft>): void => unsaved.edit({ base, draft: { ...draft, ...change } });
+  const madeSince = (sent: Editing, now: Editing): Editing => ({ base: policyFrom(sent.draft), draft: now.draft });
 
   return (
     <>
-      <ActionForm className="sections" run={run} onDone={keepLaterEdits}>
+      <ActionForm
+        key={unsaved.key}
+        className="sections"
+        run={() => save(editing)}
+        onDone={(sent) => unsaved.saved(sent, madeSince)}
+      >
         <p className="muted">
           Which API changes the contract gate lets pass. An excused change needs no approval, and reports still show it.
         </p>
@@ -125,14 +124,7 @@ export function PolicySettings(): ReactNode {
           <Severities rows={draft.severities} onEdit={(severities) => edit({ severities })} />
           <AcceptedChanges rows={draft.accept} onEdit={(accept) => edit({ accept })} />
         </fieldset>
-        <SaveBar
-          isEdited={editing !== undefined}
-          hasSaved={hasSaved}
-          onDiscard={() => {
-            setEditing(undefined);
-            setSaved(false);
-          }}
-        />
+        <SaveBar draft={unsaved} />
       </ActionForm>
       {Object.keys(stored).length > 0 && (
         <Section title="For a repository">
@@ -140,7 +132,10 @@ export function PolicySettings(): ReactNode {
             <p className="muted">
               A pipeline's check reads the repository's own policy. To keep it the same, copy this.
             </p>
-            <Copyable label="specyard.yaml" text={dump({ policy: stored })} />
+            <Copyable
+              label="specyard.yaml"
+              text={dump({ policy: policyFrom(draftOf(stored)) }, { skipInvalid: true })}
+            />
           </div>
         </Section>
       )}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { request } from "../api/request.js";
 import { useMay, useSession } from "../api/session.js";
 import type { Settings } from "../api/types.js";
@@ -7,6 +7,7 @@ import { ActionForm } from "../ui/form.js";
 import { Section } from "../ui/page.js";
 import { SaveBar } from "./save-bar.js";
 import { type Control, Setting } from "./setting.js";
+import { useDraft } from "./use-draft.js";
 
 type Name = Exclude<keyof Settings, "policy"> | "name";
 type Value = string | boolean;
@@ -38,7 +39,10 @@ const ROWS: Record<Name, Row> = {
   planningGate: gate("Planning gate", "A plan with an unwaived error cannot leave planning."),
   completionGate: gate("Completion gate", "A ticket is done only with its criteria validated and its tests passed."),
   contractGate: gate("Contract gate", "A breaking change to a guarded API document needs an admin's approval."),
-  mergeGate: gate("Merge gate", "A ticket is done only once it is merged. Set up Repositories first, or none will be."),
+  mergeGate: gate(
+    "Merge gate",
+    "A ticket is done only once it is merged. Repositories says how the server hears of that.",
+  ),
   reviewGate: gate("Review gate", "A specification whose tickets are all done waits for a review."),
   reviewApprover: { ...gate("Review approvers", "Who may approve a finished specification."), choices: APPROVERS },
   claimOrder: {
@@ -89,19 +93,22 @@ async function save(edits: Edits): Promise<Edits> {
 
 export function ProjectSettings(): ReactNode {
   const [{ project }, isAdmin] = [useSession(), useMay("admin")];
-  const [edits, setEdits] = useState<Edits>({});
-  const [hasSaved, setSaved] = useState(false);
+  const draft = useDraft<Edits>();
+  const edits = draft.value ?? {};
   const values = { name: project.name, ...project.settings, ...edits };
 
-  function keepLaterEdits(sent: Edits): void {
-    setSaved(true);
-    setEdits((now) =>
-      Object.fromEntries(NAMES.flatMap((name) => (name in now && now[name] !== sent[name] ? [[name, now[name]]] : []))),
-    );
+  function madeSince(sent: Edits, now: Edits): Edits {
+    const later = NAMES.filter((name) => name in now && now[name] !== sent[name]);
+    return Object.fromEntries(later.map((name) => [name, now[name]]));
   }
 
   return (
-    <ActionForm className="sections" run={() => save(edits)} onDone={keepLaterEdits}>
+    <ActionForm
+      key={draft.key}
+      className="sections"
+      run={() => save(edits)}
+      onDone={(sent) => draft.saved(sent, madeSince)}
+    >
       {GROUPS.map((group) => (
         <Section key={group} title={group}>
           <fieldset className="settings" disabled={!isAdmin}>
@@ -112,7 +119,7 @@ export function ProjectSettings(): ReactNode {
                     {...control}
                     row={ROWS[name]}
                     value={values[name]}
-                    onEdit={(value) => setEdits({ ...edits, [name]: value })}
+                    onEdit={(value) => draft.edit({ ...edits, [name]: value })}
                   />
                 )}
               </Setting>
@@ -120,14 +127,7 @@ export function ProjectSettings(): ReactNode {
           </fieldset>
         </Section>
       ))}
-      <SaveBar
-        isEdited={Object.keys(edits).length > 0}
-        hasSaved={hasSaved}
-        onDiscard={() => {
-          setEdits({});
-          setSaved(false);
-        }}
-      />
+      <SaveBar draft={draft} />
     </ActionForm>
   );
 }

@@ -1,10 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { request } from "../api/request.js";
+import { useRepositories } from "../api/queries.js";
 import { useSession } from "../api/session.js";
-import type { Page, Repository } from "../api/types.js";
+import type { Repository } from "../api/types.js";
 import { Empty, Loaded } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
@@ -50,12 +49,9 @@ function HowToAdd({ isOpen }: { isOpen: boolean }): ReactNode {
 }
 
 export function Repositories(): ReactNode {
-  const repositories = useQuery({
-    queryKey: ["repositories"],
-    queryFn: () => request<Page<Repository>>("GET", "repositories"),
-  });
+  const repositories = useRepositories();
   return (
-    <Section title="Repositories" count={repositories.data?.total}>
+    <Section title="Repositories" count={repositories.data?.items.length}>
       <Loaded query={repositories}>
         {({ items }) => (
           <div className="stack">

@@ -127,10 +127,15 @@ function Addressed({ history }: { history: Paged<Revision> }): ReactNode {
 }
 
 export default function ComparisonPage(): ReactNode {
+  const [[get], history] = [useQueryString(), useHistory()];
+  // What was read on an earlier visit may not have the latest revision.
+  const awaitsLatest = history.isFetching && !history.isFetchedAfterMount && !get("to");
   return (
     <Page title="Compare" parent={{ title: "Workspace", href: "/workspace" }}>
       <div className="content stack">
-        <Loaded query={useHistory()}>{({ pages: [newest] }) => newest && <Addressed history={newest} />}</Loaded>
+        <Loaded query={history}>
+          {({ pages: [newest] }) => (newest && !awaitsLatest ? <Addressed history={newest} /> : <Loading />)}
+        </Loaded>
       </div>
     </Page>
   );

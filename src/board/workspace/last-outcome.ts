@@ -1,13 +1,20 @@
+// Each change ends on the workspace's page, which says what it did. The cache carries that, so a sign-out forgets it.
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
-import { useHistoryState } from "wouter/use-browser-location";
+import { cache } from "../api/cache.js";
 import type { Uploaded } from "../api/types.js";
 
-/** Each change ends on the workspace's page, which says what it did. The entry in the browser's history carries that. */
-export function useShowOutcome(): (outcome?: Uploaded) => void {
+const KEY = ["outcome"];
+
+/** With null, the last one is dismissed. */
+export function useShowOutcome(): (outcome: Uploaded | null) => void {
   const [path, navigate] = useLocation();
-  return (outcome) => navigate("/workspace", { state: { outcome }, replace: path === "/workspace" });
+  return (outcome) => {
+    cache.setQueryData(KEY, outcome);
+    if (path !== "/workspace") navigate("/workspace");
+  };
 }
 
-export function useLastOutcome(): Uploaded | undefined {
-  return useHistoryState<{ outcome?: Uploaded } | null>()?.outcome;
+export function useLastOutcome(): Uploaded | null | undefined {
+  return useQuery<Uploaded | null>({ queryKey: KEY, queryFn: skipToken, staleTime: "static" }).data;
 }

@@ -5,6 +5,7 @@ import type { FileInfo, Uploaded } from "../api/types.js";
 import { comparisonPath } from "../paths.js";
 import { counted } from "../words.js";
 import { named } from "./named.js";
+import type { Listing } from "./queries.js";
 import { RevertButton } from "./revert.js";
 
 function warningsOf(outcome: Uploaded, stored: FileInfo[]): string[] {
@@ -30,13 +31,19 @@ function warningsOf(outcome: Uploaded, stored: FileInfo[]): string[] {
   return found.filter(([paths]) => paths.length > 0).map(([, words]) => words);
 }
 
-export function Outcome(props: { outcome: Uploaded; stored: FileInfo[]; onDismiss(): void }): ReactNode {
-  const { outcome, stored, onDismiss } = props;
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "end" });
+
+export function Outcome(props: { outcome: Uploaded; listing: Listing; onDismiss(): void }): ReactNode {
+  const { outcome, listing, onDismiss } = props;
   const { revision } = outcome;
   const changed = "changed" in outcome ? outcome.changed.length : 0;
-  const warnings = warningsOf(outcome, stored);
+  const warnings = warningsOf(outcome, listing.files);
   return (
-    <div className={`notice ${warnings.length > 0 ? "warning" : changed ? "success" : "neutral"}`} role="status">
+    <div
+      className={`notice ${warnings.length > 0 ? "warning" : changed ? "success" : "neutral"}`}
+      role="status"
+      ref={reveal}
+    >
       <div className="stack tight">
         <strong>
           {changed
@@ -53,7 +60,7 @@ export function Outcome(props: { outcome: Uploaded; stored: FileInfo[]; onDismis
             <Link className="button" href={comparisonPath({ from: revision - 1, to: revision })}>
               See the changes
             </Link>
-            <RevertButton to={revision - 1} label="Undo…" />
+            {listing.revision === revision && <RevertButton to={revision - 1} label="Undo…" />}
           </>
         )}
         <button type="button" className="button quiet" onClick={onDismiss}>

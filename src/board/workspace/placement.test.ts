@@ -8,6 +8,8 @@ test("a second version goes where the first is, and another API does not", () =>
   expect(likeliestFolder(names, under("pets/api/"), "v2/")).toBe("pets/api/");
   expect(likeliestFolder(names, under(""), "v2/")).toBe("");
   expect(likeliestFolder(names, ["orders/openapi.yaml"], "pets/")).toBe("pets/");
+  expect(likeliestFolder(["openapi.yaml"], ["orders/openapi.yaml"], "pets/")).toBe("pets/");
+  expect(likeliestFolder(["openapi.yaml"], ["orders/openapi.yaml"], "")).toBe("orders/");
   expect(likeliestFolder(names, [...under("a/"), ...under("b/")], "v2/")).toBe("v2/");
 });
 

@@ -19,8 +19,9 @@ export function likeliestFolder(names: string[], stored: string[], own: string):
     }
   }
   const [best, next] = [...matches].sort(([, a], [, b]) => b - a);
-  // Two APIs often share the name of their root file, and little else.
-  return best && best[1] !== next?.[1] && best[1] > names.length / 2 ? best[0] : own;
+  // Two APIs often share the name of their root file, so one match does not overrule a folder's own name.
+  const least = Math.max(own ? 2 : 1, (names.length + 1) / 2);
+  return best && best[1] !== next?.[1] && best[1] >= least ? best[0] : own;
 }
 
 /** A folder as it was typed, ready to stand before a name. */

@@ -17,6 +17,7 @@ export function useListing(revision?: number): UseQueryResult<Listing> {
   return useQuery({
     queryKey: ["workspace", { operation: "list", revision }],
     queryFn: () => (revision === 0 ? { revision, files: [] } : readListing(revision)),
+    ...(revision !== undefined && { staleTime: "static" }),
   });
 }
 

@@ -1,22 +1,22 @@
 // What a comparison waits for, with the buttons that settle it.
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { AttentionItem, TicketBrief } from "../api/types.js";
-import { useAll } from "../api/use-tool.js";
+import { useAttention } from "../api/queries.js";
+import type { TicketBrief } from "../api/types.js";
 import { AcknowledgeButton, ProposalButtons } from "../changes/decisions.js";
 import { comparisonPath, ticketPath } from "../paths.js";
 import { RevertButton } from "./revert.js";
 
 export function BrokenContract({ revision }: { revision: number }): ReactNode {
-  const broken = useAll<AttentionItem>("get_report", { type: "attention" }).data?.find(
-    (item) => item.revision === revision,
-  );
+  const broken = useAttention().data?.items.find((item) => item.revision === revision);
   if (!broken) return null;
   return (
     <div className="notice warning">
       <p>{broken.summary}.</p>
-      <RevertButton to={revision - 1} />
-      <AcknowledgeButton revision={revision} summary={broken.summary} />
+      <div className="row wrap">
+        <RevertButton to={revision - 1} label={`Revert to r${revision - 1}…`} />
+        <AcknowledgeButton revision={revision} summary={broken.summary} />
+      </div>
     </div>
   );
 }

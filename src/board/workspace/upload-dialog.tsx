@@ -50,6 +50,10 @@ export function UploadDialog({ documents, leftOut, listing }: Chosen & { listing
         value={place}
         onChange={(event) => setPlace(event.target.value)}
       />
+      {leftOut > 0 && (
+        <small>Left out: {counted(leftOut, "file")}, not JSON or YAML, or in hidden or package folders.</small>
+      )}
+      {useMay("ci") && <small>Your upload is stored even where it breaks a guarded document.</small>}
       <ShortList>
         {keyed(files).map(([key, { path, size }]) => {
           const replaced = stored.get(path);
@@ -69,10 +73,6 @@ export function UploadDialog({ documents, leftOut, listing }: Chosen & { listing
           );
         })}
       </ShortList>
-      {leftOut > 0 && (
-        <small>Left out: {counted(leftOut, "file")}, not JSON or YAML, or in hidden or package folders.</small>
-      )}
-      {useMay("ci") && <small>Your upload is stored even where it breaks a guarded document.</small>}
     </ActionDialog>
   );
 }

@@ -25,7 +25,12 @@ export default function WorkspacePage(): ReactNode {
           <div className="stack">
             <DropZone />
             {outcome && listing.data && (
-              <Outcome outcome={outcome} stored={listing.data.files} onDismiss={() => showOutcome()} />
+              <Outcome
+                key={outcome.revision}
+                outcome={outcome}
+                listing={listing.data}
+                onDismiss={() => showOutcome(null)}
+              />
             )}
           </div>
         )}
