@@ -50,6 +50,19 @@ test("an admin sees another's decision before overruling it, and can change thei
   expect((await complete()).result.contracts).toMatchObject([{ approval: { reason: "The app is out" } }]);
 });
 
+test("an approval that is left open while its ticket is cancelled does nothing", async () => {
+  const { tokens, admin, propose, ticketId } = await claimedChange(service);
+  await propose(breaking());
+  const page = await open(tokens.admin, PROPOSAL);
+  await button(page, "Approve…").click();
+  await admin.call("ticket", { operation: "cancel", ticketId, reason: "Not needed" });
+  const dialog = await submit(page, "Approve", { "Why this is safe": "Unused" });
+  await shows(dialog.getByRole("alert"), "This was settled while you had it open");
+  expect((await admin.call("get", { type: "ticket", id: ticketId })).contractReports).not.toMatchObject([
+    { approval: {} },
+  ]);
+});
+
 test("all of 92 breaking changes can be read in the approval, and the typed reason stays", async () => {
   const names = Array.from({ length: 92 }, (_, index) => `field${index}`);
   const properties = Object.fromEntries(names.map((name) => [name, { type: "string" }]));

@@ -222,6 +222,8 @@ test("an earlier version is read, downloaded and brought back, and a deletion sh
   await shows(dialog.getByRole("alert"), "changed while you had it open");
   await shows(dialog.getByRole("listitem").filter({ hasText: "colleagues.json" }), "deleted");
   await confirm(page, "Revert");
+  await shows(outcomeOn(page), "Revision 6 changes");
+  await lacks(outcomeOn(page), "not sent");
   const now = await project.agent.call("specdiff_compare", { beforeRevision: 1 });
   expect(now.summary.total).toBe(0);
   await lacks(region(page, "Documents"), "colleagues.json");

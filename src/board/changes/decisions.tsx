@@ -34,8 +34,9 @@ const CHOICES: Record<Standing, Decision[]> = {
   declined: ["approve"],
 };
 
-/** Undefined where it breaks nothing that the gate guards. */
-function standingOf({ declined, reports }: WaitingProposal): Standing | undefined {
+/** Undefined where it breaks nothing that the gate guards, or will never land. */
+function standingOf({ ticket, declined, reports }: WaitingProposal): Standing | undefined {
+  if (ticket.status === "cancelled") return undefined;
   if (reports.some(({ needsApproval }) => needsApproval)) return declined ? "declined" : "waiting";
   return reports.some(({ approval }) => approval) ? "approved" : undefined;
 }

@@ -102,18 +102,16 @@ function ForgeRow({
   );
   return (
     <li className="stack tight">
-      <div className="row top">
-        <div className="grow">
-          <p>
-            <strong>{NAMES[provider]}</strong>{" "}
-            <small>
-              added <Ago at={createdAt} />
-            </small>
-          </p>
-          <code className="muted">{url}</code>
-        </div>
+      <div className="row">
+        <p className="grow">
+          <strong>{NAMES[provider]}</strong>{" "}
+          <small>
+            added <Ago at={createdAt} />
+          </small>
+        </p>
         <DialogButton dialog={dialog}>Remove</DialogButton>
       </div>
+      <code className="muted">{url}</code>
       <Deliveries id={id} />
     </li>
   );

@@ -40,6 +40,7 @@ function MemberRow({
       <SelectField label="Role" name="role" defaultValue={role}>
         <Options of={ROLES} />
       </SelectField>
+      {isOwn && <p className="muted">This is you. With another role, you cannot change it back yourself.</p>}
       {warning}
     </ActionDialog>
   );

@@ -17,7 +17,8 @@ function Row({ repository: { name, specifications, tickets, open, merging } }: {
       <strong>{name}</strong>
       {merging > 0 && <Badge tone="accent">{figure(merging)} merging</Badge>}
       <small className="actions">
-        {counted(specifications, "specification")} · {counted(tickets, "ticket")}, {figure(open)} open
+        {specifications > 0 && `${counted(specifications, "specification")} · `}
+        {counted(tickets, "ticket")}, {figure(open)} open
       </small>
     </li>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 /** What the server gives only once. It stays until it is dismissed. */
 export function Secret(props: { title: string; onDismiss(): void; children: ReactNode }): ReactNode {
   return (
-    <div className="box stack secret" ref={reveal}>
+    <div className="box stack secret" tabIndex={-1} ref={takeFocus}>
       <div className="row top">
         <p className="grow" role="status">
           <strong>{props.title}</strong> Copy it now: it is shown only once.
@@ -17,6 +17,7 @@ export function Secret(props: { title: string; onDismiss(): void; children: Reac
   );
 }
 
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
+/** It takes the place of the form that had the focus. */
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus();
 }

@@ -4,10 +4,13 @@ import { useLocation } from "wouter";
 import { cache } from "../api/cache.js";
 import type { Uploaded } from "../api/types.js";
 
+/** `isUpload` tells it from a deletion or a revert. */
+export type LastOutcome = Uploaded & { isUpload?: boolean };
+
 const KEY = ["outcome"];
 
 /** With null, the last one is dismissed. */
-export function useShowOutcome(): (outcome: Uploaded | null) => void {
+export function useShowOutcome(): (outcome: LastOutcome | null) => void {
   const [path, navigate] = useLocation();
   return (outcome) => {
     cache.setQueryData(KEY, outcome);
@@ -15,6 +18,6 @@ export function useShowOutcome(): (outcome: Uploaded | null) => void {
   };
 }
 
-export function useLastOutcome(): Uploaded | null | undefined {
-  return useQuery<Uploaded | null>({ queryKey: KEY, queryFn: skipToken, staleTime: "static" }).data;
+export function useLastOutcome(): LastOutcome | null | undefined {
+  return useQuery<LastOutcome | null>({ queryKey: KEY, queryFn: skipToken, staleTime: "static" }).data;
 }

@@ -1,23 +1,23 @@
 // What an upload, a deletion or a revert did, and what about it deserves a second look.
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { FileInfo, Uploaded } from "../api/types.js";
+import type { FileInfo } from "../api/types.js";
 import { comparisonPath } from "../paths.js";
 import { counted } from "../words.js";
+import type { LastOutcome } from "./last-outcome.js";
 import { named } from "./named.js";
 import type { Listing } from "./queries.js";
 import { RevertButton } from "./revert.js";
 
-function warningsOf(outcome: Uploaded, stored: FileInfo[]): string[] {
+/** What was chosen may not be what was meant. */
+function doubtsAbout(outcome: LastOutcome, stored: FileInfo[]): string[] {
   const { files, missingReferences = [] } = outcome;
   const sent = new Set(files.map(({ path }) => path));
   const unused = files.filter(({ role }) => role === "unused").map(({ path }) => path);
   const notSent = stored
     .filter(({ path, documents }) => !sent.has(path) && documents?.some((document) => sent.has(document)))
     .map(({ path }) => path);
-  const broken = ("reports" in outcome && outcome.reports?.map(({ path }) => path)) || [];
   const found: [paths: string[], words: string][] = [
-    [broken, `It breaks the clients of ${named(broken)}. The tickets that use what broke were told.`],
     [
       missingReferences,
       `Referenced, but missing: ${named(missingReferences)}. No comparison sees into a missing file. Choose the whole folder instead.`,
@@ -33,11 +33,14 @@ function warningsOf(outcome: Uploaded, stored: FileInfo[]): string[] {
 
 const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "end" });
 
-export function Outcome(props: { outcome: Uploaded; listing: Listing; onDismiss(): void }): ReactNode {
+export function Outcome(props: { outcome: LastOutcome; listing: Listing; onDismiss(): void }): ReactNode {
   const { outcome, listing, onDismiss } = props;
   const { revision } = outcome;
   const changed = "changed" in outcome ? outcome.changed.length : 0;
-  const warnings = warningsOf(outcome, listing.files);
+  const broken = ("reports" in outcome && outcome.reports?.map(({ path }) => path)) || [];
+  const warnings = outcome.isUpload ? doubtsAbout(outcome, listing.files) : [];
+  if (broken.length > 0)
+    warnings.unshift(`It breaks the clients of ${named(broken)}. The tickets that use it were told.`);
   return (
     <div
       className={`notice ${warnings.length > 0 ? "warning" : changed ? "success" : "neutral"}`}

@@ -39,7 +39,7 @@ export function UploadDialog({ documents, leftOut, listing }: Chosen & { listing
       submit="Upload"
       run={upload}
       refresh={refresh}
-      onDone={showOutcome}
+      onDone={(uploaded) => showOutcome({ ...uploaded, isUpload: true })}
     >
       <TextField
         name="path"
