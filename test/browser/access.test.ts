@@ -8,7 +8,7 @@ const { service, open } = useBoard();
 
 test("a token is traded for a cookie that scripts cannot read, and signing out ends it", async () => {
   const { tokens } = await service.newProject();
-  const page = await open(undefined, "/settings");
+  const page = await open(undefined, "/settings/access");
   const field = page.getByLabel("Project token");
   for (const wrong of ["spy_unknown", "spy_“quoted”"]) {
     await field.fill(wrong);

@@ -135,7 +135,7 @@ test("filters live in the address, and the keyboard reaches them", async () => {
   await region(page, "Documents").waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=2&to=3");
+  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=4&to=5");
 });
 
 test("a large specification shows a page of each column, and one epic of its graph", async () => {
