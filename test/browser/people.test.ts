@@ -98,10 +98,13 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   await button(row("lead@"), "Remove").click();
   await shows(page.getByRole("dialog"), "last admin");
   await button(page, "Cancel").click();
-  await page.getByLabel("Member's email").fill("cy@example.com");
+  const email = page.getByLabel("Member's email");
+  const typeTheNext = (route) => email.fill("CY@example.com").then(() => route.continue());
+  await email.fill("cy@example.com");
+  await page.route("**/api/v1/members?*idempotencyKey*", typeTheNext, { times: 1 });
   await button(page, "Add member").click();
   await row("cy@").waitFor();
-  await page.getByLabel("Member's email").fill("CY@example.com");
+  await members.locator("[aria-busy=true]").waitFor({ state: "detached" });
   await button(page, "Add member").click();
   await shows(members.locator(".field").getByRole("alert"), "already a member");
   await button(row("cy@"), "Change role").click();
@@ -113,6 +116,7 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   await page.getByRole("link", { name: "Notifications" }).click();
   await page.getByLabel("Webhook address").fill(`${chat.url}/private-path`);
   await button(page, "Add webhook").click();
+  await expect.poll(() => page.getByLabel("Webhook address").inputValue()).toBe("");
   await button(page, "Send a test").click();
   await shows(region(page, "Notifications"), "It answered 200");
   expect(JSON.parse(chat.requests[0].body).text).toContain("Fresh: This is a test");

@@ -6,11 +6,12 @@ import { useSession } from "../api/session.js";
 import type { Member, Page } from "../api/types.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Options, SelectField, TextField } from "../ui/fields.js";
-import { ActionForm, FormFailure, SubmitButton } from "../ui/form.js";
+import { ActionForm, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
 import { Loaded } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { blame } from "./blame.js";
+import { clearSent } from "./clear-sent.js";
 
 const ROLES: Record<Member["role"], string> = {
   read: "Read: looks",
@@ -68,15 +69,15 @@ function MemberRow({
   );
 }
 
+async function add(typed: Typed): Promise<string | undefined> {
+  const body = { email: typed("email"), role: typed("role") };
+  await request("POST", "members", { body }).catch(blame("email"));
+  return body.email;
+}
+
 function NewMember(): ReactNode {
   return (
-    <ActionForm
-      className="add-form"
-      run={(typed) =>
-        request("POST", "members", { body: { email: typed("email"), role: typed("role") } }).catch(blame("email"))
-      }
-      onDone={(_, form) => form.reset()}
-    >
+    <ActionForm className="add-form" run={add} onDone={(email, form) => clearSent(form, "email", email)}>
       <TextField
         label="Member's email"
         name="email"

@@ -12,6 +12,7 @@ import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
 import { blame } from "./blame.js";
+import { clearSent } from "./clear-sent.js";
 import { Secret } from "./secret.js";
 
 const FORMATS: Record<WebhookInfo["format"], string> = { slack: "Slack or Mattermost", json: "Signed JSON" };
@@ -71,10 +72,10 @@ function NewWebhook(): ReactNode {
   const [secret, setSecret] = useState<string>();
 
   /** Gives the secret where it is of use: a chat checks no signature. */
-  async function create(typed: Typed): Promise<string | undefined> {
+  async function create(typed: Typed): Promise<{ url?: string; secret?: string }> {
     const body = { url: typed("url"), format: typed("format"), events: [typed("events")] };
     const created = await request<{ secret: string }>("POST", "webhooks", { body }).catch(blame("url"));
-    return body.format === "json" ? created.secret : undefined;
+    return { url: body.url, secret: body.format === "json" ? created.secret : undefined };
   }
 
   if (secret) {
@@ -89,8 +90,8 @@ function NewWebhook(): ReactNode {
       className="add-form"
       run={create}
       onDone={(created, form) => {
-        form.reset();
-        setSecret(created);
+        clearSent(form, "url", created.url);
+        setSecret(created.secret);
       }}
     >
       <TextField label="Webhook address" name="url" type="url" placeholder="https://…" required />
