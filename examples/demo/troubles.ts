@@ -19,7 +19,7 @@ export async function askQuestion(agent: Client, ticketId: string): Promise<void
 export async function keepFailing(agents: [Client, Client, Client], ticketId: string): Promise<void> {
   for (const agent of agents) {
     const { sessionId } = present(await begin(agent, ticketId));
-    const failure = "The test times out: the payment fixture never reaches the state `paid`.";
+    const failure = "The test times out: the payment fixture never reaches the paid state.";
     await agent.call("action_work_session", { ticketId, sessionId, failure });
   }
 }

@@ -40,7 +40,7 @@ test("an idle project costs no request, and a busy one stays within its budget a
   }
   await claim("#1", "last-agent");
   await shows(agents, "last-agent");
-  const [saved, oneRound, seconds] = [10, 4, (performance.now() - startedAt) / 1000];
+  const [saved, oneRound, seconds] = [8, 4, (performance.now() - startedAt) / 1000];
   expect(requests.length).toBeLessThanOrEqual(saved + oneRound + (seconds * 40) / 60);
 });
 

@@ -15,6 +15,7 @@ const TONES: Record<string, Tone> = {
   "ticket.failed": "danger",
   "ticket.lapsed": "danger",
   "contract.broken": "danger",
+  "attention.raised": "danger",
   "ticket.returned": "danger",
   "contract.approved": "accent",
   "workspace.revised": "accent",
@@ -28,8 +29,14 @@ function placeOf({ type, entityId, specificationId, data }: Event): string | und
   return specificationId && specificationPath(specificationId);
 }
 
+/** Most needs come with the event that caused them, which says the same. */
+function isEcho({ type, data }: Event): boolean {
+  return type === "attention.raised" && "kind" in data && data.kind !== "merge" && data.kind !== "contract_broken";
+}
+
 /** With `isBrief`, a long sentence is cut to two lines. */
 export function EventItem({ event, isBrief }: { event: Event; isBrief?: boolean }): ReactNode {
+  if (isEcho(event)) return null;
   const [href, look] = [placeOf(event), isBrief ? "clamp" : "whole"];
   const isByClient = event.via?.startsWith("client");
   return (

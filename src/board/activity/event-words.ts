@@ -55,7 +55,6 @@ const WORDS: Record<string, (event: Event) => string> = {
   "ticket.merged": shortCommit,
   "finding.justified": spacedCheck,
   "finding.unjustified": spacedCheck,
-  "attention.raised": ({ summary }) => `Needs a person: ${summary}`,
 };
 
 export function wordsOf(event: Event): string {

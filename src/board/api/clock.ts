@@ -1,7 +1,7 @@
 // Leases end by the server's clock, and the browser's may be wrong.
 
 /** A Date header counts whole seconds and arrives late, so a smaller difference says nothing. */
-const TOLERANCE_MS = 3000;
+export const TOLERANCE_MS = 3000;
 
 let skew = 0;
 

@@ -47,6 +47,12 @@ export function useMay(needed: Role): boolean {
   return RANK[useSession().token.role] >= RANK[needed];
 }
 
+/** A pipeline states facts and approves nothing, whatever the setting. */
+export function useMayApproveReviews(): boolean {
+  const { token, project } = useSession();
+  return useMay(project.settings.reviewApprover) && token.role !== "ci";
+}
+
 export async function signIn(token: string): Promise<void> {
   // fetch refuses other characters in a header, as if the network had failed.
   if (!/^[!-~]+$/.test(token)) throw new Error(NOT_A_TOKEN);

@@ -2,8 +2,7 @@ import { select } from "d3-selection";
 import { type ZoomTransform, zoom, zoomTransform } from "d3-zoom";
 import { NODE, type Point } from "./shapes.js";
 
-/** Room for the controls that lie over the drawing. */
-const MARGIN = 48;
+const MARGIN = 24;
 /** Below this scale the titles cannot be read. */
 const LEGIBLE = 0.6;
 const COMFORTABLE = 0.8;

@@ -23,9 +23,9 @@ import { Settle } from "./settle.js";
 const KINDS: Record<AttentionItem["kind"], { Icon: LucideIcon; tone: Tone; label: string }> = {
   question: { Icon: CircleQuestionMark, tone: "accent", label: "Question" },
   approval: { Icon: TriangleAlert, tone: "warning", label: "Needs approval" },
-  review: { Icon: Eye, tone: "accent", label: "Every ticket is done" },
+  review: { Icon: Eye, tone: "accent", label: "Review" },
   failing: { Icon: CircleAlert, tone: "danger", label: "Keeps failing" },
-  abandoned: { Icon: UserX, tone: "neutral", label: "Its lease ran out, and it can be claimed again" },
+  abandoned: { Icon: UserX, tone: "neutral", label: "Lease ran out" },
   contract_broken: { Icon: Unlink, tone: "danger", label: "Unapproved break" },
   merge: { Icon: GitMerge, tone: "warning", label: "Not merged" },
 };
@@ -37,21 +37,36 @@ function pathIn(url: string): string {
   return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
 }
 
+/** A summary about a ticket starts with its number and title, which get a line of their own. */
+function partsOf({ summary, ticketNumber, ticketTitle }: AttentionItem): { subject: ReactNode; what?: string } {
+  const name = `#${ticketNumber} ${ticketTitle} `;
+  if (!summary.startsWith(name)) return { subject: summary.replace(/^Feedback asks: /, "") };
+  const subject = (
+    <>
+      <span className="number">#{ticketNumber}</span> {ticketTitle}
+    </>
+  );
+  const what = summary.slice(name.length).replace(/^(asks:|is blocked\.|was|has) /, "");
+  return { subject, what: what.charAt(0).toUpperCase() + what.slice(1) };
+}
+
 function Need({ item }: { item: AttentionItem }): ReactNode {
   const { Icon, tone, label } = KINDS[item.kind];
+  const { subject, what } = partsOf(item);
   return (
     <li className="row need">
       <Icon className={tone} />
       <div className="grow">
         <Link className="plain clamp" href={pathIn(item.url)}>
-          {item.summary}
+          {subject}
         </Link>
+        {what && <p className="clamp">{what}</p>}
         <small>
           {label} · <Ago at={item.since} />
         </small>
       </div>
       <div className="actions">
-        <Settle item={item} />
+        <Settle item={{ ...item, summary: what ?? item.summary }} />
       </div>
     </li>
   );

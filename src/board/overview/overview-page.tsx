@@ -12,7 +12,7 @@ import { NeedsYou } from "./needs-you.js";
 import { SpecificationList } from "./specification-list.js";
 
 function RecentActivity(): ReactNode {
-  const events = useTool<Paged<Event>>("get_report", { type: "activity", limit: 10 });
+  const events = useTool<Paged<Event>>("get_report", { type: "activity", limit: 14 });
   const all = (
     <Link className="button quiet" href="/activity">
       See all

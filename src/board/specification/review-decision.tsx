@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { callTool } from "../api/request.js";
-import { useMay, useSession } from "../api/session.js";
+import { useMay, useMayApproveReviews } from "../api/session.js";
 import type { Dossier, SpecificationStatus } from "../api/types.js";
 import { useAction } from "../api/use-tool.js";
 import { DialogButton } from "../ui/dialog.js";
@@ -21,9 +21,7 @@ const STANDING: Partial<Record<SpecificationStatus, string>> = {
 
 export function ReviewDecision({ dossier }: { dossier: Dossier }): ReactNode {
   const { id, status } = dossier.specification;
-  const { token, project } = useSession();
-  // A pipeline states facts, and approves nothing.
-  const [mayWrite, mayApprove] = [useMay("write"), useMay(project.settings.reviewApprover) && token.role !== "ci"];
+  const [mayWrite, mayApprove] = [useMay("write"), useMayApproveReviews()];
   const complete = useAction(() => callTool("review_specification", { action: "complete", specificationId: id }));
   const isWaiting = isInReview(dossier.specification);
   return (

@@ -1,4 +1,14 @@
-import { createContext, type ReactNode, type SyntheticEvent, use, useEffect, useId, useRef, useState } from "react";
+import {
+  createContext,
+  Fragment,
+  type ReactNode,
+  type SyntheticEvent,
+  use,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
 import { useLocation } from "wouter";
 import { isStale } from "../api/request.js";
 import { ActionForm, type FormAction, FormFailure, SubmitButton, type Typed } from "./form.js";
@@ -13,12 +23,12 @@ const DialogContext = createContext<(dialog: ReactNode) => void>(() => undefined
  */
 export function DialogHost({ children }: { children: ReactNode }): ReactNode {
   const [path] = useLocation();
-  const [opened, setOpened] = useState<{ dialog: ReactNode; path: string }>();
+  const [opened, setOpened] = useState<{ dialog: ReactNode; path: string; key: number }>();
   if (opened && opened.path !== path) setOpened(undefined);
   return (
-    <DialogContext value={(dialog) => setOpened({ dialog, path })}>
+    <DialogContext value={(dialog) => setOpened({ dialog, path, key: performance.now() })}>
       {children}
-      {opened?.dialog}
+      <Fragment key={opened?.key}>{opened?.dialog}</Fragment>
     </DialogContext>
   );
 }
@@ -122,12 +132,17 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
             <button type="button" className="button" onClick={close}>
               Discard
             </button>
+            <button type="button" className="button" onClick={() => setAsking(false)}>
+              Keep editing
+            </button>
           </div>
         )}
         <div className="actions">
-          <button type="button" className="button" onClick={close}>
-            Cancel
-          </button>
+          {!isAsking && (
+            <button type="button" className="button" onClick={close}>
+              Cancel
+            </button>
+          )}
           <SubmitButton look={danger ? "danger" : "primary"}>{submit}</SubmitButton>
         </div>
       </ActionForm>

@@ -26,6 +26,7 @@ export interface AttentionItem {
   url: string;
   ticketId?: string;
   ticketNumber?: number;
+  ticketTitle?: string;
   specificationId?: string;
   /** What the call that settles it needs, by kind. */
   questionId?: string;
@@ -116,12 +117,12 @@ export async function attentionReport(
     ]);
     const items = rows.map((row) => {
       const { path, ...need } = WORDING[row.source](row);
-      const { since, ticketId, ticketNumber, specificationId } = row;
+      const { since, ticketId, ticketNumber, title: ticketTitle, specificationId } = row;
       return {
         ...need,
         since,
         url: boardUrl(publicUrl, tx.projectId, path),
-        ...withoutNulls({ ticketId, ticketNumber, specificationId }),
+        ...withoutNulls({ ticketId, ticketNumber, ticketTitle, specificationId }),
       };
     });
     return pageOf(items, present(all).total, request);

@@ -10,6 +10,9 @@ const CHANGED_ONLY_BY: Record<string, RegExp> = {
   members: /^member\./,
   connections: /^(client|member)\./,
   webhooks: /^(webhook|attention)\./,
+  forges: /^(forge|ticket)\./,
+  repositories:
+    /^(specification|plan|epic)\.|^ticket\.(?!progressed|resumed|commented|checked|claimed|released|blocked|unblocked)/,
   feedback: /^feedback\./,
 };
 

@@ -1,11 +1,9 @@
 // What changes by the clock alone: a deferred ticket's day comes, or a lease ends unless it was renewed.
 import type { Query } from "@tanstack/react-query";
 import { cache } from "../cache.js";
-import { serverNow } from "../clock.js";
+import { serverNow, TOLERANCE_MS } from "../clock.js";
 
 const DEADLINES = new Set(["notBefore", "leaseExpiresAt"]);
-/** The browser's idea of the server's clock is this rough. */
-const MARGIN_MS = 1000;
 /** A timer cannot wait much longer, and no tab stays in view for so long. */
 const LONGEST_MS = 2 ** 31 - 1;
 
@@ -24,7 +22,7 @@ export function watchDeadlines(onPassed: () => void, stop: AbortSignal): void {
     clearTimeout(timers.get(query));
     timers.delete(query);
     const readAt = serverNow() - (Date.now() - query.state.dataUpdatedAt);
-    const wait = firstDeadline(query.state.data, readAt - MARGIN_MS) + MARGIN_MS - serverNow();
+    const wait = firstDeadline(query.state.data, readAt - TOLERANCE_MS) + TOLERANCE_MS - serverNow();
     if (wait < LONGEST_MS) timers.set(query, setTimeout(onPassed, wait));
   }
   const queries = cache.getQueryCache();

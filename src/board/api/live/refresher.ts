@@ -6,7 +6,7 @@ import { isPassing, requestsSent } from "../request.js";
 /** A long stretch of changes costs 40 requests a minute. */
 const MS_PER_REQUEST = 1500;
 /** After a quiet spell this many more may go at once, so that a single change shows without a wait. */
-const SAVED_REQUESTS = 10;
+const SAVED_REQUESTS = 8;
 /** One call often makes several events. */
 const GATHER_MS = 100;
 const RETRY_MS = 5000;

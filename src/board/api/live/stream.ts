@@ -48,17 +48,15 @@ async function listen(hear: (news: News) => void, stop: AbortSignal): Promise<vo
 
 /** Connects again whenever the stream ends. The server ends it when access does, and the next try then signs out. */
 export async function followStream(hear: (news: News) => void, stop: AbortSignal): Promise<void> {
-  let wait = RETRY_MS.first;
-  while (!stop.aborted) {
-    await listen((news) => {
-      wait = RETRY_MS.first;
-      hear(news);
-    }, stop).catch((error: Error) => {
+  for (let wait = RETRY_MS.first; !stop.aborted; wait = Math.min(2 * wait, RETRY_MS.most)) {
+    const startedAt = performance.now();
+    await listen(hear, stop).catch((error: Error) => {
       if (stop.aborted) return;
       signOutIfRefused(error);
       hear({});
     });
+    // Only a connection that has lasted counts as a success, or one that keeps being cut would be made without a pause.
+    if (performance.now() - startedAt > RETRY_MS.most) wait = RETRY_MS.first;
     await new Promise((resolve) => setTimeout(resolve, wait));
-    wait = Math.min(2 * wait, RETRY_MS.most);
   }
 }
