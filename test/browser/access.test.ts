@@ -71,11 +71,21 @@ test("the role decides which actions show", async () => {
     }
     return found;
   }
-  const writing = ["Clear block", "Add ticket", "Ask for changes", "Choose files", "Choose a folder", "Resolve"];
+  const writing = [
+    "Answer",
+    "Comment",
+    "New specification",
+    "Add ticket",
+    "Ask for changes",
+    "Choose files",
+    "Choose a folder",
+    "Resolve",
+  ];
   const deciding = ["Approve…", "Decline…", "Release", "Approve"];
+  const onHeldTicket = ["Split…", "Move…", "Cancel ticket…", "Add criterion", "Add test command", "Add dependency"];
   expect(await actionsOf((await newClient("read")).token)).toEqual(new Set());
   expect(await actionsOf(tokens.write)).toEqual(new Set(writing));
-  expect(await actionsOf(tokens.admin)).toEqual(new Set([...writing, ...deciding]));
+  expect(await actionsOf(tokens.admin)).toEqual(new Set([...writing, ...deciding, ...onHeldTicket]));
 });
 
 test("a page of another origin cannot write with the cookie", async () => {

@@ -49,7 +49,7 @@ test("a refused ticket keeps what was typed, and is added once it is mended", as
     });
 });
 
-test("the overview clears a block and releases a claim", async () => {
+test("the overview answers a question and releases a claim", async () => {
   const { agent, tokens } = await service.newProject();
   const { ids } = await readyPlan(agent, [ticket("a"), ticket("b")]);
   for (const ticketId of [ids.a, ids.b]) await agent.call("start_work_session", { ticketId, agent: "worker-7" });
@@ -57,8 +57,8 @@ test("the overview clears a block and releases a claim", async () => {
   const page = await open(tokens.admin);
   await shows(region(page, "Needs you"), "No API key");
 
-  await button(page, "Clear block").click();
-  await confirm(page, "Clear block", { Note: "It is in the vault" });
+  await button(page, "Answer").click();
+  await confirm(page, "Answer", { "Your answer": "It is in the vault" });
   await button(page, "Release").click();
   await confirm(page, "Release");
   expect([await statusOf(agent, ids.a), await statusOf(agent, ids.b)]).toEqual(["ready", "ready"]);
@@ -72,7 +72,7 @@ test("a review is sent back, then approved and completed", async () => {
   await finish(agent, ids.a, { files: [{ path: "stray.ts", action: "created" }] });
   await finish(agent, ids.b);
   const page = await open(tokens.admin);
-  await region(page, "Needs you").getByRole("link", { name: "Review" }).click();
+  await region(page, "Needs you").getByRole("link", { name: "Feature" }).click();
   await shows(page.getByRole("main"), "Changed but not planned: stray.ts");
 
   await button(page, "Ask for changes").click();
@@ -95,10 +95,11 @@ test("a review is sent back, then approved and completed", async () => {
 
 test("feedback is resolved", async () => {
   const { agent, tokens } = await service.newProject();
-  await agent.call("feedback", { operation: "submit", category: "question", summary: "Which region?" });
+  await agent.call("feedback", { operation: "submit", category: "bug", summary: "The wrong region" });
   const page = await open(tokens.write, "/feedback");
   await button(page, "Resolve").click();
+  await confirm(page, "Resolve");
   await shows(page.getByRole("main"), "No open feedback");
   await page.getByRole("link", { name: "Resolved" }).click();
-  await shows(page.getByRole("main"), "Which region?");
+  await shows(page.getByRole("main"), "The wrong region");
 });

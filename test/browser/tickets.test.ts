@@ -263,6 +263,7 @@ test("a decline is history once the ticket is redone or approved, and news of a 
   ]) {
     await propose(breaking().replace("Pets", reason));
     await decline(reason);
+    await page.reload();
     await shows(main(page), "were declined");
     await goOn();
     await lacks(main(page), "were declined");

@@ -43,7 +43,9 @@ function Proposal({ ticketId }: { ticketId: string }): ReactNode {
         return (
           <div className={`notice ${tone}`}>
             <p>{words}</p>
-            <DecisionButtons proposal={proposal} />
+            <div className="row">
+              <DecisionButtons proposal={proposal} />
+            </div>
           </div>
         );
       }}

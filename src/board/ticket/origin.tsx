@@ -23,6 +23,8 @@ function Earlier({ id }: { id: string }): ReactNode {
 }
 
 export function Source({ source: { format, name, id, url } }: { source: NonNullable<Ticket["source"]> }): ReactNode {
+  // An item of a checklist has no id that a person would know.
+  if (format === "markdown") return name;
   return (
     <>
       <ExternalLink href={url}>{id}</ExternalLink>{" "}

@@ -49,10 +49,12 @@ export function ReplyBox({ ticket }: { ticket: Ticket }): ReactNode {
           {ticket.claim && `${ticket.claim.agent} reads it with its next report.`}
           {question && "An answer clears the block."}
         </small>
-        <SubmitButton look="plain" name="onlyComment">
-          Comment
-        </SubmitButton>
-        {question && <SubmitButton>Send answer</SubmitButton>}
+        <div className="actions">
+          <SubmitButton look="plain" name="onlyComment">
+            Comment
+          </SubmitButton>
+          {question && <SubmitButton>Send answer</SubmitButton>}
+        </div>
       </div>
     </ActionForm>
   );

@@ -77,7 +77,7 @@ export function SplitDialog({
                 label={list === "steps" ? "Steps" : "Acceptance criteria"}
                 placeholder="One per line"
                 defaultValue={key === 1 ? original[list] : ""}
-                required={isGated}
+                required={isGated && original[list] !== ""}
               />
             ))}
           </div>
