@@ -178,3 +178,11 @@ test("a union of a thousand variants is compared variant by variant", () => {
   const { summary } = compare({ oneOf: before }, { oneOf: after.slice(1).reverse() });
   expect(summary).toEqual({ breaking: 1, warning: 0, info: 999, total: 1000 });
 });
+
+test.each([
+  ["{", 1],
+  ["a: 1\nb: [2,\n\n", 2],
+  ['a: 1\r\nb: "two\r\n', 2],
+])("YAML that ends too early is refused at a line that it has: %j", (text, line) => {
+  expect(() => parseDocument(text)).toThrow(`Line ${line}: Invalid YAML`);
+});

@@ -37,6 +37,8 @@ function tuneForShortRun(): void {
   setFlagsFromString("--interrupt-budget=1000000");
   // The parsed documents all survive, and would be copied at each small step of the young heap's growth.
   setFlagsFromString("--semi-space-growth-factor=16");
+  // Nor is there old garbage worth looking for while the work goes on.
+  setFlagsFromString("--no-incremental-marking");
 }
 
 export function runDiff(before: string, after: string, flags: DiffFlags): { report: string; passed: boolean } {

@@ -60,3 +60,8 @@ test.each([
 ])("what is no tool list is refused: %#", (after, cause) => {
   expect(() => compare(search(), after)).toThrow(cause);
 });
+
+test("a nameless tool in a JSON-RPC response is refused by its own pointer", () => {
+  const response = { jsonrpc: "2.0", result: { tools: [{}] } };
+  expect(() => compare(response, response)).toThrow("Its tool at /result/tools/0 has no name.");
+});

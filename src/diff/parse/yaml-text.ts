@@ -56,7 +56,8 @@ function load(text: string, listener: LoadOptions["listener"], file?: string): u
     if (!(error instanceof YAMLException)) throw error;
     if (error.reason.includes("maxDepth")) throw tooDeep(file);
     if (error.reason.includes("maxTotalMergeKeys")) throw aliasesTooLarge(file);
-    const line = error.mark && error.mark.line + 1;
+    // The parser finds a bracket or quote that never closes on the line after the last.
+    const line = error.mark && Math.min(error.mark.line + 1, text.trimEnd().split(/\r\n?|\n/).length);
     const reason = `Invalid YAML: ${error.reason}. Correct the syntax there.`;
     throw new DocumentError("invalid_document", reason, { file, line });
   }
