@@ -83,7 +83,7 @@ export function DecisionDialog(props: { proposal: WaitingProposal; decision: Dec
 export function DecisionButtons({ proposal }: { proposal: WaitingProposal }): ReactNode {
   const standing = standingOf(proposal);
   if (!useMay("admin") || !standing) return null;
-  return CHOICES[standing].map((decision) => (
+  const buttons = CHOICES[standing].map((decision) => (
     <DialogButton
       key={decision}
       look={decision === "approve" ? undefined : "quiet"}
@@ -92,6 +92,7 @@ export function DecisionButtons({ proposal }: { proposal: WaitingProposal }): Re
       {DECISIONS[decision].submit}…
     </DialogButton>
   ));
+  return <div className="row">{buttons}</div>;
 }
 
 function ButtonsOfTicket({ ticketId }: { ticketId: string }): ReactNode {
