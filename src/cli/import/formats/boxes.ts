@@ -34,7 +34,7 @@ export function stepsOf(page: Page, items: ListItem[]): Step[] {
 }
 
 /** Splits an item's text where its writer began a new thought, and not where an editor wrapped the line. */
-export function titleAndRest(text: string): [title: string, rest: string] {
+function titleAndRest(text: string): [title: string, rest: string] {
   const end = text.search(/(?<=[.:!?]|\*\*| {2}|\\)\n|\n(?=\s*(\*\*|_|[\w ]{1,30}: ))/);
   return end < 0
     ? [plain(text), ""]
