@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
-import { button, confirm, lacks, pathOf, region, shows, submit, useBoard } from "./browser.js";
+import { button, confirm, lacks, pathOf, region, shows, submit, useBoard, visit } from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -102,4 +102,34 @@ test("feedback is resolved", async () => {
   await shows(page.getByRole("main"), "No open feedback");
   await page.getByRole("link", { name: "Resolved" }).click();
   await shows(page.getByRole("main"), "The wrong region");
+});
+
+test("a ticket's controls follow the role, and who holds the ticket", async () => {
+  const { agent, tokens, newClient } = await service.newProject();
+  const { ids } = await readyPlan(
+    agent,
+    ["open", "held", "merging"].map((key) => ticket(key)),
+  );
+  await agent.call("start_work_session", { ticketId: ids.held });
+  await finish(agent, ids.merging, { awaitMerge: true, branch: "work", commit: "9fceb02" });
+  const watched = ["Edit title", "Split…", "Cancel ticket…", "Reopen…", "Release", "Mark as merged…", "Comment"];
+
+  async function controlsOf(token) {
+    const [page, found] = [await open(token), []];
+    for (const number of [1, 2, 3]) {
+      await visit(page, `/tickets/${number}`);
+      await shows(page.getByRole("main"), ["Ready", "lease", "Waits for its merge"][number - 1]);
+      const counts = await Promise.all(watched.map((name) => button(page.getByRole("main"), name).count()));
+      found.push(watched.filter((_, index) => counts[index] > 0).join(", "));
+    }
+    return found;
+  }
+  const [editing, merging] = [
+    "Edit title, Split…, Cancel ticket…",
+    "Cancel ticket…, Reopen…, Mark as merged…, Comment",
+  ];
+  expect(await controlsOf((await newClient("read")).token)).toEqual(["", "", ""]);
+  expect(await controlsOf(tokens.write)).toEqual([`${editing}, Comment`, "Comment", "Reopen…, Comment"]);
+  expect(await controlsOf((await newClient("ci")).token)).toEqual([`${editing}, Comment`, "Comment", merging]);
+  expect(await controlsOf(tokens.admin)).toEqual([`${editing}, Comment`, `${editing}, Release, Comment`, merging]);
 });

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { claimedChange } from "../harness/contracts.js";
 import { breaking, compatible } from "../harness/documents.js";
-import { finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
+import { readyPlan, statusOf, ticket } from "../harness/plans.js";
 import {
   button,
   confirm,
@@ -276,34 +276,4 @@ test("a decline is history once the ticket is redone or approved, and news of a 
   await visit(page, "/tickets/2");
   await shows(thread(page), "The ticket that caused it");
   expect(await timesShown(page, summary.slice(0, 30))).toBe(1);
-});
-
-test("controls follow the role, and who holds the ticket", async () => {
-  const { agent, tokens, newClient } = await service.newProject();
-  const { ids } = await readyPlan(
-    agent,
-    ["open", "held", "merging"].map((key) => ticket(key)),
-  );
-  await agent.call("start_work_session", { ticketId: ids.held });
-  await finish(agent, ids.merging, { awaitMerge: true, branch: "work", commit: "9fceb02" });
-  const watched = ["Edit title", "Split…", "Cancel ticket…", "Reopen…", "Release", "Mark as merged…", "Comment"];
-
-  async function controlsOf(token) {
-    const [page, found] = [await open(token), []];
-    for (const number of [1, 2, 3]) {
-      await visit(page, `/tickets/${number}`);
-      await shows(main(page), ["Ready", "lease", "Waits for its merge"][number - 1]);
-      const counts = await Promise.all(watched.map((name) => button(main(page), name).count()));
-      found.push(watched.filter((_, index) => counts[index] > 0).join(", "));
-    }
-    return found;
-  }
-  const [editing, merging] = [
-    "Edit title, Split…, Cancel ticket…",
-    "Cancel ticket…, Reopen…, Mark as merged…, Comment",
-  ];
-  expect(await controlsOf((await newClient("read")).token)).toEqual(["", "", ""]);
-  expect(await controlsOf(tokens.write)).toEqual([`${editing}, Comment`, "Comment", "Reopen…, Comment"]);
-  expect(await controlsOf((await newClient("ci")).token)).toEqual([`${editing}, Comment`, "Comment", merging]);
-  expect(await controlsOf(tokens.admin)).toEqual([`${editing}, Comment`, `${editing}, Release, Comment`, merging]);
 });
