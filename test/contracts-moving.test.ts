@@ -251,3 +251,29 @@ describe("revert", () => {
     ]);
   });
 });
+
+describe("a ticket that is set aside for an approval", () => {
+  it.each(["approve", "decline"])("needs a person once, and is ready again after %s", async (operation) => {
+    const { agent, admin, ticketId, propose, complete } = await claimedChange(service);
+    const needs = async () => (await admin.call("get_report", { type: "attention" })).items.map(({ kind }) => kind);
+    await propose(breaking());
+    expect((await complete()).error.message).toContain("awaitApproval: true");
+    const { ticket: aside } = await agent.call("action_work_session", { ticketId, awaitApproval: true });
+    expect(aside).toMatchObject({ status: "pending", awaitsApproval: true });
+    expect(await needs()).toEqual(["approval"]);
+
+    await admin.call("workspace", { operation, ticketId, reason: "Decided" });
+    expect(await needs()).toEqual([]);
+    await agent.call("start_work_session", { ticketId });
+    // Nothing waits any more, so this only gives it back.
+    expect((await agent.call("action_work_session", { ticketId, awaitApproval: true })).ticket.status).toBe("ready");
+  });
+
+  it("leaves a question open, whatever is decided", async () => {
+    const { agent, admin, ticketId, propose } = await claimedChange(service);
+    await propose(breaking());
+    await agent.call("action_work_session", { ticketId, blockReason: "Which clients are there?" });
+    await admin.call("workspace", { operation: "approve", ticketId, reason: "Decided" });
+    expect((await agent.call("get", { type: "ticket", id: ticketId })).status).toBe("pending");
+  });
+});

@@ -106,7 +106,7 @@ describe("specyard run", () => {
 
     const night = await repo.run();
     expect(night.results).toEqual(["waiting", "waiting"]);
-    expect(night.needsPerson.items.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["question", "approval"]));
+    expect(night.needsPerson.items.map(({ kind }) => kind)).toEqual(["question", "approval"]);
     repo.expectMerged();
     await repo.admin.call("ticket", { operation: "answer", ticketId: asks, text: "30 days" });
     await repo.admin.call("workspace", { operation: "approve", ticketId: breaks, reason: "No client reads it" });

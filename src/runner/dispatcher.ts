@@ -5,7 +5,6 @@ import { hostname } from "node:os";
 import { messageOf } from "../base/errors.js";
 import type { Claimed } from "../domain/work/claim-ticket.js";
 import type { NothingToClaim } from "../domain/work/nothing-to-claim.js";
-import { resumeDecided } from "./attempt/approvals.js";
 import { Brake } from "./brake.js";
 import { adoptSubmission, attemptTicket, type Worker } from "./jobs.js";
 import { type Submission, unfinishedSubmissions } from "./landing/submission.js";
@@ -97,11 +96,11 @@ export class Dispatcher {
     const before = this.sweptAt === 0 ? Number.POSITIVE_INFINITY : Date.now() - run.options.leaseSeconds * 1000;
     await recoverAbandoned(run, this.stuck);
     const held = new Set([...this.busy.values()].map(({ ticketId }) => ticketId));
-    const [resumed, submitted] = await Promise.all([resumeDecided(run), unfinishedSubmissions(run)]);
+    const submitted = await unfinishedSubmissions(run);
     const open = submitted.filter(({ ticket, commit }) => !held.has(ticket.id) && !run.leftToPerson.has(commit));
     this.orphans = open.filter(({ since }) => since < before);
     this.sweptAt = Date.now();
-    return resumed + open.length > 0;
+    return open.length > 0;
   }
 
   private adoptOrphan(): void {

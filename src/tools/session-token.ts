@@ -37,7 +37,8 @@ function onOwnTicket(args: Args, session: DelegatedSession): Args {
 const WRITES: Record<string, (args: Args, session: DelegatedSession) => Args> = {
   "action_work_session action_work_session"(args, session) {
     if (args.clearBlock) throw beyondSession(session, "clear a block");
-    if (args.release) throw beyondSession(session, "release it (to stop, send blockReason or failure)");
+    if (args.release || args.awaitApproval)
+      throw beyondSession(session, "release it (to stop, send blockReason or failure)");
     return onOwnTicket(args, session);
   },
   "ticket split": (args, session) => ({ ...onOwnTicket(args, session), agent: session.agent }),

@@ -13,7 +13,7 @@ import { COMPLEXITIES, counted } from "../words.js";
 
 export const CARD_FIELDS = [
   ...(["ticketNumber", "title", "status", "priority", "complexity", "tags", "assignee", "repository"] as const),
-  ...(["claim", "blockReason", "questionId", "abandonedAt", "notBefore", "contractReports"] as const),
+  ...(["claim", "blockReason", "questionId", "awaitsApproval", "abandonedAt", "notBefore", "contractReports"] as const),
   ...(["pullRequests", "testResults", "branch"] as const),
 ] as const;
 
@@ -23,11 +23,21 @@ const TAGS_SHOWN = 2;
 const SIZES: Record<Complexity, string> = { small: "S", medium: "M", large: "L", xlarge: "XL" };
 
 /** What keeps it from going on. */
-function Holdups({ blockReason, questionId, abandonedAt, notBefore, contractReports, status }: CardTicket): ReactNode {
+function Holdups({
+  blockReason,
+  questionId,
+  awaitsApproval,
+  abandonedAt,
+  notBefore,
+  contractReports,
+  status,
+}: CardTicket): ReactNode {
   if (status === "done" || status === "cancelled") return null;
   return (
     <>
-      {blockReason && (questionId ? <Badge tone="warning">Question</Badge> : <Badge tone="danger">Failing</Badge>)}
+      {blockReason &&
+        !awaitsApproval &&
+        (questionId ? <Badge tone="warning">Question</Badge> : <Badge tone="danger">Failing</Badge>)}
       {contractReports.some(({ needsApproval }) => needsApproval) && <Badge tone="warning">Needs approval</Badge>}
       {abandonedAt && <Badge tone="warning">Abandoned</Badge>}
       {notBefore && Date.parse(notBefore) > serverNow() && <Badge>From {dayInWords(notBefore)}</Badge>}

@@ -18,8 +18,15 @@ export interface Block {
 
 const TRY_AGAIN = "Try again.";
 
-export function blockOf({ id, ticketNumber, questionId, blockedAt, blockReason }: Ticket): Block | undefined {
-  if (blockReason === undefined || blockedAt === undefined) return undefined;
+export function blockOf({
+  id,
+  ticketNumber,
+  questionId,
+  blockedAt,
+  blockReason,
+  awaitsApproval,
+}: Ticket): Block | undefined {
+  if (blockReason === undefined || blockedAt === undefined || awaitsApproval) return undefined;
   return { ticketId: id, ticketNumber, questionId, since: blockedAt, text: blockReason };
 }
 

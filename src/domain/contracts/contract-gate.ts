@@ -40,7 +40,8 @@ export async function passProposal(tx: Writer, ticket: TicketRow): Promise<Passe
       (note ? `The ticket's latest review note: ${note}\n` : "") +
         "Make the change compatible, in the code and in the document, and upload the proposal again. If the break is meant, " +
         `ask the user to approve it on the board, or with an admin token: workspace({operation: "approve", ticketId: "${ticket.id}", reason}). ` +
-        "Keep the ticket while you wait, or release it: the proposal and its approval stay on it.",
+        "Keep the ticket while you wait, or set it aside until then with action_work_session({ticketId, sessionId, awaitApproval: true}). " +
+        "The proposal and its approval stay on it.",
     );
   }
   return changes.length > 0 ? { changes, verdicts, reports } : undefined;

@@ -9,6 +9,7 @@ import { NOW, proposals } from "../../db/schema/index.js";
 import { eqIfGiven } from "../../db/statement.js";
 import { NEEDS, raiseAttention } from "../core/raise-attention.js";
 import type { Reader, Tenant, Writer } from "../core/tenant.js";
+import { blockUntilDecided, unblockAsDecided } from "../lifecycle/blocks.js";
 import { IS_NOT_ARCHIVED } from "../tickets/status.js";
 import type { PlacedTicket } from "../tickets/ticket.js";
 import { findTicket } from "../tickets/ticket.js";
@@ -50,6 +51,14 @@ export async function saveVerdict(
     .onConflictDoUpdate({ target: [proposals.ticketId, proposals.projectId], set: row });
   const waits = (each?: typeof state): boolean => Boolean(each?.needsApproval && !each.declined);
   if (waits(state) && !waits(was)) raiseAttention(tx, ticket, NEEDS.approval(ticket));
+  if (!waits(state)) await unblockAsDecided(tx, ticket);
+}
+
+/** Keeps a ticket from being claimed for as long as its proposal waits for an admin. Returns whether it does. */
+export async function awaitDecision(tx: Writer, ticket: PlacedTicket): Promise<boolean> {
+  const waits = (await tx.db.$count(proposals, and(proposalOf(tx, ticket.id), WAITS_FOR_APPROVAL))) > 0;
+  if (waits) await blockUntilDecided(tx, ticket);
+  return waits;
 }
 
 /** For a change to what verdicts rest on: the workspace, its guards, the settings, or one ticket's contracts. */
@@ -88,5 +97,6 @@ async function refreshVerdict(tx: Writer, ticketId: string): Promise<void> {
     if (!isLasting) throw error;
     // Completion is refused with this same error, which no approval mends.
     await tx.db.update(proposals).set({ needsApproval: false, judgedAt: NOW }).where(proposalOf(tx, ticketId));
+    await unblockAsDecided(tx, ticket);
   }
 }

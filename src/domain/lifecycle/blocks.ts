@@ -1,11 +1,12 @@
-// A blocked ticket waits for a person: to answer a question, or to look at why it keeps failing.
-
+// A blocked ticket waits for a person: to answer a question, to decide on a break, or to look at why it keeps failing.
+import { and } from "drizzle-orm";
 import { LIMITS } from "../../base/limits.js";
 import { counted, shortened } from "../../base/text.js";
 import { NOW, tickets } from "../../db/schema/index.js";
 import { NEEDS, raiseAttention } from "../core/raise-attention.js";
 import { recordEvent } from "../core/record-event.js";
 import type { Writer } from "../core/tenant.js";
+import { AWAITS_APPROVAL, IS_AWAITING_APPROVAL } from "../tickets/status.js";
 import type { NewEntry } from "../tickets/thread.js";
 import { post } from "../tickets/thread.js";
 import type { PlacedTicket, TicketRow } from "../tickets/ticket.js";
@@ -20,6 +21,22 @@ export async function askQuestion(tx: Writer, ticket: PlacedTicket, question: st
   const { id: questionId } = await post(tx, { ...by, ticketId: ticket.id, kind: "question", text: question });
   await tx.db.update(tickets).set({ blockReason: question, blockedAt: NOW, questionId }).where(isTicket(tx, ticket.id));
   return questionId;
+}
+
+/** The proposal is what needs a person, so this block raises nothing of its own. */
+export async function blockUntilDecided(tx: Writer, ticket: PlacedTicket): Promise<void> {
+  await tx.db.update(tickets).set({ blockReason: AWAITS_APPROVAL, blockedAt: NOW }).where(isTicket(tx, ticket.id));
+}
+
+/** For a ticket whose proposal no longer waits for an admin. Any other block stays. */
+export async function unblockAsDecided(tx: Writer, ticket: PlacedTicket): Promise<void> {
+  const freed = await tx.db
+    .update(tickets)
+    .set({ blockReason: null, blockedAt: null })
+    .where(and(isTicket(tx, ticket.id), IS_AWAITING_APPROVAL))
+    .returning({ id: tickets.id });
+  if (freed.length === 0) return;
+  recordEvent(tx, "ticket.unblocked", ticket, `${labelOf(ticket)} no longer waits for an approval`, numberOf(ticket));
 }
 
 /** The ticket falls behind its peers. After `maxAttempts` failures it is blocked. Returns whether it is. */

@@ -14,7 +14,7 @@ import { withoutNulls } from "../core/rows.js";
 import type { Tenant } from "../core/tenant.js";
 import { recordLapses } from "../lifecycle/lapses.js";
 import { MERGE_IS_OVERDUE } from "../lifecycle/merging.js";
-import { IS_NOT_ARCHIVED } from "../tickets/status.js";
+import { IS_AWAITING_APPROVAL, IS_NOT_ARCHIVED } from "../tickets/status.js";
 import type { ReportRequest } from "./scope.js";
 import { resolveScope } from "./scope.js";
 
@@ -67,7 +67,7 @@ function sourcesIn(projectId: string): SQL[] {
     where ticket_id = tickets.id and ${own} order by work_sessions.created_at desc limit 1)`;
   return [
     sql`select case when question_id is null then 'failing' else 'question' end, blocked_at, block_reason, question_id, id, null
-      from tickets where ${own} and block_reason is not null and ${IS_NOT_ARCHIVED}`,
+      from tickets where ${own} and block_reason is not null and not ${IS_AWAITING_APPROVAL} and ${IS_NOT_ARCHIVED}`,
     sql`select 'abandoned', abandoned_at, ${lastAgent}, null, id, null
       from tickets where ${own} and abandoned_at is not null and ${IS_NOT_ARCHIVED}`,
     sql`select 'merge', submitted_at, '', null, id, null from tickets where ${own} and ${MERGE_IS_OVERDUE} and ${IS_NOT_ARCHIVED}`,

@@ -25,6 +25,11 @@ export function isUnfinished(table = "tickets"): SQL {
   return sql.raw(`${table}.stage not in (${CLOSED.map((stage) => `'${stage}'`)})`);
 }
 
+/** The `blockReason` of a ticket that was set aside until an admin decides on its proposal. It is no question. */
+export const AWAITS_APPROVAL = "Its API change breaks clients, and waits for an admin to approve or decline it.";
+
+export const IS_AWAITING_APPROVAL: SQL = sql`(tickets.question_id is null and tickets.block_reason = ${AWAITS_APPROVAL})`;
+
 export const IS_NOT_ARCHIVED: SQL = sql`(select status from specifications
   where specifications.project_id = tickets.project_id and specifications.id = tickets.specification_id) <> 'archived'`;
 

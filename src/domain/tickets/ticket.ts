@@ -10,7 +10,7 @@ import { notFound, requireInside, withoutNulls } from "../core/rows.js";
 import type { Reader } from "../core/tenant.js";
 import { shownResults } from "./checks.js";
 import type { ContractReport } from "./contract-report.js";
-import { LIVE_SESSION, TICKET_STATUS } from "./status.js";
+import { AWAITS_APPROVAL, LIVE_SESSION, TICKET_STATUS } from "./status.js";
 
 /** Reports with a break are the last to be left out. */
 const LANDINGS_SHOWN = sql.raw("20");
@@ -95,6 +95,7 @@ export function presentTicket({ steps, proposed, landed, ancestors, ...row }: Ti
     ...shown,
     testResults: shownResults(row),
     noChange: row.noChange || null,
+    awaitsApproval: (row.questionId === null && row.blockReason === AWAITS_APPROVAL) || null,
     splitFrom: ancestors[0] ?? null,
     implementation: { steps: steps.map((step, index) => ({ order: index + 1, index, ...step })) },
     contractReports: [...(proposed ?? []), ...(landed ?? []).flat()],

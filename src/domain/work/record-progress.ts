@@ -1,4 +1,5 @@
 import { present, Refusal } from "../../base/errors.js";
+import { awaitDecision } from "../contracts/verdict-cache.js";
 import type { Caller } from "../core/caller.js";
 import { NEEDS, raiseAttention } from "../core/raise-attention.js";
 import { recordEvent } from "../core/record-event.js";
@@ -28,6 +29,8 @@ export interface Progress extends EvidenceInput, SessionReference {
   failure?: string;
   clearBlock?: boolean;
   release?: boolean;
+  /** A release, after which nobody is handed the ticket until an admin has decided on its proposal. */
+  awaitApproval?: boolean;
 }
 
 /** The session's state, where the call had one. */
@@ -40,10 +43,10 @@ export type ProgressResult = Partial<WorkSession> & {
   newComments: Entry[];
 };
 
-type Report = Omit<Progress, keyof SessionReference | "clearBlock" | "release">;
+type Report = Omit<Progress, keyof SessionReference | "clearBlock" | "release" | "awaitApproval">;
 
 export async function recordProgress(tx: Writer, request: Progress): Promise<ProgressResult> {
-  const { ticketId, sessionId, clearBlock, release, ...report } = request;
+  const { ticketId, sessionId, clearBlock, release, awaitApproval, ...report } = request;
   const candidates = await loadCandidates(tx, request);
   const { ticket } = candidates;
   if (clearBlock && (ticket.blockReason !== null || !ticket.claim)) return clearTheBlock(tx, ticket, report);
@@ -62,7 +65,13 @@ export async function recordProgress(tx: Writer, request: Progress): Promise<Pro
   const work = withEvidence(held, report);
   const discoveries = await fileDiscoveries(tx, ticket, report.discoveries ?? []);
   const status =
-    blockReason !== undefined ? "blocked" : failure !== undefined ? "failed" : release ? "released" : "active";
+    blockReason !== undefined
+      ? "blocked"
+      : failure !== undefined
+        ? "failed"
+        : release || awaitApproval
+          ? "released"
+          : "active";
   const newComments = await newsFor(tx, held.session);
   const updated: SessionRow = {
     ...withSeen(work.session, newComments),
@@ -71,7 +80,10 @@ export async function recordProgress(tx: Writer, request: Progress): Promise<Pro
     ...{ blockReason: blockReason ?? null, failure: failure ?? null },
   };
   const [session, saved] = await Promise.all([saveSession(tx, updated, status), saveEvidence(tx, work.ticket)]);
-  const message = await ENDINGS[status](tx, { ticket: saved, session }, notes);
+  let message = await ENDINGS[status](tx, { ticket: saved, session }, notes);
+  if (awaitApproval && status === "released" && (await awaitDecision(tx, ticket))) {
+    message += " It stays pending until an admin decides on its proposal. Take another ticket.";
+  }
   const claim = { agent: session.agent, leaseExpiresAt: session.leaseExpiresAt };
   return {
     message: newComments.length > 0 ? `${message} Read newComments: someone wrote to you.` : message,

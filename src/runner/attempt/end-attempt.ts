@@ -7,7 +7,6 @@ import { SESSION_OVER } from "../backlog.js";
 import { Failure } from "../errors.js";
 import { PushRefused } from "../git/remote.js";
 import type { Ending } from "../types.js";
-import { NEEDS_APPROVAL } from "./approvals.js";
 import type { Attempt } from "./attempt.js";
 import { sessionOf } from "./run-agent.js";
 import { saveWork } from "./save-work.js";
@@ -44,8 +43,10 @@ export async function endAttempt(attempt: Attempt, error: unknown): Promise<Endi
     );
   if (isRefused(error, "breaking_change")) {
     brake.release();
-    const blockReason = `${NEEDS_APPROVAL}\n\n${reason}${whereabouts}`;
-    return send({ blockReason }, { result: "waiting", detail: "for an admin to approve its breaking change" });
+    return send(
+      { awaitApproval: true, notes: reason + whereabouts },
+      { result: "waiting", detail: "for an admin to approve its breaking change" },
+    );
   }
   // Ctrl+C also reaches the git command that is running, and that is not the ticket's fault.
   if (isWorksFault(error) && !run.stop.aborted) {

@@ -5,7 +5,7 @@ import { evidenceInput } from "../../domain/work/evidence.js";
 import { recordProgress } from "../../domain/work/record-progress.js";
 import type { Call } from "../call.js";
 import { writing } from "../call.js";
-import { defineTool } from "../core/define-tool.js";
+import { defineTool, type Tool } from "../core/define-tool.js";
 import { jsonSchemaOf } from "../core/json-schema.js";
 import { sessionId, ticketId } from "../shared-fields.js";
 import { showProgress } from "./show-work.js";
@@ -23,7 +23,7 @@ const discovery = z.object({
     .optional(),
 });
 
-export const actionWorkSession = defineTool({
+const tool = defineTool({
   name: "action_work_session",
   description:
     "Record progress on a ticket that you hold, which renews the lease. Read newComments in the answer. discoveries " +
@@ -40,6 +40,10 @@ export const actionWorkSession = defineTool({
     failure: text.optional(),
     clearBlock: z.boolean().optional(),
     release: z.boolean().optional(),
+    awaitApproval: z
+      .boolean()
+      .optional()
+      .describe("Release it, and keep it pending until an admin decides on its proposal"),
   }),
   example: {
     ticketId: "#7",
@@ -49,3 +53,6 @@ export const actionWorkSession = defineTool({
   },
   run: async (args, call: Call) => showProgress(await writing(recordProgress)(args, call), call),
 });
+
+// The refusal of a breaking change names `awaitApproval` at the one moment when it is of use.
+export const actionWorkSession: Tool<Call> = { ...tool, shortened: { awaitApproval: false } };
