@@ -17,7 +17,7 @@ beforeAll(async () => {
 
 /** Each view of the demo project, with a text that only a working view has. */
 const views = () => ({
-  "/": "Would break openapi.yaml",
+  "/": "Proposes a breaking change",
   [specification("currency")]: "Needs approval",
   [`${specification("currency")}/graph`]: "4 tickets · 13h 30m",
   [`${specification("search")}/plan`]: 'The epic "Suggestions" has no tickets',
@@ -52,7 +52,8 @@ test("every view has its own address, and axe finds no serious fault in it", asy
     [specification("currency"), "Add ticket"],
   ]) {
     await visit(page, path);
-    await button(page, name).click();
+    await button(page, name).last().click();
+    await page.getByRole("dialog").waitFor();
     expect(await seriousFaults(page), name).toEqual([]);
     await page.keyboard.press("Escape");
   }
@@ -161,11 +162,11 @@ test("a large specification shows a page of each column, and one epic of its gra
 test("a view that cannot load says why, and loads on a second try", async () => {
   const page = await open(token);
   // News would make the board try again by itself.
-  await page.route("**/events?*", (route) => route.abort());
-  await page.route("**/tools/get", (route) => route.fulfill({ status: 502, body: "<h1>Bad gateway</h1>" }));
+  await page.route("**/events/stream?*", (route) => route.abort());
+  await page.route("**/tools/get?*", (route) => route.fulfill({ status: 502, body: "<h1>Bad gateway</h1>" }));
   await page.goto("/tickets/16");
   await shows(page.getByRole("alert"), "The server answered 502");
-  await page.unroute("**/tools/get");
+  await page.unroute("**/tools/get?*");
   await button(page, "Try again").click();
   await shows(page.getByRole("main"), "Add a Money type");
 });
