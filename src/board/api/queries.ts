@@ -11,7 +11,6 @@ import type {
   Repository,
   SessionsReport,
   Specification,
-  TicketWith,
   WaitingProposal,
 } from "./types.js";
 import { LARGEST_PAGE, readPages, useAll, useTool } from "./use-tool.js";
@@ -26,10 +25,8 @@ const SPECIFICATION_FIELDS = [
   "kind",
   "repository",
 ] as const;
-const HELD_FIELDS = ["ticketNumber", "title", "blockReason", "blockedAt"] as const;
 
 export type ListedSpecification = Pick<Specification, "id" | (typeof SPECIFICATION_FIELDS)[number]>;
-export type HeldTicket = TicketWith<typeof HELD_FIELDS>;
 export type ListedEpic = Omit<Epic, "description">;
 
 export function useSpecifications(): UseQueryResult<ListedSpecification[]> {
@@ -42,10 +39,6 @@ export function useEpics(specificationId: string): UseQueryResult<ListedEpic[]> 
 
 export function useProposals(): UseQueryResult<WaitingProposal[]> {
   return useAll("workspace", { operation: "proposals" });
-}
-
-export function useHeldTickets(): UseQueryResult<{ ticket: HeldTicket & { specificationId: string } }[]> {
-  return useAll("get_blocked_tickets", { heldOnly: true, fields: [...HELD_FIELDS, "specificationId"] });
 }
 
 /** The oldest of what needs a person, and how many there are in all. */
