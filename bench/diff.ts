@@ -57,7 +57,8 @@ const others = {
 print(new Map<string, Measurement>([...main, ...measure(others, 3)]), floor);
 
 console.log("\nTen times the document; ratios to one copy");
-const [one, ten] = [scaledPair(1), scaledPair(10)];
+const one = scaledPair(1);
+const ten = scaledPair(10);
 const scaling = measure(
   { [`1 copy, ${megabytes(one)}`]: specyard(one), [`10 copies, ${megabytes(ten)}`]: specyard(ten) },
   3,

@@ -31,22 +31,27 @@ const CLIENTS = ["board", "client", "runner"];
 
 /** The folders of `domain`, lowest first. Each may import only those before it. */
 const DOMAIN = [
-  ...[
-    "core",
-    "events",
-    "projects",
-    "oauth",
-    "webhooks",
-    "specifications",
-    "tickets",
-    "workspace",
-    "graph",
-    "lifecycle",
-    "contracts",
-    "merge",
-    "forges",
-  ],
-  ...["planning", "work", "documents", "backlog", "review", "feedback", "reports", "transfer"],
+  "core",
+  "events",
+  "projects",
+  "oauth",
+  "webhooks",
+  "specifications",
+  "tickets",
+  "workspace",
+  "graph",
+  "lifecycle",
+  "contracts",
+  "merge",
+  "forges",
+  "planning",
+  "work",
+  "documents",
+  "backlog",
+  "review",
+  "feedback",
+  "reports",
+  "transfer",
 ];
 
 /** A write to a ticket, a dependency or a session, by the query builder or in SQL. */

@@ -112,7 +112,8 @@ describe("edit", () => {
 
   it("lets one feature wait for another, and refuses a cycle through both", async () => {
     const { agent } = await service.newProject();
-    const [api, web] = [await readyPlan(agent, [ticket("a")]), await readyPlan(agent, [ticket("w")])];
+    const api = await readyPlan(agent, [ticket("a")]);
+    const web = await readyPlan(agent, [ticket("w")]);
     expect((await change(agent, "edit", { ticketId: "#2", addDependsOn: ["#1"] })).ticket.status).toBe("pending");
     expect(await refuse(agent, "edit", { ticketId: "#1", addDependsOn: ["#2"] })).toMatchObject({
       code: "cycle",
@@ -201,7 +202,8 @@ describe("split", () => {
     });
     await change(agent, "comment", { ticketId: ids.b, text: "Splitting it" });
     const { tickets } = await change(agent, "split", {
-      ...{ ticketId: ids.b, sessionId },
+      ticketId: ids.b,
+      sessionId,
       tickets: [
         ticket("x", { acceptanceCriteria: ["Two"] }),
         { title: "The rest", steps: ["Do it"], dependsOn: ["x", "#2"] },

@@ -21,8 +21,10 @@ function listenTo(database, projectId) {
 
 describe("the news of a change", () => {
   it("reaches the project's listeners after a commit that changed something, and no others", async () => {
-    const [ours, theirs] = [await service.newProject(), await service.newProject()];
-    const [heard, other] = [listenTo(service.database, ours.id), listenTo(service.database, theirs.id)];
+    const ours = await service.newProject();
+    const theirs = await service.newProject();
+    const heard = listenTo(service.database, ours.id);
+    const other = listenTo(service.database, theirs.id);
     await heard.hears(() => ours.agent.call("create_specification", { title: "A change" }));
     await other.hears(() => theirs.agent.call("create_specification", { title: "Their change" }));
 

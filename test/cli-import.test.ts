@@ -103,7 +103,10 @@ it("adds only what is new to a running plan, though the tasks were renumbered an
   });
 
   expect(await cli.json("import", "clone")).toMatchObject({
-    ...{ specificationId, status: "in_progress", epics: 0, tickets: 1 },
+    specificationId,
+    status: "in_progress",
+    epics: 0,
+    tickets: 1,
     notes: expect.arrayContaining([expect.stringContaining("The closing of 1 ticket in the source (#2)")]),
   });
   const [wire, fines] = (await list("tickets")).slice(-2);
@@ -115,7 +118,8 @@ it("adds only what is new to a running plan, though the tasks were renumbered an
 
 it("does not take another file's task for one that it has", async () => {
   const { cli } = await projectWith({ "a/tasks.md": "- [ ] T001 One", "b/tasks.md": "- [ ] T001 Another" });
-  const [first, second] = [await cli.json("import", "a"), await cli.json("import", "b")];
+  const first = await cli.json("import", "a");
+  const second = await cli.json("import", "b");
   expect([second.tickets, second.specificationId === first.specificationId]).toEqual([1, false]);
 });
 

@@ -10,7 +10,8 @@ it("runs both examples, and has all their work after a kill and a restart", asyn
   const environment = await freshEnvironment();
   let server = await spawnServer(environment);
   try {
-    const [team, gated] = [await newProject(server.url), await newProject(server.url)];
+    const team = await newProject(server.url);
+    const gated = await newProject(server.url);
     const [workers, gate] = await Promise.all([
       run("three-workers", server, team),
       run("contract-gate", server, gated),

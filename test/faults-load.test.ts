@@ -15,7 +15,8 @@ const several = (count, make) => Promise.all(Array.from({ length: count }, make)
 
 describe("the rate limit", () => {
   it("refuses one project's excess, over all its tokens, and says when to come back", async () => {
-    const [busy, quiet] = [await service.newProject(), await service.newProject()];
+    const busy = await service.newProject();
+    const quiet = await service.newProject();
     const answers = await several(RATE_LIMIT + 1, () => getProject(busy.tokens.write));
     expect(answers.filter(({ status }) => status === 200).length).toBeGreaterThan(RATE_LIMIT - 10);
     const refused = await getProject(busy.tokens.admin);

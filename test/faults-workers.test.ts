@@ -70,7 +70,8 @@ describe("a diff worker", () => {
     const put = (client, path, content, more?) =>
       client.call("workspace", { operation: "put", path, content, ...more });
     const stored = async (more?) => (await agent.call("workspace", { operation: "get", path, ...more })).content;
-    const [files, path] = [splitPetsApi(), "openapi.json"];
+    const files = splitPetsApi();
+    const path = "openapi.json";
     for (const [file, content] of Object.entries(files)) await put(agent, file, content);
     const ticketId = (await readyPlan(agent, [ticket("a", { contracts: [{ path, role: "changes" }] })])).ids.a;
     await agent.call("start_work_session", { ticketId });

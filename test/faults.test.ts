@@ -25,7 +25,8 @@ describe("a server that is stopped", () => {
     await readyPlan(agent, [ticket("a")]);
     const { sessionId } = await agent.call("start_work_session", { ticketId: "#1" });
     const begin = (method, path, body) => slowRequest(server.url, tokens.write, method, path, body.length);
-    const [note, schema] = [JSON.stringify({ ticketId: "#1", sessionId, notes: "In flight" }), '{"type": "string"}'];
+    const note = JSON.stringify({ ticketId: "#1", sessionId, notes: "In flight" });
+    const schema = '{"type": "string"}';
     const call = await begin("POST", "/api/v1/tools/action_work_session", note);
     const upload = await begin("PUT", "/api/v1/workspace/files/name.json", schema);
 

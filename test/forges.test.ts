@@ -22,7 +22,12 @@ async function claimed({ agent, ...project }) {
   const claim = () => agent.call("start_work_session", { ticketId });
   await claim();
   return {
-    ...{ ...project, agent, ids, ticketId, claim, deliver: project.forge.deliver },
+    ...project,
+    agent,
+    ids,
+    ticketId,
+    claim,
+    deliver: project.forge.deliver,
     submit: (commit) => agent.call("complete_work_session", { ticketId, ...EVIDENCE, branch: "feat/a", commit }),
     get: () => agent.call("get", { type: "ticket", id: ticketId }),
     thread: async () =>
@@ -49,7 +54,12 @@ describe.each(["github", "gitlab"])("deliveries from %s", (provider) => {
     await deliver({ type: "merged", commit: OTHER });
     expect([(await get()).mergedCommits, await statusOf(agent, ids.b)]).toEqual([[MERGE], "ready"]);
     expect((await forge.deliveries()).reverse().map(({ outcome }) => outcome.split(/[,:]/)[0])).toEqual([
-      ...["Linked to #1.", "Sent #1 back", "Sent #1 back", "Ignored", "Left #1 as it is", "#1 is done."],
+      "Linked to #1.",
+      "Sent #1 back",
+      "Sent #1 back",
+      "Ignored",
+      "Left #1 as it is",
+      "#1 is done.",
     ]);
 
     await agent.call("ticket", { operation: "reopen", ticketId: ids.a, reason: "A bug" });
@@ -157,7 +167,9 @@ describe("a forge", () => {
       await forge.send(event, " ".repeat(25 * MIB) + body),
     ];
     expect(answers.map((answer) => answer.body.error.code)).toEqual([
-      ...[...Array(4).fill("unauthorized"), ...Array(3).fill("invalid_arguments"), "limit_exceeded"],
+      ...Array(4).fill("unauthorized"),
+      ...Array(3).fill("invalid_arguments"),
+      "limit_exceeded",
     ]);
     expect([(await get()).status, await forge.deliveries()]).toEqual(["merging", []]);
 

@@ -61,7 +61,8 @@ describe("an idempotency key on a route", () => {
     ["forges", { provider: "gitea" }, "secret"],
   ])("makes one of the %s, and remembers its secret unreadably", async (route, body, secret) => {
     const { id, tokens } = await service.newProject();
-    const [path, key] = [`/api/v1/${route}`, randomUUID()];
+    const path = `/api/v1/${route}`;
+    const key = randomUUID();
     const count = async () => (await service.http(tokens.admin, "GET", path)).body.total;
     const create = () => service.http(tokens.admin, "POST", `${path}?idempotencyKey=${key}`, body);
     const before = await count();

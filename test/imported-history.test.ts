@@ -28,7 +28,10 @@ it("counts history, and lets the review tell it from work that was done here", a
     history("again", { as: "done", at: "2999-01-01" }),
   ]);
   expect(await agent.call("get", { type: "specification", id: specificationId })).toMatchObject({
-    ...{ status: "ready_for_review", ticketCount: 2, completedTicketCount: 2, cancelledTicketCount: 1 },
+    status: "ready_for_review",
+    ticketCount: 2,
+    completedTicketCount: 2,
+    cancelledTicketCount: 1,
   });
   await agent.call("ticket", { operation: "reopen", ticketId: "#3", reason: "It broke" });
   await agent.call("start_work_session", { ticketId: "#3" });

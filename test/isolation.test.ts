@@ -152,7 +152,8 @@ describe("tenants", () => {
         // A write with only our own ids could take away what the later calls stand on.
         for (const { value, foreign } of calls.filter((call) => call.foreign || action.role === "read")) {
           const { result, error } = await own.admin.attempt(tool.name, value);
-          const [sent, shown] = [JSON.stringify(value), JSON.stringify(result ?? error)];
+          const sent = JSON.stringify(value);
+          const shown = JSON.stringify(result ?? error);
           const hidden = [SECRET, ...Object.values(victim.entities)].filter((text) => !sent.includes(text));
           // Our own later results may repeat the victim's path, which we have sent.
           const leaked = hidden.filter((text) => shown.replaceAll(victim.path, "").includes(text));

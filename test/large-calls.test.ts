@@ -110,7 +110,8 @@ describe("a large document", () => {
   it("gives a large part whole over REST, and cut over MCP with a way to read on", async () => {
     expect((await get({ pointer: "/description" })).content === description).toBe(true);
     const read = (more) => project.agent.call("workspace", { operation: "get", path: "a.json", ...more });
-    const [start, part] = [await read(), await read({ pointer: "/enum", readOn: "/content@199998" })];
+    const start = await read();
+    const part = await read({ pointer: "/enum", readOn: "/content@199998" });
     expect([text.startsWith(start.content), start.truncated[0].total]).toEqual([true, text.length]);
     expect(part.value).toEqual([199_998, 199_999]);
   });

@@ -9,7 +9,9 @@ const service = useService({ SPECYARD_RATE_LIMIT: String(RATE_LIMIT) });
 
 const ping = (id) => ({ jsonrpc: "2.0", id, method: "ping" });
 const getProject = (id, more?) => ({
-  ...{ jsonrpc: "2.0", id, method: "tools/call" },
+  jsonrpc: "2.0",
+  id,
+  method: "tools/call",
   params: { name: "get", arguments: { type: "project", ...more } },
 });
 const detailsOf = ({ result }) => ({ isError: result.isError, ...JSON.parse(result.content[1].text) });
@@ -69,7 +71,8 @@ describe("a tool call that cannot be served is a failed call, and the connection
       limit: 16 * MIB,
     });
     const chunked = await fetch(`${service.url}/mcp/${tokens.write}`, {
-      ...{ method: "POST", duplex: "half" },
+      method: "POST",
+      duplex: "half",
       body: new Blob([JSON.stringify(large)]).stream(),
     });
     for (const body of [(await asAdmin("POST", "/mcp", large)).body, await chunked.json()]) {

@@ -17,11 +17,9 @@ const openStream = (board, { id }) =>
 
 describe("signing in", () => {
   it("once reaches each of a person's projects with its own role, and no other", async () => {
-    const [first, second, foreign] = [
-      await service.newProject(),
-      await service.newProject(),
-      await service.newProject(),
-    ];
+    const first = await service.newProject();
+    const second = await service.newProject();
+    const foreign = await service.newProject();
     await add(first, " Ana@Example.com ", "admin");
     const ana = await signIn("ANA@example.com", { returnTo: "/tickets/3?tab=x" });
     expect(ana.landedOn).toBe(`${service.url}/tickets/3?tab=x`);
@@ -94,7 +92,8 @@ describe("signing in", () => {
 
 describe("a member", () => {
   it("has agents that get their tickets, under their name beside the agent's own", async () => {
-    const [project, client] = [await service.newProject(), await registeredClient(service.url)];
+    const project = await service.newProject();
+    const client = await registeredClient(service.url);
     const { ids } = await readyPlan(project.agent, [ticket("a", { assignee: "Dee@example.com" })]);
     const agents = {};
     for (const name of ["dee", "eli"]) {
@@ -109,7 +108,8 @@ describe("a member", () => {
     expect(
       (await project.asAdmin("GET", "/api/v1/events")).body.items.find(({ type }) => type === "ticket.claimed"),
     ).toMatchObject({
-      ...{ actor: "dee@example.com", via: "client: Cursor" },
+      actor: "dee@example.com",
+      via: "client: Cursor",
       data: { agent: "laptop" },
     });
     const { items } = await project.agent.call("get_report", { type: "activity", limit: 100 });
@@ -117,11 +117,9 @@ describe("a member", () => {
   });
 
   it("who is removed loses that project's sign-in, clients, streams and waiting claims, and keeps the others", async () => {
-    const [project, kept, client] = [
-      await service.newProject(),
-      await service.newProject(),
-      await registeredClient(service.url),
-    ];
+    const project = await service.newProject();
+    const kept = await service.newProject();
+    const client = await registeredClient(service.url);
     const [{ id }] = [await add(project, "fay@example.com"), await add(kept, "fay@example.com")];
     const fay = await signIn("fay@example.com");
     const granted = await client.connect(fay, { project: project.id });
@@ -144,7 +142,8 @@ describe("a member", () => {
   });
 
   it("who signs out ends that browser's streams, and one who is demoted takes their clients along", async () => {
-    const [project, client] = [await service.newProject(), await registeredClient(service.url)];
+    const project = await service.newProject();
+    const client = await registeredClient(service.url);
     const { id } = await add(project, "gus@example.com");
     const gus = await signIn("gus@example.com");
     const agent = await connect(service.url, (await client.connect(gus)).access_token);
@@ -159,7 +158,8 @@ describe("a member", () => {
 
   it("is added once, by an admin, and the last admin goes with a warning", async () => {
     const project = await service.newProject();
-    const [hal, ivy] = [await add(project, "hal@example.com", "admin"), await add(project, "ivy@example.com", "admin")];
+    const hal = await add(project, "hal@example.com", "admin");
+    const ivy = await add(project, "ivy@example.com", "admin");
     expect((await add(project, "HAL@example.com")).error.code).toBe("conflict");
     expect((await add(project, "Hal <hal@example.com>")).error.message).toContain("one email address");
     expect((await service.http(project.tokens.write, "GET", "/api/v1/members")).status).toBe(403);

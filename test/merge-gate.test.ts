@@ -24,7 +24,11 @@ async function claimed(settings = { mergeGate: true }) {
   const ci = await project.newClient("ci");
   const ticketId = plan.ids.a;
   return {
-    ...{ ...project, ...plan, ci, ticketId, sessionId },
+    ...project,
+    ...plan,
+    ci,
+    ticketId,
+    sessionId,
     submit: (commit?, more = {}) =>
       project.agent.call("complete_work_session", { ...submission(ticketId, commit), ...more }),
     report: (operation, args) => ci.call("ticket", { operation, ticketId, ...args }),

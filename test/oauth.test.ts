@@ -55,7 +55,8 @@ it("leads from the 401 to the endpoints, under the name that the client used", a
 
 describe("a consent", () => {
   it("gives the client write at most, in that project alone, and the log says through what it acts", async () => {
-    const [{ project, board }, other] = [await signedIn(), await service.newProject()];
+    const { project, board } = await signedIn();
+    const other = await service.newProject();
     const { ids } = await readyPlan(other.agent, [ticket("a")]);
     const back = await client.consent(board, {
       scope: "admin offline_access",
@@ -138,7 +139,8 @@ describe("a consent", () => {
 
 describe("a code", () => {
   it("is refused with a wrong verifier, redirect, audience or client, and once it is old", async () => {
-    const [{ project, board }, stranger] = [await signedIn(), await registeredClient(service.url)];
+    const { project, board } = await signedIn();
+    const stranger = await registeredClient(service.url);
     for (const [changes, error] of [
       [{ code_verifier: "x".repeat(43) }, "invalid_grant"],
       [{ code_verifier: undefined }, "invalid_grant"],
@@ -153,7 +155,8 @@ describe("a code", () => {
         body: { error },
       });
     }
-    const [guessed, old] = [await client.consent(board), await client.consent(board)];
+    const guessed = await client.consent(board);
+    const old = await client.consent(board);
     await client.redeem(guessed.code, { code_verifier: "x".repeat(43) });
     expect(await client.redeem(guessed.code)).toMatchObject(INVALID_GRANT);
     await age(project, "expires_at", "5 minutes");

@@ -38,7 +38,8 @@ describe("a short lease", () => {
     const { admin, asAdmin, worker, held, post, tokens } = await delegated();
     await admin.call("ticket", { operation: "comment", ticketId: held.ticketId, text: "Use the old client." });
     const latest = async () => (await asAdmin("GET", "/api/v1/events")).body.latest;
-    const [before, { leaseExpiresAt }] = [await latest(), (await post("renew")).body];
+    const before = await latest();
+    const { leaseExpiresAt } = (await post("renew")).body;
     expect(await latest()).toBe(before);
     expect(await worker.call("action_work_session", { ticketId: "#1", notes: "Begun." })).toMatchObject({
       leaseExpiresAt,

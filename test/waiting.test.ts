@@ -13,7 +13,10 @@ describe("resume", () => {
     const { sessionId } = await agent.call("start_work_session", { agent: "one", resume: true });
     await agent.call("action_work_session", { ticketId: ids.a, notes: "Half way" });
     expect(await agent.call("start_work_session", { agent: "one", resume: true })).toMatchObject({
-      ...{ resumed: true, sessionId, previousAttempts: [], howToPropose: [] },
+      resumed: true,
+      sessionId,
+      previousAttempts: [],
+      howToPropose: [],
       ticket: { id: ids.a },
       session: { notes: ["Half way"] },
     });
@@ -107,7 +110,9 @@ describe.concurrent("a waiting claim", () => {
     const { id, token } = (await asAdmin("POST", "/api/v1/tokens", { name: "x", role: "write" })).body;
     const send = (bearer, signal?) =>
       fetch(`${service.url}/api/v1/tools/start_work_session`, {
-        ...{ method: "POST", body: '{"waitSeconds": 25}', signal },
+        method: "POST",
+        body: '{"waitSeconds": 25}',
+        signal,
         headers: { authorization: `Bearer ${bearer}` },
       });
     const revoked = send(token);

@@ -25,7 +25,9 @@ async function addWebhook({ asAdmin }, url, more = {}) {
 
 describe("a webhook", () => {
   it("is told, with a signature and a link, when an agent needs a person", async () => {
-    const [project, other, chat] = [await service.newProject(), await service.newProject(), await receiver()];
+    const project = await service.newProject();
+    const other = await service.newProject();
+    const chat = await receiver();
     await ask(project, "Before the webhook");
     const { secret } = await addWebhook(project, chat.url);
     await ask(other, "In another project");
@@ -48,7 +50,8 @@ describe("a webhook", () => {
   });
 
   it("for a chat carries users' text that mentions nobody and makes no link", async () => {
-    const [project, chat] = [await service.newProject(), await receiver()];
+    const project = await service.newProject();
+    const chat = await receiver();
     await addWebhook(project, chat.url, { format: "slack" });
     await ask(project, "<!channel> @all ~town [a](b) <https://a.example|b>\n# www.a.example `");
     await eventually(() => chat.requests).toHaveLength(1);
@@ -91,7 +94,8 @@ describe("a webhook", () => {
   });
 
   it("reaches no private address that the operator has not allowed, by number, by name or by redirect", async () => {
-    const [project, inside] = [await service.newProject(), await receiver()];
+    const project = await service.newProject();
+    const inside = await receiver();
     const byNumber = await project.asAdmin("POST", "/api/v1/webhooks", {
       url: inside.url.replace("127.0.0.1", "[::ffff:127.0.0.1]"),
     });
@@ -105,7 +109,8 @@ describe("a webhook", () => {
   });
 
   it("is an admin's, and shows its secret and its address in no list, event or export", async () => {
-    const [project, chat] = [await service.newProject(), await receiver()];
+    const project = await service.newProject();
+    const chat = await receiver();
     const { id, secret, test } = await addWebhook(project, `${chat.url}/hooks/private-path`);
     expect(await test()).toMatchObject({ ok: true });
     expect(new Webhook(secret).verify(chat.requests[0].body, chat.requests[0].headers).type).toBe("webhook.test");
@@ -147,10 +152,8 @@ describe("delivery", () => {
   it.runIf(onPostgres())("from two replicas sends each event once, in order", async () => {
     const replica = await startInProcess(service.environment);
     onTestFinished(() => replica.close());
-    const [project, slow] = [
-      await service.newProject(),
-      await receiver((response) => setTimeout(() => response.end(), 60)),
-    ];
+    const project = await service.newProject();
+    const slow = await receiver((response) => setTimeout(() => response.end(), 60));
     await addWebhook(project, slow.url);
     const questions = Array.from({ length: 30 }, (_, n) => String(n));
     for (const summary of questions) {

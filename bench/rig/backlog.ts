@@ -19,7 +19,8 @@ const cycle = (words: string[], n: number): string => words[n % words.length] ??
 
 /** The ticket at position `n`, from 0. Three in four depend on the one before. */
 export function ticketAt(n: number) {
-  const [noun, component] = [cycle(NOUNS, n), componentOf(n)];
+  const noun = cycle(NOUNS, n);
+  const component = componentOf(n);
   return {
     key: String(n),
     title: `${cycle(VERBS, n)} ${noun} in ${component}`,

@@ -19,7 +19,8 @@ export async function query<Row extends pg.QueryResultRow>(url: string, text: st
 /** The URL of BENCH_DATABASE_URL's cluster, or of a throwaway one with Postgres's default settings. */
 export async function openCluster(): Promise<string> {
   if (process.env.BENCH_DATABASE_URL) return process.env.BENCH_DATABASE_URL;
-  const [programs, port] = [postgresFolder(), process.env.BENCH_POSTGRES_PORT ?? "55440"];
+  const programs = postgresFolder();
+  const port = process.env.BENCH_POSTGRES_PORT ?? "55440";
   const cwd = mkdtempSync(join(tmpdir(), "specyard-bench-"));
   defer(() => rmSync(cwd, { recursive: true }));
   // Postgres refuses to run as root.
@@ -29,7 +30,8 @@ export async function openCluster(): Promise<string> {
 
   execFileSync(join(programs, "initdb"), ["-D", "data", "-U", "bench", "-A", "trust", "-E", "UTF8"], { cwd, ...user });
   const postgres = spawn(join(programs, "postgres"), ["-D", "data", "-h", "127.0.0.1", "-p", port, "-k", cwd], {
-    ...{ cwd, ...user },
+    cwd,
+    ...user,
     stdio: "ignore",
   });
   const exited = once(postgres, "exit");

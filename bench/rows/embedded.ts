@@ -8,14 +8,16 @@ import { callsASecond } from "./throughput.js";
 
 /** From the command to the printout. The baseline starts on a database that is running and migrated. */
 async function starts(cluster: string): Promise<Figure[]> {
-  const [databaseUrl, dataDir] = [await newDatabase(cluster), scratchFolder()];
+  const databaseUrl = await newDatabase(cluster);
+  const dataDir = scratchFolder();
   async function timeToStart(url?: string): Promise<number> {
     const starting = startServer(url, { dataDir });
     const time = await milliseconds(() => starting);
     await (await starting).stop();
     return time;
   }
-  const [first, later] = [await timeToStart(), await timeToStart()];
+  const first = await timeToStart();
+  const later = await timeToStart();
   await timeToStart(databaseUrl);
   const baseline = { name: "on Postgres", value: await timeToStart(databaseUrl) };
   return [
@@ -26,7 +28,8 @@ async function starts(cluster: string): Promise<Figure[]> {
 
 export const embedded: Row = async (cluster) => {
   const startTimes = await starts(cluster);
-  const [server, onPostgres] = [await startServer(), await startServer(await newDatabase(cluster))];
+  const server = await startServer();
+  const onPostgres = await startServer(await newDatabase(cluster));
   const calls = await compareCalls(
     { name: "embedded", backlog: await loadBacklog(await server.newProject(), 1000) },
     { name: "Postgres", backlog: await loadBacklog(await onPostgres.newProject(), 1000) },

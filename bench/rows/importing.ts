@@ -13,7 +13,10 @@ const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 /** Beads issues with a comment each. Every one waits for the one before it, which is the dearest shape. */
 function issues(count: number): string {
   const lines = Array.from({ length: count }, (_, n) => ({
-    ...{ id: `bd-${n}`, title: `Issue ${n}`, description: "What to build, and why. ".repeat(10), status: "open" },
+    id: `bd-${n}`,
+    title: `Issue ${n}`,
+    description: "What to build, and why. ".repeat(10),
+    status: "open",
     dependencies: n === 0 ? [] : [{ depends_on_id: `bd-${n - 1}`, type: "blocks" }],
     comments: [{ author: "reviewer", text: "Keep it small." }],
   }));
@@ -32,7 +35,8 @@ export const importing: Row = async (cluster) => {
     return { first: await milliseconds(run), again: await milliseconds(run) };
   }
   await timesFor(100);
-  const [small, large] = [await timesFor(1000), await timesFor(10_000)];
+  const small = await timesFor(1000);
+  const large = await timesFor(10_000);
   const target = { atMost: 12 };
   return [
     {

@@ -33,8 +33,10 @@ function emptyClaim(client: Client): Action {
 /** First a million tickets that wait, for the empty claim. Then 10,000 more, of which a quarter are ready. */
 export const million: Row = async (cluster) => {
   const url = await newDatabase(cluster);
-  const [large, small] = [await startServer(url), await startServer(await newDatabase(cluster))];
-  const [project, idle] = [await large.newProject(), await small.newProject()];
+  const large = await startServer(url);
+  const small = await startServer(await newDatabase(cluster));
+  const project = await large.newProject();
+  const idle = await small.newProject();
   const { specificationId, ids } = await planWaiting(project, PER_COPY);
   await cloneSpecification(url, specificationId, COPIES - 1);
   await planWaiting(idle, 1000);
@@ -49,7 +51,10 @@ export const million: Row = async (cluster) => {
   return [
     ...(await compareCalls(measured, baseline, target)),
     {
-      ...{ name: "Median empty claim, a million tickets", value: times.large, unit: "ms", target },
+      name: "Median empty claim, a million tickets",
+      value: times.large,
+      unit: "ms",
+      target,
       baseline: { name: baseline.name, value: times.small },
     },
   ];

@@ -56,7 +56,12 @@ async function specyard(cluster: string): Promise<Action> {
 
 function taskMaster(): Promise<Action> {
   const tasks = TICKETS.map(({ title, description, priority, steps, acceptanceCriteria, dependsOn }, n) => ({
-    ...{ id: n + 1, title, description, priority, status: "pending", subtasks: [] },
+    id: n + 1,
+    title,
+    description,
+    priority,
+    status: "pending",
+    subtasks: [],
     details: steps.map((step) => step.title).join("\n"),
     testStrategy: acceptanceCriteria.join("\n"),
     dependencies: dependsOn.map((key) => Number(key) + 1),
@@ -72,7 +77,12 @@ function taskMaster(): Promise<Action> {
 function backlogMd(): Promise<Action> {
   const files = TICKETS.map(({ title, description, priority, tags, acceptanceCriteria, dependsOn }, n) => {
     const head = stringify({
-      ...{ id: `TASK-${n + 1}`, title, priority, status: "To Do", labels: tags, created_date: "2026-01-01" },
+      id: `TASK-${n + 1}`,
+      title,
+      priority,
+      status: "To Do",
+      labels: tags,
+      created_date: "2026-01-01",
       dependencies: dependsOn.map((key) => `TASK-${Number(key) + 1}`),
     });
     const criteria = acceptanceCriteria.map((text, index) => `- [ ] #${index + 1} ${text}`).join("\n");
@@ -98,7 +108,9 @@ function timeOf(start: () => Promise<Action>): Promise<number> {
 export const peers: Row = async (cluster) => {
   const baseline = { name: "`get_next_actionable_tickets`", value: await timeOf(() => specyard(cluster)) };
   const against = (name: string, value: number, atLeast: number) => ({
-    ...{ name, value, baseline },
+    name,
+    value,
+    baseline,
     unit: "ms",
     target: { atLeast },
   });

@@ -28,7 +28,8 @@ export const projects: Row = async (cluster) => {
       memory: server.mebibytes(),
     };
   }
-  const [many, one] = [await measure(PROJECTS), await measure(1)];
+  const many = await measure(PROJECTS);
+  const one = await measure(1);
   const figure = (name: string, key: keyof typeof one, unit: string): Figure => ({
     name: `${name}, 1,000 projects`,
     value: many[key],

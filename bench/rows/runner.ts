@@ -9,7 +9,10 @@ import type { Row } from "../rig/figure.js";
 import { type Server, scratchFolder, startServer } from "../rig/server.js";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const [AGENT_SECONDS, WORKERS, INDEPENDENT, PLANNED] = [5, 8, 40, 20];
+const AGENT_SECONDS = 5;
+const WORKERS = 8;
+const INDEPENDENT = 40;
+const PLANNED = 20;
 
 /** It notes its run, sleeps, and leaves one file, so that there is something to test and merge. */
 const AGENT = `echo >> "$HOME/runs"; sleep ${AGENT_SECONDS}; echo done > "$SPECYARD_TICKET_ID"`;
@@ -85,17 +88,23 @@ export const runner: Row = async (cluster) => {
   return [
     {
       name: `\`specyard run\`: ${INDEPENDENT} independent tickets on ${WORKERS} workers`,
-      ...{ value: independent.seconds, unit: "s", target: { atMost: 1.5 } },
+      value: independent.seconds,
+      unit: "s",
+      target: { atMost: 1.5 },
       baseline: { name: "the agents' own time", value: (INDEPENDENT / WORKERS) * AGENT_SECONDS },
     },
     {
       name: `\`specyard run\`: a plan of ${PLANNED}`,
-      ...{ value: plan.runs, unit: "runs", target: exactly },
+      value: plan.runs,
+      unit: "runs",
+      target: exactly,
       baseline: { name: "one for each ticket", value: PLANNED },
     },
     {
       name: "The same, with one agent killed",
-      ...{ value: withKill.runs, unit: "runs", target: exactly },
+      value: withKill.runs,
+      unit: "runs",
+      target: exactly,
       baseline: { name: "one more", value: PLANNED + 1 },
     },
   ];

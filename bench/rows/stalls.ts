@@ -32,7 +32,8 @@ async function measure(cluster: string, name: string, scenario: Scenario): Promi
   const step: Step = async (step, calls) => {
     const start = performance.now();
     const result = await calls();
-    const [tookMs, seen] = [performance.now() - start, await sinceLastAsked()];
+    const tookMs = performance.now() - start;
+    const seen = await sinceLastAsked();
     const figures = [tookMs, seen.waitMs, seen.busyMs, seen.peakMebibytes].map((figure) =>
       figure.toFixed(0).padStart(6),
     );
@@ -45,12 +46,18 @@ async function measure(cluster: string, name: string, scenario: Scenario): Promi
   const { peakMebibytes } = await server.probe();
   return [
     {
-      ...{ name: `Longest wait of another project's \`get\`, ${name}: ${worst.step}`, value: worst.waitMs, unit: "ms" },
-      ...{ baseline: { name: "at rest", value: atRest.waitMs }, target: { under: 250 } },
+      name: `Longest wait of another project's \`get\`, ${name}: ${worst.step}`,
+      value: worst.waitMs,
+      unit: "ms",
+      baseline: { name: "at rest", value: atRest.waitMs },
+      target: { under: 250 },
     },
     {
-      ...{ name: `Peak memory, ${name}`, value: peakMebibytes, unit: "MiB" },
-      ...{ baseline: { name: "at rest", value: atRest.peakMebibytes }, target: { under: 500 } },
+      name: `Peak memory, ${name}`,
+      value: peakMebibytes,
+      unit: "MiB",
+      baseline: { name: "at rest", value: atRest.peakMebibytes },
+      target: { under: 500 },
     },
   ];
 }

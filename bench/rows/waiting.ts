@@ -8,8 +8,10 @@ import { median, milliseconds, pacedTimes, rate } from "../rig/measure.js";
 import { type Server, startServer } from "../rig/server.js";
 import { claim, EVIDENCE, newPlan, ticket, times } from "../stalls/scenario.js";
 
-const [WARM_UP, SAMPLES] = [100, 100];
-const [PROJECTS, WAITERS_EACH] = [100, 10];
+const WARM_UP = 100;
+const SAMPLES = 100;
+const PROJECTS = 100;
+const WAITERS_EACH = 10;
 
 type Claim = { ticket: { id: string } | null; sessionId: string };
 
@@ -41,12 +43,11 @@ async function wakeUp(here: Server, there: Server): Promise<Figure> {
     plain.push(await handOver(false));
   }
   return {
-    ...{
-      name: "From a completion to a waiter's claim on another replica",
-      value: median(woken.slice(WARM_UP)),
-      unit: "ms",
-    },
-    ...{ baseline: { name: "a plain claim", value: median(plain.slice(WARM_UP)) }, target: { atMost: 3 } },
+    name: "From a completion to a waiter's claim on another replica",
+    value: median(woken.slice(WARM_UP)),
+    unit: "ms",
+    baseline: { name: "a plain claim", value: median(plain.slice(WARM_UP)) },
+    target: { atMost: 3 },
   };
 }
 
@@ -70,13 +71,17 @@ async function crowd(server: Server): Promise<Figure> {
   });
   const [crowded] = await Promise.all([setTimeout(26_000).then(() => typicalGet(20)), ...waiters]);
   return {
-    ...{ name: "Median `get` beside 1,000 waiters in 100 projects", value: crowded, unit: "ms" },
-    ...{ baseline: { name: "with none", value: (before + (await typicalGet(10))) / 2 }, target: { atMost: 1.2 } },
+    name: "Median `get` beside 1,000 waiters in 100 projects",
+    value: crowded,
+    unit: "ms",
+    baseline: { name: "with none", value: (before + (await typicalGet(10))) / 2 },
+    target: { atMost: 1.2 },
   };
 }
 
 export const waiting: Row = async (cluster) => {
   const url = await newDatabase(cluster);
-  const [here, there] = [await startServer(url), await startServer(url)];
+  const here = await startServer(url);
+  const there = await startServer(url);
   return [await wakeUp(here, there), await crowd(here)];
 };

@@ -40,8 +40,13 @@ export async function download({ url, token }: Client, path: string, body?: obje
 
 /** A ticket that passes the planning gate. */
 export const ticket = (key: string | number, more: object = {}): object => ({
-  ...{ key: String(key), title: `Ticket ${key}`, description: `Build part ${key}` },
-  ...{ acceptanceCriteria: ["It works"], steps: [{ title: "Do it" }], testCommands: ["npm test"], ...more },
+  key: String(key),
+  title: `Ticket ${key}`,
+  description: `Build part ${key}`,
+  acceptanceCriteria: ["It works"],
+  steps: [{ title: "Do it" }],
+  testCommands: ["npm test"],
+  ...more,
 });
 
 export const EVIDENCE = {

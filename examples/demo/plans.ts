@@ -14,9 +14,13 @@ type Row = [key: string, title: string, criterion: string, dependsOn?: string[],
 
 function epic(title: string, folder: string, rows: Row[]): PlanEpicInput {
   const tickets = rows.map(([key, title, criterion, dependsOn, more]): TicketInput => {
-    const [source, test] = [`src/${folder}/${key}.ts`, `src/${folder}/${key}.test.ts`];
+    const source = `src/${folder}/${key}.ts`;
+    const test = `src/${folder}/${key}.test.ts`;
     return {
-      ...{ key, title, dependsOn, tags: [folder] },
+      key,
+      title,
+      dependsOn,
+      tags: [folder],
       description: `${title}, in \`${source}\`. Keep the change small enough to review in one sitting.`,
       acceptanceCriteria: [criterion, "The existing tests pass unchanged"],
       steps: [
@@ -46,7 +50,9 @@ export const CURRENCIES: Plan = {
     guardrails: ["Never store money as a float", "Do not touch the legacy invoice tables"],
   },
   blueprint: {
-    ...{ title: "How money is stored", category: "decision", forKey: "money" },
+    title: "How money is stored",
+    category: "decision",
+    forKey: "money",
     content: `An amount is a whole number of **minor units** with an ISO 4217 code.
 
 | Column | Type | Example |

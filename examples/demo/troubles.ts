@@ -8,7 +8,8 @@ export async function askQuestion(agent: Client, ticketId: string): Promise<void
   const { sessionId } = present(await begin(agent, ticketId));
   const output = "Error: no such account: acct_uk\n  1 failed, 6 passed";
   await agent.call("action_work_session", {
-    ...{ ticketId, sessionId },
+    ticketId,
+    sessionId,
     tests: [{ command: "npm test -- accounts", passed: false, output }],
     discoveries: [{ summary: "The payment client caches its key at import, so each region needs its own instance." }],
     blockReason: "The sandbox has no UK account. Can someone with dashboard access create one?",
@@ -40,7 +41,8 @@ export async function breakUnapproved(pipeline: Client): Promise<void> {
 
 export async function leaveFeedback(agent: Client): Promise<void> {
   await agent.call("feedback", {
-    ...{ operation: "submit", category: "question" },
+    operation: "submit",
+    category: "question",
     summary: "Should gift cards keep the currency they were bought in?",
     details: "No ticket covers them. Converting at redemption is simpler, but the balance would drift.",
   });

@@ -46,7 +46,8 @@ export async function submit(agent: Client, { ticket, ...session }: Work): Promi
     commit,
     steps: steps.map((_, index) => ({ index, completed: true })),
     acceptanceCriteria: ticket.acceptanceCriteria.map(({ id }, index) => ({
-      ...{ id, validated: true },
+      id,
+      validated: true,
       evidence: index === 0 ? `Covered by \`${name}.test.ts\`` : undefined,
     })),
     files: steps.flatMap(({ files }) => files.map(({ path }) => ({ path, action: "created" }))),

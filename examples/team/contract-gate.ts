@@ -35,7 +35,8 @@ const SPLIT_PAYMENTS = {
 };
 
 await withServer(async ({ url, writeToken, adminToken }) => {
-  const [agent, admin] = [await connect(url, writeToken), await connect(url, adminToken)];
+  const agent = await connect(url, writeToken);
+  const admin = await connect(url, adminToken);
   await agent("workspace", { operation: "put", path, content: read("orders-v1.yaml") });
   const specificationId = (await plan(agent, SPLIT_PAYMENTS)).specification.id;
 

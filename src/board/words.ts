@@ -52,7 +52,8 @@ export function roughly(milliseconds: number): string {
 
 /** Work is counted in hours, however much there is. */
 export function effort(minutes: number): string {
-  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+  const hours = Math.floor(minutes / 60);
+  const rest = minutes % 60;
   return [hours > 0 && `${figure(hours)}h`, (rest > 0 || hours === 0) && `${rest}m`].filter(Boolean).join(" ");
 }
 

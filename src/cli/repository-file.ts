@@ -39,7 +39,8 @@ export function findRepositoryFile(start = process.cwd()): RepositoryFile | unde
 export function parseRepositoryFile(bytes: Uint8Array, name: string): RepositoryFile {
   const { LineCounter, parseDocument, visit, isCollection, isMap, isNode, isScalar } = yaml();
   // The parser would take a file whose lines end in CR alone for one line, which may be a comment.
-  const [text, lineCounter] = [new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n"), new LineCounter()];
+  const text = new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n");
+  const lineCounter = new LineCounter();
   const fault = (offset: number, reason: string) =>
     new Error(`${name}, line ${lineCounter.linePos(offset).line}: ${reason}`);
   const document: Document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
@@ -64,7 +65,8 @@ export function parseRepositoryFile(bytes: Uint8Array, name: string): Repository
   });
 
   function faultAt(keys: readonly (string | number)[], reason: string): Error {
-    const [owner, last] = [document.getIn(keys.slice(0, -1), true), keys.at(-1)];
+    const owner = document.getIn(keys.slice(0, -1), true);
+    const last = keys.at(-1);
     const pair = isMap(owner) && owner.items.find(({ key }) => isScalar(key) && `${key.value}` === last);
     const node = pair ? pair.key : isCollection(owner) && owner.get(last, true);
     if (isNode(node) && node.range) return fault(node.range[0], reason);

@@ -58,8 +58,10 @@ export class Database {
     this.writers = new FairQueue({ ...shared, slots: Number.POSITIVE_INFINITY, slotsPerProject: 2 });
     // Never full, or a flood of wrong tokens would lock out the right ones.
     this.owners = new FairQueue({
-      ...{ slots: owners, slotsPerProject: owners },
-      ...{ waitingPerProject: Number.POSITIVE_INFINITY, whenFull },
+      slots: owners,
+      slotsPerProject: owners,
+      waitingPerProject: Number.POSITIVE_INFINITY,
+      whenFull,
     });
   }
 

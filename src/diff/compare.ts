@@ -48,7 +48,8 @@ export function compare(before: unknown, after: unknown, options: CompareOptions
 }
 
 function detect(kind: DocumentKind, documents: Both<Document>, direction: CompareOptions["direction"]) {
-  const [changes, sameness] = [new Changes(), new Sameness()];
+  const changes = new Changes();
+  const sameness = new Sameness();
   const schemas = new SchemaComparer(changes, sameness, documents.after.budget, KINDS[kind].isApi);
   try {
     const roots = both(documents, KINDS[kind].rootOf);

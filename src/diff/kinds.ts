@@ -87,7 +87,8 @@ export function kindOfBoth(before: unknown, after: unknown, { kind = "auto", fil
     throw refuse(side, `It has no "openapi" field and no JSON Schema keyword. ${WANTED}`);
   }
 
-  const [first, second] = [kindOf(before, "before"), kindOf(after, "after")];
+  const first = kindOf(before, "before");
+  const second = kindOf(after, "after");
   if (first === second) return kind === "auto" ? first : kind;
   const nouns = `${KINDS[second].noun}, but the before document is ${KINDS[first].noun}`;
   throw refuse("after", `It is ${nouns}. Give two of one kind.`);

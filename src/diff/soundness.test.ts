@@ -10,7 +10,8 @@ test("an instance that Ajv accepts before and refuses after is never met with si
   let broken = 0;
   fc.assert(
     fc.property(editedSchemas, ({ before, after }) => {
-      const [was, is] = [validatorOf(before), validatorOf(after)];
+      const was = validatorOf(before);
+      const is = validatorOf(after);
       for (const [direction, accepting, refusing] of [
         ["request", was, is],
         ["response", is, was],
@@ -38,7 +39,8 @@ test("Ajv confirms every example, and asking for examples changes no verdict", (
       expect({ ...result, changes: plain }).toEqual(compare(before, after, { direction: "both" }));
       const examples = result.changes.flatMap(({ example }) => example ?? []);
       if (examples.length === 0) return;
-      const [was, is] = [validatorOf(before), validatorOf(after)];
+      const was = validatorOf(before);
+      const is = validatorOf(after);
       for (const { value, validIn, schemaPath } of examples) {
         // Where Ajv's own code throws, it has no verdict.
         if (was(value) === undefined || is(value) === undefined) continue;

@@ -124,10 +124,8 @@ test("webhooks and callbacks swap the directions", () => {
   const callback = (post) => api({ callbacks: { done: { "{$request.body#/url}": { post } } } });
   const optional = { ...pet, required: [] };
   for (const wrap of [webhook, callback]) {
-    const [sent, answered] = [
-      (schema) => wrap({ requestBody: json(schema) }),
-      (schema) => wrap({ responses: { 200: json(schema) } }),
-    ];
+    const sent = (schema) => wrap({ requestBody: json(schema) });
+    const answered = (schema) => wrap({ responses: { 200: json(schema) } });
     expect(verdicts(sent(pet), sent(optional))).toEqual(["breaking became-optional"]);
     expect(verdicts(sent(optional), sent(pet))).toEqual(["info became-required"]);
     expect(verdicts(answered(optional), answered(pet))).toEqual(["breaking became-required"]);

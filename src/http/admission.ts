@@ -23,7 +23,8 @@ export class Admission {
   private total = 0;
 
   enter(projectId: string, bodyBytes: number): InFlight {
-    let [held, hasLeft] = [0, false];
+    let held = 0;
+    let hasLeft = false;
     const growTo = (bytes: number): void => {
       if (hasLeft || bytes <= held) return;
       this.requireRoom(projectId, bytes - held);

@@ -95,7 +95,8 @@ export async function buildApp(context: Context, log: FastifyBaseLogger): Promis
   app.addHook("onRequest", throttle.admit);
   app.addHook("onRequest", confineSessionToken);
   app.addHook("onResponse", async (request, reply) => {
-    const [route, status] = [`${request.method} ${request.routeOptions.url ?? "unknown"}`, reply.statusCode];
+    const route = `${request.method} ${request.routeOptions.url ?? "unknown"}`;
+    const status = reply.statusCode;
     context.metrics.requests.inc({ route, status });
     request.log.debug(
       { route, status, project: request.caller?.projectId, ms: Math.round(reply.elapsedTime) },

@@ -29,7 +29,8 @@ export async function writeOnce<Result>(
 ): Promise<Result> {
   const key = keyFrom(request.query.idempotencyKey);
   if (key === undefined) return tenantOf(context, request).write(work);
-  const [caller, route] = [callerOf(request), `${request.method} ${request.routeOptions.url}`];
+  const caller = callerOf(request);
+  const route = `${request.method} ${request.routeOptions.url}`;
   const credential = present(tokenOf(request) ?? signInSecretOf(context.config, request));
   // Another credential of the same person could not open the answer, so it counts as other arguments.
   const argumentsHash = sha256(JSON.stringify([credential, request.params, request.body]));

@@ -16,7 +16,8 @@ const LOOK_AT_LEAST_EVERY_MS = 60_000;
 export function startDeliveries(database: Database, from: Omit<Sender, "signal">, log: Logger): () => Promise<void> {
   const stopping = new AbortController();
   const running = new Map<string, { done: Promise<void>; stop: AbortController }>();
-  let [lookedAt, dueAt] = [0, 0];
+  let lookedAt = 0;
+  let dueAt = 0;
   const report = (error: unknown): void =>
     log.warn(`Delivering webhooks failed, and will be tried again: ${withoutParameters(error)}`);
 
@@ -45,7 +46,8 @@ export function startDeliveries(database: Database, from: Omit<Sender, "signal">
 
   async function look(): Promise<void> {
     // A write is noted just before it commits, so look once more after the last.
-    [lookedAt, dueAt] = [performance.now() - 1000, performance.now() + LOOK_AT_LEAST_EVERY_MS];
+    lookedAt = performance.now() - 1000;
+    dueAt = performance.now() + LOOK_AT_LEAST_EVERY_MS;
     for (const { dueInMs, ...key } of await database.asOwner(webhooksBehind)) {
       if (running.has(key.id)) continue;
       if (dueInMs <= 0) start(key);

@@ -15,7 +15,8 @@ const LOOK_AT_LEAST_EVERY_MS = 60_000;
  */
 export function lapseRecorder(services: Services): () => Promise<void> {
   const { database } = services;
-  let [lookedAt, dueAt] = [0, 0];
+  let lookedAt = 0;
+  let dueAt = 0;
   return async () => {
     if (performance.now() < dueAt && database.lastWriteAt < lookedAt) return;
     // A write is noted just before it commits, so look once more after the last.

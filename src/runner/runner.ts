@@ -50,12 +50,14 @@ export async function runBacklog({
   observer,
   interrupted,
 }: Start): Promise<Digest> {
-  const [started, stopping] = [Date.now(), new AbortController()];
+  const started = Date.now();
+  const stopping = new AbortController();
   const stop = stopping.signal;
   setMaxListeners(0, stop);
   interrupted.addEventListener("abort", () => stopping.abort(new Error("It was interrupted.")));
   await prepareGit(remote, folder);
-  const [backlog, workplaces] = [new Backlog(server, stop, observer.note), new Workplaces(remote, folder)];
+  const backlog = new Backlog(server, stop, observer.note);
+  const workplaces = new Workplaces(remote, folder);
   const run: Run = {
     options,
     backlog,

@@ -126,7 +126,8 @@ export class Workplaces {
   open(purpose: string, held?: Note["held"]): Workplace {
     const name = `${purpose}-${randomBytes(4).toString("hex")}`;
     // It is hidden until it is locked.
-    const [hidden, folder] = [join(this.work, `.${name}`), join(this.work, name)];
+    const hidden = join(this.work, `.${name}`);
+    const folder = join(this.work, name);
     mkdirSync(hidden);
     const lock = openSync(join(hidden, ".lock"), "w");
     if (!tryLock(lock)) throw new Error(`${hidden} cannot be locked. Choose a local folder with --folder.`);

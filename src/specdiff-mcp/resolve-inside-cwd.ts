@@ -10,7 +10,8 @@ export function leadsOutside(folder: string, path: string): boolean {
 
 /** The absolute form of `filePath`. Throws if it leaves `cwd`, by its spelling or through a symbolic link. */
 export function resolveInsideCwd(cwd: string, filePath: string): string {
-  const [folder, path] = [resolve(cwd), resolve(cwd, filePath)];
+  const folder = resolve(cwd);
+  const path = resolve(cwd, filePath);
   if (isInside(folder, path) && !leadsOutside(folder, path)) return path;
   throw outsideWorkingDirectory(filePath, `(${folder}). Give a path inside it, or the document's text.`);
 }

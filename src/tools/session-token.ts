@@ -73,7 +73,10 @@ const LISTED: Tool<Call>[] = [
     hidden: ["claim", "agent", "sessionId"],
   }),
   narrowed(workspace, { description: "Read the project's stored API documents.", operations: ["get", "list"] }),
-  ...[get, list, search, specdiffCompare],
+  get,
+  list,
+  search,
+  specdiffCompare,
 ];
 
 export const SESSION_TOOL_LIST: Advertised[] = LISTED.flatMap((tool) => advertise(tool, "write") ?? []);

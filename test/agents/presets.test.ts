@@ -12,8 +12,11 @@ const AGENTS = {
   claude: (url) => ({
     args: ["--permission-mode", "acceptEdits"],
     variables: {
-      ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "stand-in" },
-      ...{ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", DISABLE_TELEMETRY: "1", DISABLE_AUTOUPDATER: "1" },
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "stand-in",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_AUTOUPDATER: "1",
     },
     settings: [".claude/settings.json", "{}"],
   }),

@@ -33,7 +33,8 @@ test("a token is traded for a cookie that scripts cannot read, and signing out e
 });
 
 test("revoking a token signs its board out, and the next token sees nothing of that project", async () => {
-  const [first, second] = [await service.newProject(), await service.newProject()];
+  const first = await service.newProject();
+  const second = await service.newProject();
   await readyPlan(first.agent, [ticket("a")]);
   const { id, token } = (await first.asAdmin("POST", "/api/v1/tokens", { name: "guest", role: "read" })).body;
   const page = await open(token);
@@ -96,7 +97,9 @@ test("a page of another origin cannot write with the cookie", async () => {
   const address = `${service.url}/api/v1/tools/feedback`;
   const post = (url) =>
     fetch(url, {
-      ...{ method: "POST", mode: "no-cors", credentials: "include" },
+      method: "POST",
+      mode: "no-cors",
+      credentials: "include",
       body: JSON.stringify({ operation: "submit", category: "bug", summary: location.origin }),
     }).catch(() => undefined);
 

@@ -14,7 +14,8 @@ test("Back and the tabs return to the same filters, pages and place", async () =
   for (let n = 1; n <= 60; n++) await agent.call("ticket", { operation: "comment", ticketId: `#${n}`, text: "Seen" });
   const page = await open(tokens.write, "/feedback");
   const main = page.getByRole("main");
-  const [columns, back] = [`/specifications/${specificationId}?q=ticket`, () => page.goBack()];
+  const columns = `/specifications/${specificationId}?q=ticket`;
+  const back = () => page.goBack();
   const follow = (name) => () => main.getByRole("link", { name, exact: true }).first().click();
 
   for (const [path, name, leave, come] of [
@@ -94,10 +95,8 @@ test("one epic's graph shows what it waits for elsewhere, arrowheads, a legend a
     .poll(() => graph.locator("[data-outside=true]").allTextContents())
     .toEqual(["#1 Ticket elsewhereFeature", "#12 Ticket nextLater"]);
   await lacks(graph, "Ticket far");
-  const [frame, ready] = [
-    await graph.locator(".frame").boundingBox(),
-    await graph.getByRole("link", { name: "Ticket t8" }).boundingBox(),
-  ];
+  const frame = await graph.locator(".frame").boundingBox();
+  const ready = await graph.getByRole("link", { name: "Ticket t8" }).boundingBox();
   expect([ready.x > frame.x, ready.x + ready.width < frame.x + frame.width]).toEqual([true, true]);
   const strokes = await graph
     .locator(".edges path")

@@ -15,23 +15,35 @@ async function hostileProject(site) {
   const bad = hostileAbout(site);
   const { asAdmin, newClient } = await service.newProject();
   await asAdmin("PATCH", "/api/v1/project", { name: bad("project") });
-  const [agent, admin] = [await newClient("write", bad("token")), await newClient("admin", bad("admin"))];
+  const agent = await newClient("write", bad("token"));
+  const admin = await newClient("admin", bad("admin"));
   const path = `<img src=x onerror=alert(1)>&#?%${"W".repeat(120)}.json`;
   const schema = (required) => JSON.stringify({ type: "object", required, properties: { [bad("property")]: {} } });
   await admin.call("workspace", { operation: "put", path, content: schema([]) });
 
   const { id: specificationId } = await agent.call("create_specification", {
-    ...{ title: bad("specification"), description: bad("about") },
-    ...{ goals: [bad("goal")], requirements: [bad("requirement")], guardrails: [bad("guardrail")] },
+    title: bad("specification"),
+    description: bad("about"),
+    goals: [bad("goal")],
+    requirements: [bad("requirement")],
+    guardrails: [bad("guardrail")],
   });
   await agent.call("start_planning_session", { specificationId });
   const operate = (operation) => agent.call("action_planning_session", { specificationId, operation });
   const { id } = await operate({
-    ...{ type: "create_blueprint", title: bad("blueprint"), category: bad("category"), content: bad("content") },
+    type: "create_blueprint",
+    title: bad("blueprint"),
+    category: bad("category"),
+    content: bad("content"),
   });
   const planned = (key, more) => ({
-    ...{ key, title: bad(key), description: bad("description"), tags: [bad("tag")], blueprintIds: [id] },
-    ...{ acceptanceCriteria: [bad("criterion"), "Waived"], testCommands: [bad("command")] },
+    key,
+    title: bad(key),
+    description: bad("description"),
+    tags: [bad("tag")],
+    blueprintIds: [id],
+    acceptanceCriteria: [bad("criterion"), "Waived"],
+    testCommands: [bad("command")],
     steps: [
       {
         title: bad("step"),
@@ -54,7 +66,9 @@ async function hostileProject(site) {
   for (const ticketId of ["#1", "#2"]) await agent.call("start_work_session", { ticketId, agent: bad("agent") });
   await agent.call("action_work_session", { ticketId: "#2", blockReason: bad("block") });
   await agent.call("action_work_session", {
-    ...{ ticketId: "#1", notes: bad("note"), files: [{ path: bad("recorded"), action: "created" }] },
+    ticketId: "#1",
+    notes: bad("note"),
+    files: [{ path: bad("recorded"), action: "created" }],
     acceptanceCriteria: [
       { id: "ac-0", validated: true, evidence: bad("evidence") },
       { id: "ac-1", waivedBecause: bad("waiver") },
@@ -118,7 +132,10 @@ test("hostile text in every field stays text, loads nothing and breaks no layout
   await button(page, "Approve…").click();
   await confirm(page, "Approve", { "Why this is safe": bad("reason") });
   await agent.call("complete_work_session", {
-    ...{ ticketId: "#1", summary: bad("summary"), branch: bad("branch"), commit: bad("commit") },
+    ticketId: "#1",
+    summary: bad("summary"),
+    branch: bad("branch"),
+    commit: bad("commit"),
     tests: [{ command: bad("command"), passed: true }],
   });
   await expectInert("/tickets/1", "reason summary branch commit");

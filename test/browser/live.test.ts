@@ -40,7 +40,9 @@ test("an idle project costs no request, and a busy one stays within its budget a
   }
   await claim("#1", "last-agent");
   await shows(agents, "last-agent");
-  const [saved, oneRound, seconds] = [8, 4, (performance.now() - startedAt) / 1000];
+  const saved = 8;
+  const oneRound = 4;
+  const seconds = (performance.now() - startedAt) / 1000;
   expect(requests.length).toBeLessThanOrEqual(saved + oneRound + (seconds * 40) / 60);
 });
 

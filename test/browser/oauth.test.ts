@@ -29,15 +29,23 @@ async function newTab() {
 
 /** What an editor does around the SDK: it keeps what it is given, opens a browser, and listens on loopback. */
 async function editorWith(sdk, url, page, clientMetadataUrl?) {
-  const [callback, kept] = [await receiver(), {}];
+  const callback = await receiver();
+  const kept = {};
   const redirectUrl = `${callback.url}/callback`;
   const keep = (name) => (value) => void Object.assign(kept, { [name]: value });
   const authProvider = {
-    ...{ redirectUrl, clientMetadataUrl, clientMetadata: { client_name: NAME, redirect_uris: [redirectUrl] } },
-    ...{ clientInformation: () => kept.client, saveClientInformation: keep("client") },
-    ...{ tokens: () => kept.tokens, saveTokens: keep("tokens"), invalidateCredentials: () => keep("tokens")() },
-    ...{ codeVerifier: () => kept.verifier, saveCodeVerifier: keep("verifier") },
-    ...{ discoveryState: () => kept.discovery, saveDiscoveryState: keep("discovery") },
+    redirectUrl,
+    clientMetadataUrl,
+    clientMetadata: { client_name: NAME, redirect_uris: [redirectUrl] },
+    clientInformation: () => kept.client,
+    saveClientInformation: keep("client"),
+    tokens: () => kept.tokens,
+    saveTokens: keep("tokens"),
+    invalidateCredentials: () => keep("tokens")(),
+    codeVerifier: () => kept.verifier,
+    saveCodeVerifier: keep("verifier"),
+    discoveryState: () => kept.discovery,
+    saveDiscoveryState: keep("discovery"),
     redirectToAuthorization: (address) => page.goto(address.href),
   };
   const newTransport = () => new sdk.StreamableHTTPClientTransport(new URL(url), { authProvider });
@@ -69,7 +77,8 @@ async function signIn(page, token) {
 test.each(Object.keys(SDKS))(
   "the %s client connects, keeps its claim over a refresh, and is revoked",
   async (version) => {
-    const [project, page] = [await service.newProject(), await newTab()];
+    const project = await service.newProject();
+    const page = await newTab();
     const { ids } = await readyPlan(project.agent, [ticket("a")]);
     const editor = await editorWith(SDKS[version], `${service.url}/mcp?toolsets=backlog`, page);
     await signIn(page, project.tokens.admin);
@@ -107,7 +116,8 @@ test.each(Object.keys(SDKS))(
 
 test("a client is known by its metadata document, which must name its own address", async () => {
   const folder = await scratchFolder();
-  const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
+  const key = join(folder, "key.pem");
+  const cert = join(folder, "cert.pem");
   const making =
     "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
   execFileSync("openssl", [...making.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
@@ -129,7 +139,8 @@ test("a client is known by its metadata document, which must name its own addres
     NODE_EXTRA_CA_CERTS: cert,
   });
   onTestFinished(() => server.stop());
-  const [project, page] = [await newProject(server.url), await newTab()];
+  const project = await newProject(server.url);
+  const page = await newTab();
 
   const editor = await editorWith(modern, `${server.url}/mcp`, page, `${origin}/client.json`);
   await signIn(page, project.tokens.write);
@@ -137,10 +148,8 @@ test("a client is known by its metadata document, which must name its own addres
   await button(page, "Allow").click();
   expect((await (await editor.finish())("get", { type: "project" })).id).toBe(project.id);
 
-  const [board, { consent }] = [
-    await signInWithToken(server.url, project.tokens.write),
-    await registeredClient(server.url),
-  ];
+  const board = await signInWithToken(server.url, project.tokens.write);
+  const { consent } = await registeredClient(server.url);
   const faults = {
     copy: "not its own address",
     moved: "answered 302",
@@ -154,7 +163,9 @@ test("a client is known by its metadata document, which must name its own addres
 });
 
 test("a page of another origin can neither consent nor frame the question", async () => {
-  const [project, client, site] = [await service.newProject(), await registeredClient(service.url), await receiver()];
+  const project = await service.newProject();
+  const client = await registeredClient(service.url);
+  const site = await receiver();
   const elsewhere = await (await open(project.tokens.admin, "/settings")).context().newPage();
   onTestFinished(() => elsewhere.close());
   await elsewhere.goto(site.url);

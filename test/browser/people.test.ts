@@ -33,10 +33,8 @@ async function projectThatAsks(name, email) {
 }
 
 test("one sign-in follows a link, switches projects, shows all that needs the person, and ends with the membership", async () => {
-  const [shop, blog] = [
-    await projectThatAsks("Shop", "ana@example.com"),
-    await projectThatAsks("Blog", "ana@example.com"),
-  ];
+  const shop = await projectThatAsks("Shop", "ana@example.com");
+  const blog = await projectThatAsks("Blog", "ana@example.com");
   const page = await signIn("ana@example.com", `/tickets/1?project=${blog.id}`);
   await shows(page.locator("main"), "Work of Blog");
   await page.getByRole("link", { name: "All projects" }).click();
@@ -87,7 +85,8 @@ test("a person signs in on the way to consent, and picks the project there", asy
 });
 
 test("a creator makes a project, and manages its members and webhooks", async () => {
-  const [page, chat] = [await signIn("lead@example.com"), await receiver()];
+  const page = await signIn("lead@example.com");
+  const chat = await receiver();
   await page.getByLabel("Project name").fill("Fresh");
   await button(page, "Create project").click();
   await page.getByRole("navigation", { name: "Project" }).getByRole("link", { name: "Settings" }).click();

@@ -29,7 +29,8 @@ async function save(page) {
 test("an admin changes every setting, is told of a bad one beside it, and leaves another admin's change alone", async () => {
   const project = await service.newProject();
   const page = await open(project.tokens.admin, "/settings");
-  const [name, lease] = [field(page, "Name"), field(page, "Lease, in seconds")];
+  const name = field(page, "Name");
+  const lease = field(page, "Lease, in seconds");
   await name.fill("  ");
   await lease.fill("99999999999");
   await button(page, "Save changes").click();
@@ -47,8 +48,15 @@ test("an admin changes every setting, is told of a bad one beside it, and leaves
   for (const tab of ["Policy", "General"]) await page.getByRole("link", { name: tab }).click();
   await save(page);
   expect(await settingsOf(project)).toEqual({
-    ...{ planningGate: false, completionGate: false, contractGate: false, reviewGate: false, mergeGate: true },
-    ...{ reviewApprover: "write", leaseSeconds: 600, maxAttempts: 5, claimOrder: "critical_path" },
+    planningGate: false,
+    completionGate: false,
+    contractGate: false,
+    reviewGate: false,
+    mergeGate: true,
+    reviewApprover: "write",
+    leaseSeconds: 600,
+    maxAttempts: 5,
+    claimOrder: "critical_path",
   });
   await shows(page.locator(".sidebar"), "Shop");
 });
@@ -104,7 +112,9 @@ test("a policy's mistake is named at its field, and another admin's policy is no
   await project.configure({ policy: { ...(await settingsOf(project)).policy, unstable: ["alpha"] } });
   await save(page);
   const policy = {
-    ...{ exclude: ["/internal/**", "/admin/*"], unstable: ["alpha"], sunset: { minimumDays: 90 } },
+    exclude: ["/internal/**", "/admin/*"],
+    unstable: ["alpha"],
+    sunset: { minimumDays: 90 },
     severities: { "parameter-removed": "info" },
     accept: [{ fingerprint: "00aa11bb22", reason: "Agreed", until: "2099-03-01" }],
   };
@@ -206,7 +216,14 @@ test("controls follow the role, and on a dark phone every tab fits and keeps use
   }
   expect(await controlsOf(project.tokens.write)).toEqual([]);
   expect(await controlsOf(project.tokens.admin)).toEqual([
-    ...["Add a change", "Add forge", "Add webhook", "Create token", "Refresh", "Remove", "Revoke", "Save changes"],
+    "Add a change",
+    "Add forge",
+    "Add webhook",
+    "Create token",
+    "Refresh",
+    "Remove",
+    "Revoke",
+    "Save changes",
     "fields",
   ]);
 });

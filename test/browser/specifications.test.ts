@@ -61,7 +61,8 @@ test("a specification is made, planned through its gate, and reopened", async ()
   const { status, repository, specificationId: id } = await agent.call("get", { type: "ticket", id: "#2" });
   expect([status, repository, pathOf(page)]).toEqual(["ready", "acme/web", `/specifications/${id}/plan`]);
   expect(await agent.call("get", { type: "specification", id })).toMatchObject({
-    ...{ description: "End a session", goals: ["One click", "No cookie stays"] },
+    description: "End a session",
+    goals: ["One click", "No cookie stays"],
   });
   await button(page, "Reopen planning…").click();
   await confirm(page, "Reopen planning");

@@ -44,7 +44,10 @@ test("a refused ticket keeps what was typed, and is added once it is mended", as
   await expect
     .poll(() => agent.call("get", { type: "ticket", id: "#2" }))
     .toMatchObject({
-      ...{ title: "Log out", description: "Ends it", priority: "critical", dependsOn: [ids.a] },
+      title: "Log out",
+      description: "Ends it",
+      priority: "critical",
+      dependsOn: [ids.a],
       acceptanceCriteria: [{ description: "No cookie" }, { description: "No cache" }],
     });
 });
@@ -115,7 +118,8 @@ test("a ticket's controls follow the role, and who holds the ticket", async () =
   const watched = ["Edit title", "Split…", "Cancel ticket…", "Reopen…", "Release", "Mark as merged…", "Comment"];
 
   async function controlsOf(token) {
-    const [page, found] = [await open(token), []];
+    const page = await open(token);
+    const found = [];
     for (const number of [1, 2, 3]) {
       await visit(page, `/tickets/${number}`);
       await shows(page.getByRole("main"), ["Ready", "lease", "Waits for its merge"][number - 1]);
@@ -124,10 +128,8 @@ test("a ticket's controls follow the role, and who holds the ticket", async () =
     }
     return found;
   }
-  const [editing, merging] = [
-    "Edit title, Split…, Cancel ticket…",
-    "Cancel ticket…, Reopen…, Mark as merged…, Comment",
-  ];
+  const editing = "Edit title, Split…, Cancel ticket…";
+  const merging = "Cancel ticket…, Reopen…, Mark as merged…, Comment";
   expect(await controlsOf((await newClient("read")).token)).toEqual(["", "", ""]);
   expect(await controlsOf(tokens.write)).toEqual([`${editing}, Comment`, "Comment", "Reopen…, Comment"]);
   expect(await controlsOf((await newClient("ci")).token)).toEqual([`${editing}, Comment`, "Comment", merging]);

@@ -83,14 +83,16 @@ test("every field is edited in place, and emptied again", async () => {
   }
   await shows(main(page), "Mar 4, 2099");
   expect(await read(agent, "#1")).toMatchObject({
-    ...{ title: "Log out", description: "**Ends** it", assignee: "laptop", status: "pending", estimatedMinutes: 45 },
-    ...{
-      tags: ["kept", "new"],
-      repository: "acme/web",
-      complexity: "small",
-      epicId,
-      testCommands: ["added", "reworded"],
-    },
+    title: "Log out",
+    description: "**Ends** it",
+    assignee: "laptop",
+    status: "pending",
+    estimatedMinutes: 45,
+    tags: ["kept", "new"],
+    repository: "acme/web",
+    complexity: "small",
+    epicId,
+    testCommands: ["added", "reworded"],
     acceptanceCriteria: [{ description: "reworded" }, { description: "added" }],
     implementation: { steps: [{ title: "reworded" }, { title: "added" }] },
   });

@@ -98,11 +98,13 @@ test("the graph puts dependencies first, marks the critical path, pans and zooms
   const page = await open(token, `${specification("currency")}/graph`);
   const graph = page.getByRole("figure", { name: "Dependency graph" });
   const boxOf = (name) => graph.getByRole("link", { name }).boundingBox();
-  const [frame, last] = [await graph.boundingBox(), await boxOf("Refund at the original")];
+  const frame = await graph.boundingBox();
+  const last = await boxOf("Refund at the original");
   expect((await boxOf("Lock a quote")).x).toBeGreaterThan(frame.x);
   expect(last.x + last.width / 2, "the path's end is in view at first").toBeLessThan(frame.x + frame.width);
   await button(graph, "Fit to the window").click();
-  const [quotes, cart] = [await boxOf("Lock a quote"), await boxOf("Price the cart")];
+  const quotes = await boxOf("Lock a quote");
+  const cart = await boxOf("Price the cart");
   expect(quotes.x + quotes.width).toBeLessThan(cart.x);
   const critical = await graph.getByTitle("on the critical path").allInnerTexts();
   expect(critical.map((text) => text.slice(0, 3))).toEqual(["#22", "#27", "#31", "#32"]);

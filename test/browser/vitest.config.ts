@@ -8,7 +8,10 @@ const ON_POSTGRES = process.env.TEST_DATABASE_URL
 
 const on = (name: "embedded" | "postgres", include: string[], exclude: string[] = []) => ({
   test: {
-    ...{ name, include, exclude, globalSetup: `test/harness/setup-${name}.ts` },
+    name,
+    include,
+    exclude,
+    globalSetup: `test/harness/setup-${name}.ts`,
     root: fileURLToPath(new URL("../..", import.meta.url)),
     testTimeout: 240_000,
     hookTimeout: 120_000,

@@ -55,7 +55,8 @@ const canMount = spawnSync("unshare", [...mounting("/tmp", "1m"), "true"]).statu
 
 describe.runIf(canMount)("a disk that fills up", () => {
   async function onSmallDisk(size) {
-    const [environment, folder] = [await freshEnvironment({ blank: true }), await scratchFolder()];
+    const environment = await freshEnvironment({ blank: true });
+    const folder = await scratchFolder();
     const server = launchProgram("unshare", [...mounting(folder, size), process.execPath, CLI, "serve"], {
       ...environment,
       SPECYARD_DATA_DIR: folder,

@@ -54,7 +54,8 @@ export function useGitea() {
   let [folder, url, child] = [];
   beforeAll(async () => {
     const port = await freePort();
-    [folder, url] = [await mkdtemp(join(tmpdir(), "specyard-gitea-")), `http://127.0.0.1:${port}`];
+    folder = await mkdtemp(join(tmpdir(), "specyard-gitea-"));
+    url = `http://127.0.0.1:${port}`;
     const file = join(folder, "app.ini");
     await writeFile(file, settings(folder, port));
     if (ACCOUNT.uid) for (const path of [folder, file]) await chown(path, ACCOUNT.uid, ACCOUNT.gid);

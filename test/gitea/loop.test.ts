@@ -7,7 +7,8 @@ import { newRepository } from "../harness/repository.js";
 import { useService } from "../harness/service.js";
 import { useGitea } from "./gitea.js";
 
-const [service, gitea] = [useService(), useGitea()];
+const service = useService();
+const gitea = useGitea();
 const REPO = "/repos/admin/pets";
 
 it("takes a ticket through a failed check and a review to its merge, which frees its dependent and lands its document", async () => {

@@ -14,13 +14,18 @@ it("signs a member in through Gitea, from another site", async () => {
   // Gitea is at 127.0.0.1, so the browser comes back across sites, as it does in real use.
   const publicUrl = `http://localhost:${port}`;
   const application = await gitea.api("POST", "/user/applications/oauth2", {
-    ...{ name: "Specyard", confidential_client: true },
+    name: "Specyard",
+    confidential_client: true,
     redirect_uris: [`${publicUrl}/api/v1/oidc/callback`],
   });
   const server = await startInProcess({
     ...(await freshEnvironment()),
-    ...{ PORT: String(port), SPECYARD_PUBLIC_URL: publicUrl, SPECYARD_OIDC_ISSUER: gitea.url, LOG_LEVEL: "warn" },
-    ...{ SPECYARD_OIDC_CLIENT_ID: application.client_id, SPECYARD_OIDC_CLIENT_SECRET: application.client_secret },
+    PORT: String(port),
+    SPECYARD_PUBLIC_URL: publicUrl,
+    SPECYARD_OIDC_ISSUER: gitea.url,
+    LOG_LEVEL: "warn",
+    SPECYARD_OIDC_CLIENT_ID: application.client_id,
+    SPECYARD_OIDC_CLIENT_SECRET: application.client_secret,
   });
   onTestFinished(() => server.close());
   const { asAdmin } = await newProject(server.url);

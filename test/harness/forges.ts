@@ -5,13 +5,22 @@ import { http } from "./client.js";
 export const MERGE = "c".repeat(40);
 
 const DEFAULTS = {
-  ...{ repository: "acme/pets", branch: "feat/a", base: "main", number: 7, title: "Pets", mergeCommit: MERGE },
-  ...{ name: "npm test", at: "2026-03-01T09:00:00Z" },
+  repository: "acme/pets",
+  branch: "feat/a",
+  base: "main",
+  number: 7,
+  title: "Pets",
+  mergeCommit: MERGE,
+  name: "npm test",
+  at: "2026-03-01T09:00:00Z",
 };
 
 function pullRequestOnGithub({ type, repository, from = repository, number, commit, at, ...more }) {
   return {
-    ...{ number, html_url: `https://github.com/${repository}/pull/${number}`, title: more.title, updated_at: at },
+    number,
+    html_url: `https://github.com/${repository}/pull/${number}`,
+    title: more.title,
+    updated_at: at,
     head: { ref: more.branch, sha: commit, repo: { full_name: from } },
     base: { ref: more.base },
     ...(type !== "changes" && { merged: type === "merged" }),
@@ -77,9 +86,15 @@ function onGitlab(described) {
   }
   const object_attributes = {
     action: { opened: "open", synchronize: "update", changes: "update", merged: "merge", closed: "close" }[type],
-    ...{ iid: number, url: `https://gitlab.example.com/${repository}/-/merge_requests/${number}`, title: more.title },
-    ...{ source_branch: more.branch, target_branch: more.base, last_commit: { id: commit }, updated_at: time },
-    ...{ source_project_id: from === repository ? 1 : 2, target_project_id: 1 },
+    iid: number,
+    url: `https://gitlab.example.com/${repository}/-/merge_requests/${number}`,
+    title: more.title,
+    source_branch: more.branch,
+    target_branch: more.base,
+    last_commit: { id: commit },
+    updated_at: time,
+    source_project_id: from === repository ? 1 : 2,
+    target_project_id: 1,
     merge_commit_sha: type === "merged" ? more.mergeCommit : null,
     ...(type === "synchronize" && { oldrev: "e".repeat(40) }),
   };
@@ -93,7 +108,8 @@ function onGitlab(described) {
 
 const HEADERS = {
   github: (event, body, secret) => ({
-    ...{ "x-github-event": event, "x-github-delivery": randomUUID() },
+    "x-github-event": event,
+    "x-github-delivery": randomUUID(),
     "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
   }),
   gitlab: (event, _body, secret) => ({
@@ -109,7 +125,12 @@ export async function newForge({ asAdmin }, provider) {
   const send = (event, body, key = secret) => post(body, HEADERS[provider](event, body, key));
   const payloadOf = provider === "github" ? onGithub : onGitlab;
   return {
-    ...{ id, url, secret, post, send, payloadOf },
+    id,
+    url,
+    secret,
+    post,
+    send,
+    payloadOf,
     /** Gives what it did. */
     async deliver(described) {
       const [event, payload] = payloadOf(described);

@@ -13,7 +13,8 @@ const encoded = (value) => Buffer.from(JSON.stringify(value)).toString("base64ur
  * `useService(provider.variables)`. The suite in test/gitea signs in through a real one.
  */
 export function useIdentityProvider(more = {}) {
-  const [keys, codes] = [newKeys(), new Map()];
+  const keys = newKeys();
+  const codes = new Map();
   const variables = { SPECYARD_OIDC_CLIENT_ID: "specyard", SPECYARD_OIDC_CLIENT_SECRET: "provider-secret", ...more };
   let [issuer, next] = [];
 
@@ -27,8 +28,10 @@ export function useIdentityProvider(more = {}) {
   const answers = {
     "/.well-known/openid-configuration": () => ({
       issuer,
-      ...{ authorization_endpoint: `${issuer}/authorize`, token_endpoint: `${issuer}/token` },
-      ...{ userinfo_endpoint: `${issuer}/userinfo`, jwks_uri: `${issuer}/keys` },
+      authorization_endpoint: `${issuer}/authorize`,
+      token_endpoint: `${issuer}/token`,
+      userinfo_endpoint: `${issuer}/userinfo`,
+      jwks_uri: `${issuer}/keys`,
       id_token_signing_alg_values_supported: ["ES256"],
     }),
     "/keys": () => ({ keys: [keys.publicKey.export({ format: "jwk" })] }),

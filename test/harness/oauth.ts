@@ -28,7 +28,8 @@ const given = (values) =>
 export async function registeredClient(url, metadata = {}) {
   const registration = { client_name: "Cursor", redirect_uris: [REDIRECT], ...metadata };
   const { client_id } = (await http(url, undefined, "POST", "/oauth/register", registration)).body;
-  const [code_verifier, resource] = [randomBytes(32).toString("base64url"), `${url}/mcp`];
+  const code_verifier = randomBytes(32).toString("base64url");
+  const resource = `${url}/mcp`;
   const code_challenge = createHash("sha256").update(code_verifier).digest("base64url");
   const post = (path, values) =>
     http(url, undefined, "POST", path, given({ client_id, ...values }), {
@@ -36,8 +37,14 @@ export async function registeredClient(url, metadata = {}) {
     });
   const query = (changes?) =>
     given({
-      ...{ response_type: "code", client_id, redirect_uri: REDIRECT, state: "a state", resource },
-      ...{ code_challenge, code_challenge_method: "S256", ...changes },
+      response_type: "code",
+      client_id,
+      redirect_uri: REDIRECT,
+      state: "a state",
+      resource,
+      code_challenge,
+      code_challenge_method: "S256",
+      ...changes,
     });
 
   /** The parameters that the browser would bring back. */
@@ -56,7 +63,10 @@ export async function registeredClient(url, metadata = {}) {
     });
   return {
     id: client_id,
-    ...{ query, consent, redeem, post },
+    query,
+    consent,
+    redeem,
+    post,
     refresh: (refresh_token, changes?) =>
       post("/oauth/token", { grant_type: "refresh_token", refresh_token, resource, ...changes }),
     connect: async (board, changes?) => (await redeem((await consent(board, changes)).code)).body,

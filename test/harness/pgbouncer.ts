@@ -11,9 +11,13 @@ import { eventually } from "./writers.js";
 /** A real PgBouncer in front of one test's database. Returns its address. */
 export async function pgbouncer(databaseUrl, settings) {
   const { hostname, port, username, password } = new URL(databaseUrl);
-  const [folder, listenPort] = [await mkdtemp(join(tmpdir(), "specyard-pgbouncer-")), await freePort()];
+  const folder = await mkdtemp(join(tmpdir(), "specyard-pgbouncer-"));
+  const listenPort = await freePort();
   const all = {
-    ...{ listen_addr: "127.0.0.1", listen_port: listenPort, unix_socket_dir: "", auth_type: "any" },
+    listen_addr: "127.0.0.1",
+    listen_port: listenPort,
+    unix_socket_dir: "",
+    auth_type: "any",
     // It refuses to run as root.
     ...(process.getuid() === 0 && { user: "nobody" }),
     ...settings,

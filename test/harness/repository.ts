@@ -5,9 +5,12 @@ import { scratchFolder } from "./storage.js";
 
 /** No setting of whoever runs the tests applies. */
 const ENVIRONMENT = {
-  ...{ GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" },
-  ...{ GIT_AUTHOR_NAME: "Test", GIT_AUTHOR_EMAIL: "test@example.com" },
-  ...{ GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@example.com" },
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "Test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "Test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
 };
 
 function repositoryIn(folder) {
@@ -28,7 +31,10 @@ function repositoryIn(folder) {
     return git("rev-parse", "HEAD");
   }
   return {
-    ...{ folder, git, write, commit },
+    folder,
+    git,
+    write,
+    commit,
     /** Commits on a branch, which starts here if it is new, and goes back to main. */
     async commitOn(branch, files, message?) {
       await git("switch", ...((await git("branch", "--list", branch)) ? [] : ["--create"]), branch);

@@ -46,12 +46,18 @@ export async function repository(service, { files = {}, settings } = {}) {
   const project = await service.newProject(settings);
   const seed = Object.entries({ "README.md": "Hello\n", ...files }).map(([path, text]) => [`clone/${path}`, text]);
   const root = await folderWith({ ...FILES, ...Object.fromEntries(seed) });
-  const [clone, remote] = [join(root, "clone"), join(root, "remote.git")];
+  const clone = join(root, "clone");
+  const remote = join(root, "remote.git");
   const { token } = (await project.asAdmin("POST", "/api/v1/tokens", { name: "runner", role: "ci" })).body;
   const environment = {
-    ...{ PATH: process.env.PATH, HOME: root, S: root, NODE: process.execPath },
-    ...{ GIT_CONFIG_GLOBAL: join(root, "gitconfig"), GIT_CONFIG_NOSYSTEM: "1" },
-    ...{ SPECYARD_URL: service.url, SPECYARD_TOKEN: token },
+    PATH: process.env.PATH,
+    HOME: root,
+    S: root,
+    NODE: process.execPath,
+    GIT_CONFIG_GLOBAL: join(root, "gitconfig"),
+    GIT_CONFIG_NOSYSTEM: "1",
+    SPECYARD_URL: service.url,
+    SPECYARD_TOKEN: token,
   };
   const sh = (script, cwd = clone) =>
     execFileSync("sh", ["-ec", script], { cwd, env: environment, encoding: "utf8" }).trim();
@@ -77,7 +83,16 @@ export async function repository(service, { files = {}, settings } = {}) {
   }
 
   return {
-    ...{ ...project, root, clone, sh, onRemote, read, write, launchRunner, start, digestOf },
+    ...project,
+    root,
+    clone,
+    sh,
+    onRemote,
+    read,
+    write,
+    launchRunner,
+    start,
+    digestOf,
     run: (...args) => digestOf(start(["--until-empty", ...args])),
     /** Files a ticket whose agent runs this shell script. */
     async ticket(script, more = {}) {

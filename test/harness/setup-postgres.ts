@@ -16,7 +16,8 @@ async function startCluster() {
 /** The service runs as it would on managed Postgres: as an owner who may create roles and is no superuser. */
 export default async function setUp(project) {
   const cluster = await startCluster();
-  const [owner, password] = [`specyard_test_${randomBytes(4).toString("hex")}`, randomBytes(12).toString("hex")];
+  const owner = `specyard_test_${randomBytes(4).toString("hex")}`;
+  const password = randomBytes(12).toString("hex");
   const template = `${owner}_template`;
   await query(cluster.url, `create role ${owner} login createrole password '${password}'`);
   // From Postgres 16, only a role's maker may grant it, and an earlier run's owner may have been that.

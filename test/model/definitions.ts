@@ -43,7 +43,8 @@ export function expectSound(state, stages) {
   for (const parent of [...epics, ...specifications]) {
     const inside = tickets.filter(({ epicId, specificationId }) => [epicId, specificationId].includes(parent.id));
     const count = (stage) => inside.filter(({ id }) => stageOf(id) === stage).length;
-    const [ticketCount, completedTicketCount] = [inside.length - count("cancelled"), count("done")];
+    const ticketCount = inside.length - count("cancelled");
+    const completedTicketCount = count("done");
     expect(parent).toMatchObject({ ticketCount, completedTicketCount, cancelledTicketCount: count("cancelled") });
     expect(parent.progress === 100).toBe(ticketCount > 0 && ticketCount === completedTicketCount);
     if (parent.kind === "inbox") expect(parent.status).toBe("in_progress");

@@ -14,7 +14,10 @@ async function behindProxy() {
   onTestFinished(() => server.close());
   const project = await newProject(server.url);
   return {
-    ...{ proxy, server, project, databaseUrl: environment.DATABASE_URL },
+    proxy,
+    server,
+    project,
+    databaseUrl: environment.DATABASE_URL,
     statusOf: async (path) => (await http(server.url, undefined, "GET", path)).status,
     startWriters: () => startWriters(project, () => [server.url]),
   };

@@ -81,7 +81,8 @@ describe("a provider's own CA", () => {
   /** Ends TLS as Postgres does, in front of the test's database. */
   async function behindTls(databaseUrl) {
     const folder = await scratchFolder();
-    const [key, cert] = [join(folder, "key.pem"), join(folder, "ca.pem")];
+    const key = join(folder, "key.pem");
+    const cert = join(folder, "ca.pem");
     const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=Provider".split(" ");
     execFileSync("openssl", [...request, "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", cert], {
       stdio: "ignore",

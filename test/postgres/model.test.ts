@@ -82,7 +82,9 @@ it("keeps its invariants through any sequence of calls", { timeout: 300_000 }, a
     a: fc.nat(999),
     b: fc.nat(999),
   });
-  const [succeeded, refusals, statuses] = [new Set(), new Set(), new Set()];
+  const succeeded = new Set();
+  const refusals = new Set();
+  const statuses = new Set();
 
   const property = fc.asyncProperty(fc.array(move, { minLength: 100, maxLength: 100 }), async (moves) => {
     // The planning gate has its own tests; here it would only keep most runs in planning.

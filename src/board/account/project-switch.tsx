@@ -9,7 +9,8 @@ import { useSession } from "../api/session.js";
 export function ProjectSwitch(): ReactNode {
   const { project } = useSession();
   const projects = useAccount().data?.person?.projects;
-  const [[path], search] = [useLocation(), useSearch()];
+  const [path] = useLocation();
+  const search = useSearch();
   const isPerson = projects !== undefined;
   useEffect(() => {
     if (!isPerson) return;

@@ -37,7 +37,8 @@ function isEcho({ type, data }: Event): boolean {
 /** With `isBrief`, a long sentence is cut to two lines. */
 export function EventItem({ event, isBrief }: { event: Event; isBrief?: boolean }): ReactNode {
   if (isEcho(event)) return null;
-  const [href, look] = [placeOf(event), isBrief ? "clamp" : "whole"];
+  const href = placeOf(event);
+  const look = isBrief ? "clamp" : "whole";
   const isByClient = event.via?.startsWith("client");
   return (
     <li className={TONES[event.type]}>

@@ -74,7 +74,7 @@ export function Change(props: { change: ShownChange; version: Version; action?: 
         )}
         <code className="muted">{[code, direction, fingerprint].filter(Boolean).join(" · ")}</code>
       </div>
-      {showsSource && line !== undefined && <Excerpt {...{ version, line, column }} />}
+      {showsSource && line !== undefined && <Excerpt version={version} line={line} column={column} />}
     </li>
   );
 }

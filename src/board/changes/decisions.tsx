@@ -13,16 +13,28 @@ type Standing = "waiting" | "approved" | "declined";
 
 const DECISIONS = {
   approve: {
-    ...{ operation: "approve", leadsTo: "approved", submit: "Approve", title: "Approve the breaking changes" },
-    ...{ label: "Why this is safe", hint: "It covers these changes and no later ones." },
+    operation: "approve",
+    leadsTo: "approved",
+    submit: "Approve",
+    title: "Approve the breaking changes",
+    label: "Why this is safe",
+    hint: "It covers these changes and no later ones.",
   },
   decline: {
-    ...{ operation: "decline", leadsTo: "declined", submit: "Decline", title: "Decline the breaking changes" },
-    ...{ label: "What to do instead", hint: "The agent reads this." },
+    operation: "decline",
+    leadsTo: "declined",
+    submit: "Decline",
+    title: "Decline the breaking changes",
+    label: "What to do instead",
+    hint: "The agent reads this.",
   },
   withdraw: {
-    ...{ operation: "decline", leadsTo: "declined", submit: "Withdraw approval", title: "Withdraw the approval" },
-    ...{ label: "What to do instead", hint: "The agent reads this, and the gate refuses these changes again." },
+    operation: "decline",
+    leadsTo: "declined",
+    submit: "Withdraw approval",
+    title: "Withdraw the approval",
+    label: "What to do instead",
+    hint: "The agent reads this, and the gate refuses these changes again.",
   },
 } as const;
 
@@ -87,7 +99,7 @@ export function DecisionButtons({ proposal }: { proposal: WaitingProposal }): Re
     <DialogButton
       key={decision}
       look={decision === "approve" ? undefined : "quiet"}
-      dialog={<DecisionDialog {...{ proposal, decision }} />}
+      dialog={<DecisionDialog proposal={proposal} decision={decision} />}
     >
       {DECISIONS[decision].submit}…
     </DialogButton>

@@ -59,7 +59,7 @@ function ResolveDialog({ id, category }: Listed): ReactNode {
 export function ResolveButton({ id, category }: Listed): ReactNode {
   if (!useMay("write")) return null;
   return (
-    <DialogButton dialog={<ResolveDialog {...{ id, category }} />}>
+    <DialogButton dialog={<ResolveDialog id={id} category={category} />}>
       {category === "question" ? "Answer" : "Resolve"}
     </DialogButton>
   );

@@ -43,7 +43,8 @@ function Graph({
 }): ReactNode {
   const [get, change] = useQueryString();
   const underWay = epics.find(({ status }) => status === "in_progress") ?? epics[0];
-  const [around, chosen] = [get("around"), get("epic") ?? (ticketCount > MOST_NODES ? underWay?.id : WHOLE)];
+  const around = get("around");
+  const chosen = get("epic") ?? (ticketCount > MOST_NODES ? underWay?.id : WHOLE);
   const scope = useScope({ specificationId: id, epicId: chosen === WHOLE ? undefined : chosen, around });
   const path = usePages<CriticalPath>("get_critical_path", { specificationId: id }, { limit: LARGEST_PAGE });
   const critical = path.data?.pages.flatMap((page) => page.path.map((ticket) => ticket.id)) ?? [];
@@ -66,7 +67,7 @@ function Graph({
               <Empty>No tickets to draw.</Empty>
             ) : (
               <>
-                <Drawing {...{ name, tickets, critical, titles }} centre={Number(around)} />
+                <Drawing name={name} tickets={tickets} critical={critical} titles={titles} centre={Number(around)} />
                 {isCut && <small className="cut">Only the first {figure(tickets.length)} tickets are drawn.</small>}
               </>
             )

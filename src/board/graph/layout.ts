@@ -16,7 +16,8 @@ export function layOut({ ids, edges }: Shape): Layout {
   const corner = ({ x, y }: Point): Point => ({ x: x - NODE.width / 2, y: y - NODE.height / 2 });
 
   function route({ from, to }: Edge): string {
-    const [source, target] = [graph.node(from), graph.node(to)];
+    const source = graph.node(from);
+    const target = graph.node(to);
     // Dagre gives a point at each end, in each gap, and in each column that the edge passes. Only the last kind is
     // kept, as a straight run across that column, so that no edge cuts through a node.
     const points: Point[] = [

@@ -28,7 +28,9 @@ interface Props {
 }
 
 export function Viewport(props: Props): ReactNode {
-  const [frame, sheet, view] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null), useRef<PanZoom>(null)];
+  const frame = useRef<HTMLDivElement>(null);
+  const sheet = useRef<HTMLDivElement>(null);
+  const view = useRef<PanZoom>(null);
   // Once only: a live update must not move what someone is looking at.
   useLayoutEffect(() => {
     if (view.current || !frame.current || !sheet.current) return;

@@ -68,7 +68,8 @@ export function SearchPage(): ReactNode {
   const [get] = useQueryString();
   const form = useRef<HTMLElement>(null);
   useEffect(() => form.current?.querySelector("input")?.focus({ preventScroll: true }), []);
-  const [specifications, status] = [titlesById(useSpecifications().data), get("status")];
+  const specifications = titlesById(useSpecifications().data);
+  const status = get("status");
   const repositories = Object.fromEntries(useRepositories().data?.items.map(({ name }) => [name, name]) ?? []);
   return (
     <Page title="Search">

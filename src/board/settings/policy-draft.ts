@@ -45,7 +45,8 @@ const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.s
 
 /** The parts of a policy in which two differ. */
 export function partsChanged(from: Policy, to: Policy): (keyof Policy)[] {
-  const [a, b] = [policyFrom(draftOf(from)), policyFrom(draftOf(to))];
+  const a = policyFrom(draftOf(from));
+  const b = policyFrom(draftOf(to));
   return (["severities", "exclude", "unstable", "sunset", "accept"] as const).filter(
     (part) => !isSame(a[part], b[part]),
   );

@@ -29,7 +29,8 @@ function atItsField(error: unknown): never {
 /** Another admin's change to another part of the policy stays. One to the same part is never overwritten unseen. */
 async function save(editing: Editing): Promise<Editing> {
   const { base, draft } = editing;
-  const [typed, standing] = [policyFrom(draft), await readPolicy()];
+  const typed = policyFrom(draft);
+  const standing = await readPolicy();
   const edited = partsChanged(base, typed);
   const differing = partsChanged(standing, typed);
   if (partsChanged(base, standing).some((part) => edited.includes(part) && differing.includes(part))) {

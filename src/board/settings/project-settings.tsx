@@ -92,7 +92,8 @@ async function save(edits: Edits): Promise<Edits> {
 }
 
 export function ProjectSettings(): ReactNode {
-  const [{ project }, isAdmin] = [useSession(), useMay("admin")];
+  const { project } = useSession();
+  const isAdmin = useMay("admin");
   const draft = useDraft<Edits>();
   const edits = draft.value ?? {};
   const values = { name: project.name, ...project.settings, ...edits };

@@ -17,7 +17,8 @@ interface Props {
 
 /** A row with its words at the start, and its control at the end. */
 export function Setting({ title, hint, name, children }: Props): ReactNode {
-  const [id, problem] = [useId(), useProblemOf(name)];
+  const id = useId();
+  const problem = useProblemOf(name);
   return (
     <div className="row setting">
       <div className="grow">

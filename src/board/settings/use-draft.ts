@@ -24,7 +24,10 @@ export function useDraft<Draft>(): Unsaved<Draft> {
     latest.current = value;
   });
   return {
-    ...{ value, hasSaved, key, edit: keep },
+    value,
+    hasSaved,
+    key,
+    edit: keep,
     saved(sent, madeSince) {
       const now = latest.current;
       keep(now === undefined || now === sent ? undefined : madeSince(sent, now));

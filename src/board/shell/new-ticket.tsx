@@ -5,7 +5,8 @@ import { useOpenDialog } from "../ui/dialog.js";
 
 /** Opens the dialog, in the specification and epic on the screen if there is one. Undefined for a role that cannot write. */
 export function useNewTicket(): (() => void) | undefined {
-  const [open, [, params]] = [useOpenDialog(), useRoute("/specifications/:id/:tab?")];
+  const open = useOpenDialog();
+  const [, params] = useRoute("/specifications/:id/:tab?");
   function openDialog(): void {
     const epicId = new URLSearchParams(location.search).get("epic") ?? undefined;
     open(<NewTicketDialog specificationId={params?.id} epicId={epicId} />);

@@ -22,7 +22,7 @@ export function Routes(): ReactNode {
       <Switch>
         <Route path="/" component={OverviewPage} />
         <Route path="/specifications/:id/:tab?">
-          {({ id, tab }) => <SpecificationPage key={id} {...{ id, tab }} />}
+          {({ id, tab }) => <SpecificationPage key={id} id={id} tab={tab} />}
         </Route>
         <Route path="/tickets/:reference">
           {({ reference }) => <TicketPage key={reference} reference={reference} />}

@@ -13,7 +13,9 @@ const PLACES = new Map([
 ]);
 
 export function useShortcuts(): void {
-  const [[, navigate], newTicket, previous] = [useLocation(), useNewTicket(), useRef("")];
+  const [, navigate] = useLocation();
+  const newTicket = useNewTicket();
+  const previous = useRef("");
 
   function search(): void {
     const field = document.querySelector<HTMLInputElement>("input[name=q]");

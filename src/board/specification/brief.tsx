@@ -20,7 +20,9 @@ export function Brief({ specification, editable }: { specification: Specificatio
   const update = (name: string, value: unknown): Promise<unknown> =>
     changePlan(id, "update_spec", setOrClear(name, value));
   const field = (name: "title" | "description" | "repository") => ({
-    ...{ name, editable, value: specification[name] },
+    name,
+    editable,
+    value: specification[name],
     save: (text: string | undefined) => update(name, text),
     readCurrent: async () => (await read())[name],
   });
@@ -58,7 +60,9 @@ export function Brief({ specification, editable }: { specification: Specificatio
           className="points"
           add={(text) => changeList(name, (points) => [...points, text])}
           rows={[...new Set(specification[name])].map((point) => ({
-            ...{ key: point, text: point, shown: <Prose text={point} /> },
+            key: point,
+            text: point,
+            shown: <Prose text={point} />,
             change: {
               save: (text) => changeList(name, (points) => points.map((each) => (each === point ? text : each))),
               remove: () => changeList(name, (points) => points.filter((each) => each !== point)),

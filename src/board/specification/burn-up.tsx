@@ -19,10 +19,12 @@ function gridStep(most: number): number {
 export function BurnUp({ days }: Pick<ImplementationReport, "days">): ReactNode {
   const [pointed, setPointed] = useState<number>();
   const totals = runningTotals(days, serverNow());
-  const [last, shown] = [totals.at(-1), totals.at(pointed ?? -1)];
+  const last = totals.at(-1);
+  const shown = totals.at(pointed ?? -1);
   if (!last || !shown) return null;
   const step = gridStep(last.planned);
-  const [width, height] = [totals.length - 1, 4 * step];
+  const width = totals.length - 1;
+  const height = 4 * step;
   const line = (series: "planned" | "done"): string =>
     totals.map((total, x) => `${x},${height - total[series]}`).join(" ");
 

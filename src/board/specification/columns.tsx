@@ -41,7 +41,7 @@ function PagedColumn({ status, filter, homeRepository, optional }: Layout & { st
   return (
     <Column status={status} total={total}>
       <PagedList query={tickets} className="stack" empty="No tickets">
-        {(ticket) => <TicketCard key={ticket.id} {...{ ticket, homeRepository }} />}
+        {(ticket) => <TicketCard key={ticket.id} ticket={ticket} homeRepository={homeRepository} />}
       </PagedList>
     </Column>
   );
@@ -74,7 +74,7 @@ function AllAtOnce({ filter, homeRepository, statuses, optional }: Layout): Reac
                   {cards.length === 0 && <Empty>No tickets</Empty>}
                   <ul className="stack">
                     {cards.map((ticket) => (
-                      <TicketCard key={ticket.id} {...{ ticket, homeRepository }} />
+                      <TicketCard key={ticket.id} ticket={ticket} homeRepository={homeRepository} />
                     ))}
                   </ul>
                 </Column>
@@ -90,7 +90,9 @@ function AllAtOnce({ filter, homeRepository, statuses, optional }: Layout): Reac
 
 export function Columns({ specification }: { specification: Specification }): ReactNode {
   const { id, status, ticketCount, cancelledTicketCount, repository } = specification;
-  const [[get], filter, { mergeGate }] = [useQueryString(), useFilter(id), useSession().project.settings];
+  const [get] = useQueryString();
+  const filter = useFilter(id);
+  const { mergeGate } = useSession().project.settings;
   const total = ticketCount + cancelledTicketCount;
   const plan = <Link href={specificationPath(id, "plan")}>Go to the plan</Link>;
   if (total === 0)
@@ -100,7 +102,8 @@ export function Columns({ specification }: { specification: Specification }): Re
   // A search finds a cancelled ticket too.
   const withCancelled = cancelledTicketCount > 0 && (get("cancelled") ?? get("q")) !== undefined;
   const layout: Layout = {
-    ...{ filter, homeRepository: repository },
+    filter,
+    homeRepository: repository,
     statuses: ["pending", "ready", "active", "merging", "done", ...(withCancelled ? ["cancelled" as const] : [])],
     optional: mergeGate ? ["cancelled"] : ["merging", "cancelled"],
   };

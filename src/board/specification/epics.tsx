@@ -64,7 +64,7 @@ function EpicRow({ epic, editable }: { epic: Epic; editable: boolean }): ReactNo
           <DialogButton look="quiet" dialog={<NewTicketDialog specificationId={specificationId} epicId={id} />}>
             Add a ticket…
           </DialogButton>
-          <DialogButton look="quiet" dialog={<EpicDialog {...{ specificationId, epic }} />}>
+          <DialogButton look="quiet" dialog={<EpicDialog specificationId={specificationId} epic={epic} />}>
             Edit…
           </DialogButton>
           {ticketCount + cancelledTicketCount === 0 && (
@@ -94,7 +94,7 @@ export function Epics({ specificationId, editable }: { specificationId: string; 
           ) : (
             <ShortList first={20}>
               {all.map((epic) => (
-                <EpicRow key={epic.id} {...{ epic, editable }} />
+                <EpicRow key={epic.id} epic={epic} editable={editable} />
               ))}
             </ShortList>
           )

@@ -15,9 +15,14 @@ export function useFilter(specificationId: string): object {
     return value === undefined ? undefined : [value];
   };
   return {
-    ...{ specificationId, query: get("q"), epicId: get("epic") },
-    ...{ priority: only("priority"), complexity: only("size"), tags: only("tag") },
-    ...{ repository: get("repository"), assignee: get("assignee") },
+    specificationId,
+    query: get("q"),
+    epicId: get("epic"),
+    priority: only("priority"),
+    complexity: only("size"),
+    tags: only("tag"),
+    repository: get("repository"),
+    assignee: get("assignee"),
   };
 }
 

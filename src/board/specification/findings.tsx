@@ -75,7 +75,10 @@ export function Findings({ status, editable }: { status: PlanningStatus; editabl
     ...findings.map((each) => ({ ...each, ...inPlainWords(each), specificationId, kind: each.severity })),
     ...waived.map(
       (each): Shown => ({
-        ...{ ...each, ...inPlainWords(each), specificationId, kind: "waived" as const },
+        ...each,
+        ...inPlainWords(each),
+        specificationId,
+        kind: "waived" as const,
         advice: `Waived by ${each.waivedBy}: ${each.waivedBecause}`,
       }),
     ),
@@ -95,7 +98,7 @@ export function Findings({ status, editable }: { status: PlanningStatus; editabl
       ) : (
         <ShortList first={20}>
           {keyed(all).map(([key, finding]) => (
-            <Finding key={key} {...{ finding, editable }} />
+            <Finding key={key} finding={finding} editable={editable} />
           ))}
         </ShortList>
       )}

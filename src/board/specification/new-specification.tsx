@@ -10,8 +10,10 @@ import { TextArea, TextField } from "../ui/fields.js";
 /** A draft can hold nothing, so its planning starts at once. */
 async function create(typed: Typed): Promise<string> {
   const { id } = await callTool<Specification>("create_specification", {
-    ...{ title: typed("title"), description: typed("description") },
-    ...{ goals: linesOf(typed("goals")), repository: typed("repository") },
+    title: typed("title"),
+    description: typed("description"),
+    goals: linesOf(typed("goals")),
+    repository: typed("repository"),
   });
   await callTool("start_planning_session", { specificationId: id });
   return id;

@@ -51,7 +51,7 @@ export function Plan({ specification }: { specification: Specification }): React
   return (
     <div className="content with-aside plan">
       <div className="sections">
-        <Brief {...{ specification, editable }} />
+        <Brief specification={specification} editable={editable} />
         <Epics specificationId={id} editable={editable} />
         {status.data && <Findings status={status.data} editable={editable} />}
       </div>

@@ -84,7 +84,8 @@ function Archive({ id }: Specification): ReactNode {
 }
 
 export function PlanningActions({ specification }: { specification: Specification }): ReactNode {
-  const [mayWrite, isAdmin] = [useMay("write"), useMay("admin")];
+  const mayWrite = useMay("write");
+  const isAdmin = useMay("admin");
   if (!mayWrite) return null;
   const { status } = specification;
   const Next = status === "draft" ? Start : status === "planning" ? Complete : Reopen;

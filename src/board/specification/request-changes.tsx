@@ -28,7 +28,8 @@ function Candidate({ ticket: { id, ticketNumber, title, status } }: { ticket: Re
 /** `dossier` has the tickets on the screen, which may not be all. */
 export function RequestChangesDialog({ dossier: { specification, tickets, total } }: { dossier: Dossier }): ReactNode {
   async function send(typed: Typed, form: FormData): Promise<unknown> {
-    const [chosen, notes] = [form.getAll("ticket").map(String), typed("notes")];
+    const chosen = form.getAll("ticket").map(String);
+    const notes = typed("notes");
     const ticketIds = [...chosen.filter((id) => !typed(id)), ...ticketsNamedIn(typed("others"))];
     const own = chosen.filter(typed).map((ticketId) => ({ ticketId, notes: typed(ticketId) }));
     const [unexplained] = ticketIds;

@@ -21,7 +21,8 @@ const STANDING: Partial<Record<SpecificationStatus, string>> = {
 
 export function ReviewDecision({ dossier }: { dossier: Dossier }): ReactNode {
   const { id, status } = dossier.specification;
-  const [mayWrite, mayApprove] = [useMay("write"), useMayApproveReviews()];
+  const mayWrite = useMay("write");
+  const mayApprove = useMayApproveReviews();
   const complete = useAction(() => callTool("review_specification", { action: "complete", specificationId: id }));
   const isWaiting = isInReview(dossier.specification);
   return (

@@ -14,9 +14,11 @@ export interface Total {
  */
 export function runningTotals(days: ImplementationReport["days"], now: number): Total[] {
   const byTime = new Map(days.map((day) => [Date.parse(day.date), day]));
-  const [first, last] = [Math.min(...byTime.keys()), Math.max(...byTime.keys())];
+  const first = Math.min(...byTime.keys());
+  const last = Math.max(...byTime.keys());
   const totals: Total[] = [];
-  let [planned, done] = [0, 0];
+  let planned = 0;
+  let done = 0;
   for (let time = first - DAY_MS; time <= last || (done < planned && time <= now); time += DAY_MS) {
     planned += byTime.get(time)?.created ?? 0;
     done += byTime.get(time)?.completed ?? 0;

@@ -83,7 +83,7 @@ export function SpecificationPage({ id, tab }: { id: string; tab?: string }): Re
       query={useTool<Specification>("get", { type: "specification", id })}
       missing={<NotFound what="specification" />}
     >
-      {(specification) => <SpecificationView {...{ specification, tab }} />}
+      {(specification) => <SpecificationView specification={specification} tab={tab} />}
     </Loaded>
   );
 }

@@ -104,7 +104,7 @@ export function AddDependencyDialog({ ticket }: { ticket: Ticket }): ReactNode {
         placeholder="#12, or words to search every specification"
         onChange={(event) => setText(event.target.value)}
       />
-      <Matches {...{ ticket, query, chosen, toggle }} />
+      <Matches ticket={ticket} query={query} chosen={chosen} toggle={toggle} />
     </ActionDialog>
   );
 }

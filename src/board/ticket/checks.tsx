@@ -6,7 +6,8 @@ import { TestLine, TestVerdict } from "./evidence.js";
 /** Whether it ran on the commit that was submitted. Either hash may be abbreviated. */
 export function isCurrent(check: Check, { commit }: Pick<Ticket, "commit">): boolean {
   if (commit === undefined) return false;
-  const [one, other] = [check.commit.toLowerCase(), commit.toLowerCase()];
+  const one = check.commit.toLowerCase();
+  const other = commit.toLowerCase();
   return one.startsWith(other) || other.startsWith(one);
 }
 

@@ -23,7 +23,9 @@ function History({ ticketId }: { ticketId: string }): ReactNode {
 
 /** What was said about a ticket, or what happened to it. */
 export function Discussion({ ticket, thread }: { ticket: Ticket; thread: UseQueryResult<ThreadEntry[]> }): ReactNode {
-  const [[path], [get], mayWrite] = [useLocation(), useQueryString(), useMay("write")];
+  const [path] = useLocation();
+  const [get] = useQueryString();
+  const mayWrite = useMay("write");
   const showsHistory = get("show") === "history";
   const tabs = [
     { title: "Thread", href: path, current: !showsHistory },

@@ -10,7 +10,8 @@ function actionsByPath(sources: { files: { path: string; action: string }[] }[])
 
 /** What the plan named, beside what the agents say that they changed. `sessions` come newest first. */
 export function Files({ steps, sessions }: Ticket["implementation"] & { sessions: WorkSession[] }): ReactNode {
-  const [planned, recorded] = [actionsByPath(steps), actionsByPath(sessions.toReversed())];
+  const planned = actionsByPath(steps);
+  const recorded = actionsByPath(sessions.toReversed());
   const paths = [...new Set([...planned.keys(), ...recorded.keys()])];
   if (paths.length === 0) return null;
   return (

@@ -28,7 +28,8 @@ function Editor({ edit, close }: { edit: Edit; close(): void }): ReactNode {
 
   async function run(typed: Typed, form: FormData): Promise<unknown> {
     if (remove && form.has("remove")) return remove();
-    const [text, seen] = [typed(name), theirs ?? opened];
+    const text = typed(name);
+    const seen = theirs ?? opened;
     if ((text ?? "") === seen.trim()) return undefined;
     const current = readCurrent ? ((await readCurrent()) ?? "") : seen;
     if (current === seen || current === (text ?? "")) return save(text);

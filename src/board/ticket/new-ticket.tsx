@@ -14,9 +14,13 @@ import { linesOf, tagsIn, ticketsNamedIn } from "./typed-lists.js";
 
 function ticketFrom(typed: Typed): object {
   return {
-    ...{ title: typed("title"), description: typed("description") },
-    ...{ priority: typed("priority"), complexity: typed("complexity") },
-    ...{ assignee: typed("assignee"), repository: typed("repository"), tags: tagsIn(typed("tags")) },
+    title: typed("title"),
+    description: typed("description"),
+    priority: typed("priority"),
+    complexity: typed("complexity"),
+    assignee: typed("assignee"),
+    repository: typed("repository"),
+    tags: tagsIn(typed("tags")),
     acceptanceCriteria: linesOf(typed("acceptanceCriteria")),
     steps: linesOf(typed("steps")),
     testCommands: linesOf(typed("testCommands")),

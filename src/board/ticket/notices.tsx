@@ -69,7 +69,8 @@ function Held({ ticket, session }: { ticket: Ticket; session: WorkSession }): Re
 
 export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSession[] }): ReactNode {
   const { status, contractReports, abandonedAt, submittedAt, branch, commit, noChange } = ticket;
-  const [block, pullRequest] = [blockOf(ticket), ticket.pullRequests.at(-1)];
+  const block = blockOf(ticket);
+  const pullRequest = ticket.pullRequests.at(-1);
   const [last] = sessions;
   const cameBack = (status === "pending" || status === "ready") && last?.status === "completed" && !block;
   const session = sessions.find((each) => each.status === "active" && each.ticketId === ticket.id);

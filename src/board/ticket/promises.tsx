@@ -23,8 +23,10 @@ export function CriteriaList({ ticket, may }: TicketProps): ReactNode {
       editable={may.edit}
       add={(text) => editTicket(ticket, { addCriteria: [text] })}
       rows={ticket.acceptanceCriteria.map((criterion) => ({
-        ...{ key: criterion.id, text: criterion.description },
-        ...{ icon: <CriterionVerdict {...criterion} />, shown: <CriterionText {...criterion} /> },
+        key: criterion.id,
+        text: criterion.description,
+        icon: <CriterionVerdict {...criterion} />,
+        shown: <CriterionText {...criterion} />,
         change: {
           save: (text) => reword(criterion.id, text),
           remove: () => editTicket(ticket, { removeCriteria: [criterion.id] }),
@@ -44,7 +46,8 @@ export function StepList({ ticket, may }: TicketProps): ReactNode {
       editable={may.replan}
       add={(title) => change({ add: [title] })}
       rows={ticket.implementation.steps.map(({ index, title, action, detail, completed }) => ({
-        ...{ key: `${index} ${title}`, text: title },
+        key: `${index} ${title}`,
+        text: title,
         icon: <Verdict is={completed ? "yes" : "open"} label={completed ? "Completed" : "Not completed"} />,
         shown: (
           <>
@@ -72,7 +75,8 @@ export function TestList({ ticket, may }: TicketProps): ReactNode {
       editable={may.edit}
       add={(command) => editTicket(ticket, { addTests: [command] })}
       rows={[...new Set([...testCommands, ...results.keys()])].map((command) => ({
-        ...{ key: command, text: command },
+        key: command,
+        text: command,
         icon: <TestVerdict passed={results.get(command)?.passed} />,
         shown: <TestLine command={command} result={results.get(command)} check={shownChecks.get(command)} />,
         change: testCommands.includes(command)

@@ -82,7 +82,7 @@ export function Properties({ ticket, may, hasEpics }: TicketProps & { hasEpics: 
         icon={<PriorityIcon priority={priority} />}
       />
       <Choice {...field("complexity")} name="Size" value={complexity} of={COMPLEXITIES} />
-      {hasEpics && <EpicChoice {...{ ticket, may }} />}
+      {hasEpics && <EpicChoice ticket={ticket} may={may} />}
       <Optional
         {...field("assignee")}
         label="Assignee"
@@ -115,7 +115,7 @@ export function Properties({ ticket, may, hasEpics }: TicketProps & { hasEpics: 
       >
         {effort(estimatedMinutes ?? 0)}
       </Optional>
-      <Tags {...{ ticket, may }} />
+      <Tags ticket={ticket} may={may} />
       <Optional
         {...field("repository")}
         label="Repository"

@@ -7,7 +7,9 @@ export type Rights = Record<"edit" | "replan" | "cancel" | "reopen", boolean>;
 
 /** What the server would let this person do with the ticket as it stands. `replan` covers its steps. */
 export function useRights({ status }: Ticket, specification: ListedSpecification | undefined): Rights {
-  const [mayWrite, isCi, isAdmin] = [useMay("write"), useMay("ci"), useMay("admin")];
+  const mayWrite = useMay("write");
+  const isCi = useMay("ci");
+  const isAdmin = useMay("admin");
   const may = mayWrite && specification !== undefined && isEditable(specification);
   const isUnclaimed = status === "pending" || status === "ready";
   const edit = may && (isUnclaimed || (status === "active" && isAdmin));

@@ -26,7 +26,8 @@ function partFrom(typed: Typed, key: number, { acceptanceCriteria, implementatio
     ]),
   );
   return {
-    ...{ key: `part-${key}`, title: typed(`title-${key}`) },
+    key: `part-${key}`,
+    title: typed(`title-${key}`),
     acceptanceCriteria: linesOf(typed(`criteria-${key}`)).map((line) => criteria.get(line) ?? line),
     steps: linesOf(typed(`steps-${key}`)).map((line) => steps.get(line) ?? line),
   };

@@ -40,7 +40,9 @@ function Part({ title, count, children }: { title: string; count: number; childr
 
 function Heading({ ticket, may }: TicketProps): ReactNode {
   const field = (name: "title" | "description") => ({
-    ...{ name, value: ticket[name], editable: may.edit },
+    name,
+    value: ticket[name],
+    editable: may.edit,
     save: (text: string | undefined) => editTicket(ticket, setOrClear(name, text)),
     readCurrent: async () => (await readTicket(ticket.id))[name],
   });
@@ -60,7 +62,9 @@ function Actions({ ticket, may, specification }: TicketProps & { specification: 
   if (!may.cancel && !may.reopen) return null;
   return (
     <div className="row wrap">
-      {may.edit && <DialogButton dialog={<SplitDialog {...{ ticket, specification }} />}>Split…</DialogButton>}
+      {may.edit && (
+        <DialogButton dialog={<SplitDialog ticket={ticket} specification={specification} />}>Split…</DialogButton>
+      )}
       {may.edit && <DialogButton dialog={<MoveDialog ticket={ticket} />}>Move…</DialogButton>}
       {may.reopen && <ReopenButton ticket={ticket} />}
       {may.cancel && <CancelButton ticket={ticket} holder={ticket.claim?.agent} />}

@@ -79,7 +79,9 @@ function showModal(dialog: HTMLDialogElement | null): void {
 /** A form that closes when its action succeeds. Nothing that was typed is lost to a refusal, Esc or a stray click. */
 export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNode {
   const { title, submit, danger, run, onDone, aliases, refresh, children } = props;
-  const [id, open, dialog] = [useId(), useOpenDialog(), useRef<HTMLDialogElement>(null)];
+  const id = useId();
+  const open = useOpenDialog();
+  const dialog = useRef<HTMLDialogElement>(null);
   const [isFilled, setFilled] = useState(false);
   const [isAsking, setAsking] = useState(false);
   useEffect(() => showModal(dialog.current), []);

@@ -14,7 +14,8 @@ function Field({
   name,
   children,
 }: Labelled & { name?: string; children(control: Described): ReactNode }): ReactNode {
-  const [id, problem] = [useId(), useProblemOf(name)];
+  const id = useId();
+  const problem = useProblemOf(name);
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
@@ -27,7 +28,7 @@ function Field({
 
 export function TextField({ label, hint, ...input }: Labelled & ComponentProps<"input">): ReactNode {
   return (
-    <Field {...{ label, hint }} name={input.name}>
+    <Field label={label} hint={hint} name={input.name}>
       {(control) => <input autoComplete="off" {...control} {...input} />}
     </Field>
   );
@@ -35,7 +36,7 @@ export function TextField({ label, hint, ...input }: Labelled & ComponentProps<"
 
 export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {
   return (
-    <Field {...{ label, hint }} name={area.name}>
+    <Field label={label} hint={hint} name={area.name}>
       {(control) => <textarea rows={3} {...control} {...area} />}
     </Field>
   );
@@ -43,7 +44,7 @@ export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<"te
 
 export function SelectField({ label, hint, ...select }: Labelled & ComponentProps<"select">): ReactNode {
   return (
-    <Field {...{ label, hint }} name={select.name}>
+    <Field label={label} hint={hint} name={select.name}>
       {(control) => <select {...control} {...select} />}
     </Field>
   );

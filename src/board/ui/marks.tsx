@@ -51,7 +51,11 @@ export function PriorityIcon({ priority }: { priority: Priority }): ReactNode {
       {[1, 2, 3].map((bar) => (
         <rect
           key={bar}
-          {...{ x: 4.5 * bar - 3.5, y: 10.5 - 3 * bar, width: 3, height: 2 + 3 * bar, rx: 1 }}
+          x={4.5 * bar - 3.5}
+          y={10.5 - 3 * bar}
+          width={3}
+          height={2 + 3 * bar}
+          rx={1}
           opacity={bar <= BARS[priority] ? 1 : 0.25}
         />
       ))}

@@ -38,7 +38,8 @@ function restore(scrolls: Scrolls, view: Element): boolean {
 
 /** A new view starts at its top, as after a page load. One that is returned to is as it was left. */
 export function usePlaces(view: RefObject<HTMLElement | null>): void {
-  const [[path], search] = [useLocation(), useSearch()];
+  const [path] = useLocation();
+  const search = useSearch();
   useEffect(() => {
     filtersByPath.set(path, search && location.search.slice(1));
     // Whoever comes to this entry of the history again has gone back or forward.

@@ -30,7 +30,8 @@ function Choice({ sides, history }: { sides: Sides; history: Paged<Revision> }):
   const [get, change] = useQueryString();
   const { from, to, ticket } = sides;
   const path = get("path");
-  const [before, after] = [useListing(from), useListing(to)];
+  const before = useListing(from);
+  const after = useListing(to);
   const files = [...(before.data?.files ?? []), ...(after.data?.files ?? [])];
   const documents = files.filter(({ role }) => role === "document").map((file) => file.path);
   return (
@@ -62,7 +63,7 @@ function Choice({ sides, history }: { sides: Sides; history: Paged<Revision> }):
         query={before.data ? after : before}
         missing={<Empty>There is no such revision, or it was pruned.</Empty>}
       >
-        {() => <Comparison key={`${path} ${from} ${to} ${ticket}`} {...{ sides, path, files }} />}
+        {() => <Comparison key={`${path} ${from} ${to} ${ticket}`} sides={sides} path={path} files={files} />}
       </Loaded>
     </>
   );
@@ -118,7 +119,8 @@ function OfTicket({ number, from, history }: { number: number; from?: number; hi
 
 function Addressed({ history }: { history: Paged<Revision> }): ReactNode {
   const [get] = useQueryString();
-  const [from, ticket] = [wholeNumber(get("from")), wholeNumber(get("ticket"))];
+  const from = wholeNumber(get("from"));
+  const ticket = wholeNumber(get("ticket"));
   if (ticket) return <OfTicket number={ticket} from={from} history={history} />;
   if (history.total < 2) return <Empty>There is nothing to compare until there are two revisions.</Empty>;
   const latest = history.items[0]?.revision ?? 0;
@@ -127,7 +129,8 @@ function Addressed({ history }: { history: Paged<Revision> }): ReactNode {
 }
 
 export default function ComparisonPage(): ReactNode {
-  const [[get], history] = [useQueryString(), useHistory()];
+  const [get] = useQueryString();
+  const history = useHistory();
   // What was read on an earlier visit may not have the latest revision.
   const awaitsLatest = history.isFetching && !history.isFetchedAfterMount && !get("to");
   return (

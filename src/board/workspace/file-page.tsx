@@ -43,7 +43,13 @@ function Text({ lines, line }: { lines: string[]; line?: number }): ReactNode {
           Show earlier lines ({figure(first - 1)})
         </button>
       )}
-      <SourceLines {...{ lines, first, last }} marked={line ? { line, ref: scrollTo } : undefined} width={20_000} />
+      <SourceLines
+        lines={lines}
+        first={first}
+        last={last}
+        marked={line ? { line, ref: scrollTo } : undefined}
+        width={20_000}
+      />
       {last < lines.length && (
         <button
           type="button"
@@ -84,7 +90,8 @@ function optionOf({ revision, deleted, author, createdAt }: Revision, path: stri
 function File({ version, line }: { version: Version; line?: number }): ReactNode {
   const { path, revision, ticket } = version;
   const [, change] = useQueryString();
-  const [source, history] = [useSourceLines(version), useHistory(path)];
+  const source = useSourceLines(version);
+  const history = useHistory(path);
   const current = useListing().data?.files.find((file) => file.path === path);
   const versions = history.data?.pages.flatMap(({ items }) => items) ?? [];
   const [shown, earlier] = versions.filter((each) => each.revision <= (revision ?? each.revision));

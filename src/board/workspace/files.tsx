@@ -71,7 +71,8 @@ function DocumentRows({ document, parts }: { document: FileInfo; parts: FileInfo
 /** Each document with its parts beneath it, and then the files that are neither. */
 export function Files({ files }: { files: FileInfo[] }): ReactNode {
   const withRole = (wanted: FileInfo["role"]) => files.filter(({ role }) => role === wanted);
-  const [documents, unused] = [withRole("document"), withRole("unused")];
+  const documents = withRole("document");
+  const unused = withRole("unused");
   const partsOf = new Map(documents.map(({ path }): [string, FileInfo[]] => [path, []]));
   for (const part of withRole("part")) for (const document of part.documents ?? []) partsOf.get(document)?.push(part);
   return (

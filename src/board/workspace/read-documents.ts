@@ -24,7 +24,8 @@ function isTaken(path: string): boolean {
 }
 
 async function read(file: FileWithPath): Promise<Document> {
-  const [path, bytes] = [pathOf(file), await file.arrayBuffer()];
+  const path = pathOf(file);
+  const bytes = await file.arrayBuffer();
   try {
     return { path, content: new TextDecoder("utf-8", { fatal: true }).decode(bytes), size: file.size };
   } catch (cause) {

@@ -19,7 +19,8 @@ interface Target {
 /** The files whose versions differ, and what going back does to each. */
 function effectsOf(now: Listing, then: Listing): { path: string; effect: "deleted" | "restored" | "put back" }[] {
   const versions = ({ files }: Listing) => new Map(files.map(({ path, revision }) => [path, revision]));
-  const [is, was] = [versions(now), versions(then)];
+  const is = versions(now);
+  const was = versions(then);
   return [...new Set([...is.keys(), ...was.keys()])]
     .filter((path) => is.get(path) !== was.get(path))
     .sort()

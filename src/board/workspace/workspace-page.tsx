@@ -12,7 +12,9 @@ import { Outcome } from "./outcome.js";
 import { useListing } from "./queries.js";
 
 export default function WorkspacePage(): ReactNode {
-  const [listing, outcome, showOutcome] = [useListing(), useLastOutcome(), useShowOutcome()];
+  const listing = useListing();
+  const outcome = useLastOutcome();
+  const showOutcome = useShowOutcome();
   const compare = (
     <Link className="button" href="/workspace/compare">
       Compare revisions

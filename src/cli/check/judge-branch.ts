@@ -26,7 +26,8 @@ export function judgeBranch({ before, after, documents, prefix, policy }: Branch
   const inspect = (side: Branch["before"]): InspectedFile[] =>
     TASKS.inspect([...side].map(([path, content]) => ({ path: prefix + path, content })));
   const indexOf = (files: InspectedFile[]) => new Map(files.map((file) => [file.path, file]));
-  const [old, current] = [inspect(before), inspect(after)];
+  const old = inspect(before);
+  const current = inspect(after);
   return judge({
     before: indexOf(old),
     after: indexOf(current),

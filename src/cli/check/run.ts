@@ -27,14 +27,17 @@ export async function check(flags: CheckFlags): Promise<Outcome> {
   const head = await headOf(git);
   const { tip, base } = await findBase(git, flags.base);
   // The branch's own file can add documents. It can neither take one off the list nor excuse a change.
-  const [baseFile, ownFile] = [await repositoryFileAt(git, tip, flags.base), repositoryFileOf(git)];
-  const [ofBase, own] = [repositorySettings(baseFile), repositorySettings(ownFile)];
+  const baseFile = await repositoryFileAt(git, tip, flags.base);
+  const ownFile = repositoryFileOf(git);
+  const ofBase = repositorySettings(baseFile);
+  const own = repositorySettings(ownFile);
   const { repository, prefix } = baseFile ? ofBase : own;
   const documents = unique([...ofBase.documents, ...own.documents]);
   if (!baseFile && !ownFile)
     throw new Error(`There is no ${REPOSITORY_FILE} to list the documents. Run specyard init.`);
 
-  const [before, after] = [documentsAt(base, documents), documentsAt(head, documents)];
+  const before = documentsAt(base, documents);
+  const after = documentsAt(head, documents);
   requireCommitted(
     own.documents.filter((path) => !ofBase.documents.includes(path) && !before.has(path)),
     after,

@@ -48,7 +48,8 @@ export function runDiff(before: string, after: string, flags: DiffFlags): { repo
   const file = flags.accept ? policyFileToWrite(flags.config) : readPolicyFile(flags.config);
 
   tuneForShortRun();
-  const [old, current] = [openSide("before", before), openSide("after", after)];
+  const old = openSide("before", before);
+  const current = openSide("after", after);
   const files = { before: old.files, after: current.files };
   const under = (policy: Policy | undefined): DiffResult =>
     compare(old.document, current.document, {

@@ -84,7 +84,8 @@ export function formatOf(input: Input): Format | undefined {
 function flavourOf({ path, text }: Input): Format {
   const page = parseMarkdown(text);
   const boxes = page.sections.flatMap(({ items }) => boxesIn(items));
-  const [isTasks, specKitTasks] = [basename(path).toLowerCase() === "tasks.md", countSpecKitTasks(page)];
+  const isTasks = basename(path).toLowerCase() === "tasks.md";
+  const specKitTasks = countSpecKitTasks(page);
   const isBeside = (name: string): boolean => isTasks && kindOf(join(dirname(path), name)) === "file";
   const isUnder = (name: string): boolean => isTasks && resolve(path).split(/[\\/]/).includes(name);
   if (specKitTasks > 0 && (isBeside("spec.md") || specKitTasks >= boxes.length / (isTasks ? 4 : 2))) return "spec-kit";

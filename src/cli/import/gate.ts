@@ -9,8 +9,12 @@ import type { Loaded } from "./load.js";
 
 /** What a source may never have had: these texts and lists, and an order among the tasks that share a file. */
 const GAPS = [
-  ...["missing-description", "missing-acceptance-criteria", "missing-steps", "missing-tests"],
-  ...["file-created-twice", "file-used-before-created"],
+  "missing-description",
+  "missing-acceptance-criteria",
+  "missing-steps",
+  "missing-tests",
+  "file-created-twice",
+  "file-used-before-created",
 ];
 
 export type Review = Pick<PlanningStatus, "status" | "score" | "findings" | "waived">;

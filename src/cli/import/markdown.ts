@@ -76,13 +76,14 @@ export function parseMarkdown(text: string): Page {
       const first = tokens[index + 2]?.type === "inline" ? tokens[index + 2] : undefined;
       const [box = "", mark, star] = BOX.exec(first?.content ?? "") ?? [];
       const item: ListItem = {
-        ...{ start, end, rest: first?.map?.[1] ?? start, text: first?.content.slice(box.length) ?? "" },
-        ...{
-          mark: mark?.trim().toLowerCase(),
-          optional: star !== undefined,
-          number: token.info || undefined,
-          children: [],
-        },
+        start,
+        end,
+        rest: first?.map?.[1] ?? start,
+        text: first?.content.slice(box.length) ?? "",
+        mark: mark?.trim().toLowerCase(),
+        optional: star !== undefined,
+        number: token.info || undefined,
+        children: [],
       };
       (open.at(-1)?.children ?? section.items).push(item);
       open.push(item);

@@ -19,7 +19,8 @@ export interface Part {
 /** In the given order, but with what a ticket waits for drawn forward. */
 function dependenciesFirst(tickets: PlannedTicket[]): PlannedTicket[] {
   const byKey = new Map(tickets.map((ticket) => [ticket.key, ticket]));
-  const [seen, order] = [new Set<PlannedTicket>(), new Set<PlannedTicket>()];
+  const seen = new Set<PlannedTicket>();
+  const order = new Set<PlannedTicket>();
   const stack = tickets.toReversed();
   for (let ticket = stack.at(-1); ticket; ticket = stack.at(-1)) {
     if (seen.has(ticket)) {

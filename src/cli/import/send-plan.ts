@@ -69,7 +69,8 @@ export async function sendPlan(
     return { target, epics: epics.length, epicIds: [...sender.epicIds.values()] };
   } catch (error) {
     if (!(error instanceof ServerError)) throw error;
-    const [specificationId, isStopped] = [target.id, error.details.code !== "gate_failed"];
+    const specificationId = target.id;
+    const isStopped = error.details.code !== "gate_failed";
     const standing = target.status === "planning" ? `, and no agent can claim from ${specificationId}` : "";
     const advice = isStopped
       ? `The import stopped part of the way${standing}. Run the same command again to finish it.`
@@ -152,7 +153,9 @@ class Sender {
     const epics = included.map((epic) => ({
       ...(toMake.has(epic) ? { title: epic.title, description: epic.description } : { epicId: this.epicIds.get(epic) }),
       tickets: byEpic.get(epic)?.map((ticket) => ({
-        ...{ ...ticket, blueprintIds, source: { ...ticket.source, name: this.earlier.name } },
+        ...ticket,
+        blueprintIds,
+        source: { ...ticket.source, name: this.earlier.name },
         dependsOn: this.awaitedBy(ticket).map(referenceTo),
         discoveredFrom: ticket.discoveredFrom && (referenceTo(ticket.discoveredFrom) ?? this.lostOrigin(ticket)),
       })),

@@ -27,7 +27,8 @@ export function toPlan(backlog: Backlog, origin: Origin, options: StatusOptions,
   const note: Note = (text) => notes.push(text);
   const all = backlog.groups.flatMap(({ items }) => items);
   const isKept = (item: Item): boolean => Boolean(options.keepClosed || options.includeDone) || !hasEnded(item);
-  const [kept, left] = [all.filter(isKept), all.filter((item) => !isKept(item))];
+  const kept = all.filter(isKept);
+  const left = all.filter((item) => !isKept(item));
   if (all.length === 0) throw new Error("It has no tasks.");
   noteStatuses(kept, left, options, note);
 
@@ -115,7 +116,11 @@ function fitted(item: Item, note: Note): PlannedTicket {
   });
   const { title, text } = withShortTitle(item.title, item.description);
   return {
-    ...{ ...fields, title, description: cut.text(text), steps, assignee: item.assignee && cut.title(item.assignee) },
+    ...fields,
+    title,
+    description: cut.text(text),
+    steps,
+    assignee: item.assignee && cut.title(item.assignee),
     acceptanceCriteria: cut.list("criteria", item.acceptanceCriteria).flatMap((each) => cut.text(each) ?? []),
     comments: cut.list("comments", item.comments).flatMap((comment) => {
       const text = cut.text(comment.text);

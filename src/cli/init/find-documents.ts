@@ -38,7 +38,8 @@ function withoutParts(documents: string[], references: Map<string, string[]>): s
     for (const path of reached) for (const reference of references.get(path) ?? []) reached.add(reference);
     return { root, reached };
   });
-  const [roots, covered] = [new Set<string>(), new Set<string>()];
+  const roots = new Set<string>();
+  const covered = new Set<string>();
   for (const { root, reached } of reaches.sort((a, b) => b.reached.size - a.reached.size)) {
     if (!covered.has(root)) roots.add(root);
     for (const path of reached) covered.add(path);

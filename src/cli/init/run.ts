@@ -20,7 +20,8 @@ const HOW_TO_SET_UP = [
 export async function init(): Promise<Outcome> {
   const git = await Git.around();
   const file = repositoryFileOf(git) ?? parseRepositoryFile(new Uint8Array(), REPOSITORY_FILE);
-  const [stated, found] = [repositorySettings(file), await findDocuments(git)];
+  const stated = repositorySettings(file);
+  const found = await findDocuments(git);
   const repository = stated.repository ?? (await nameOf(git));
   const documents = stated.documents.length > 0 ? stated.documents : found.documents;
   const written = stated.repository === undefined || documents.length > stated.documents.length;
@@ -38,7 +39,9 @@ export async function init(): Promise<Outcome> {
     written ? `Wrote ${REPOSITORY_FILE}: ${listed}. Commit it.` : `${REPOSITORY_FILE} stays as it is: ${listed}.`,
     ...(unlisted.length > 0 ? [`Also found, and not listed: ${someOf(unlisted)}`] : []),
     ...found.unreadable.map((reason) => `Passed over: ${reason}`),
-    ...["", ...HOW_TO_SET_UP, ""],
+    "",
+    ...HOW_TO_SET_UP,
+    "",
     ...`# GitHub Actions: .github/workflows/specyard.yml\n${github}`.split("\n"),
     ...`# GitLab: .gitlab-ci.yml\n${GITLAB_JOBS}`.trimEnd().split("\n"),
   ];

@@ -14,8 +14,12 @@ describe("the runner's options", () => {
 
   it("come from the flags, then specyard.yaml, then the defaults", () => {
     expect(optionsOf({ workers: "2", tags: ["a,b", "c"] }, yaml)).toMatchObject({
-      ...{ agent: { preset: "codex", args: ["--sandbox", "workspace-write"] }, workers: 2, test: "make" },
-      ...{ merge: "pull-request", leaseSeconds: 60, filter: { repository: "acme/web", tags: ["a", "b", "c"] } },
+      agent: { preset: "codex", args: ["--sandbox", "workspace-write"] },
+      workers: 2,
+      test: "make",
+      merge: "pull-request",
+      leaseSeconds: 60,
+      filter: { repository: "acme/web", tags: ["a", "b", "c"] },
     });
     expect(optionsOf({ agent: "claude" }, yaml).agent).toEqual({ preset: "claude", args: [] });
     expect(optionsOf({ command: "./go" }, yaml).agent).toEqual({ command: "./go" });

@@ -38,7 +38,11 @@ export async function run(agentArgs: string[], { json, remote: name, folder, ...
 
   const observer = display(options.workers);
   const digest = await runBacklog({
-    ...{ options, server, remote, base, observer },
+    options,
+    server,
+    remote,
+    base,
+    observer,
     folder: folderFor(remote.clone, project.id, folder),
     reader: repositoryReader(remote.clone),
     interrupted: onInterrupt(observer.note),

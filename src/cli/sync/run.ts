@@ -28,7 +28,8 @@ const numbers = (tickets: { ticketNumber: number }[]): string =>
   someOf(tickets.map(({ ticketNumber }) => `#${ticketNumber}`));
 
 export async function sync(flags: { defaultBranch?: string }): Promise<Outcome> {
-  const [server, git] = [asProject(), await Git.around()];
+  const server = asProject();
+  const git = await Git.around();
   await requireRole(server, "ci", "sync");
   const settings = repositorySettings(repositoryFileOf(git));
   const head = await headOf(git);

@@ -24,7 +24,9 @@ export async function submissionOf(server: Server, ticket: MergingTicket): Promi
   });
   const earlier = newestFirst.filter((session) => session.status === "completed" && session.commit !== commit);
   return {
-    ...{ ticketNumber, commit, mergedCommits },
+    ticketNumber,
+    commit,
+    mergedCommits,
     earlierCommits: earlier.map((session) => session.commit),
     firstClaimedAt: newestFirst.at(-1)?.createdAt ?? createdAt,
     lastClaimedAt: newestFirst[0]?.createdAt ?? createdAt,

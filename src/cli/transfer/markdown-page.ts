@@ -69,7 +69,9 @@ function ticketLines(ticket: Ticket, numbers: Map<string, number>): string[] {
     "",
     status === "cancelled" ? `- [ ] ~~${inline(title)}~~` : `- [${status === "done" ? "x" : " "}] ${inline(title)}`,
     ...indented([
-      ...["", factsOf(ticket, numbers).join(" "), ...block(description)],
+      "",
+      factsOf(ticket, numbers).join(" "),
+      ...block(description),
       ...list("Acceptance criteria:", criteria),
       ...list("Steps:", steps),
       ...list(
@@ -102,7 +104,9 @@ export function markdownPage({ specification, epics, tickets, blueprints }: Cont
       ),
     ),
     ...epics.flatMap((epic) => [
-      ...["", `## ${inline(epic.title)}`, ...block(epic.description)],
+      "",
+      `## ${inline(epic.title)}`,
+      ...block(epic.description),
       ...(byEpic.get(epic.id) ?? []).flatMap((ticket) => ticketLines(ticket, numbers)),
     ]),
     ...blueprints.flatMap((blueprint) => ["", `## Blueprint: ${inline(blueprint.title)}`, ...block(blueprint.content)]),

@@ -55,7 +55,8 @@ export interface RevisionJob {
 
 /** One page of the changes to all the documents, most severe first. */
 export function compareRevisions({ contents, documents, part, options, ...job }: RevisionJob): ComparisonPage {
-  const [before, after] = [new Snapshot(job.before, contents, "before"), new Snapshot(job.after, contents, "after")];
+  const before = new Snapshot(job.before, contents, "before");
+  const after = new Snapshot(job.after, contents, "after");
   const { failOn, minSeverity, onlyOperation, limit, offset, ...engineOptions } = options;
   const inPart = part && new Set([...reachedFrom(job.before, [part]), ...reachedFrom(job.after, [part])]);
   const counts = ({ file }: Change): boolean => !inPart || inPart.has(file ?? "");

@@ -57,7 +57,8 @@ const unverifiedChange = (comparison: string, message: string, file?: string): C
 
 export function judge(job: JudgeJob): Verdict[] {
   const { contents, changed, rule, options } = job;
-  const [before, after] = [new Snapshot(job.before, contents, "before"), new Snapshot(job.after, contents, "after")];
+  const before = new Snapshot(job.before, contents, "before");
+  const after = new Snapshot(job.after, contents, "after");
   const earlier = new Map<FileIndex, Snapshot>();
   const isGated = ({ severity, code }: Change): boolean =>
     severity === "breaking" || (severity === "warning" && rule.warnings.includes(code));
@@ -68,7 +69,8 @@ export function judge(job: JudgeJob): Verdict[] {
       changes.toSorted((a, b) => Number(isGated(b)) - Number(isGated(a))).slice(0, most);
     const compare = (from: Snapshot, to: Snapshot): Difference =>
       compareOrWarn(from, to, path, { ...options, examples: shown });
-    const [was, is] = [reachedFrom(job.before, [path]), reachedFrom(job.after, [path])];
+    const was = reachedFrom(job.before, [path]);
+    const is = reachedFrom(job.after, [path]);
     const differs = (file: string): boolean => job.before.get(file)?.hash !== job.after.get(file)?.hash;
     const edited = changed.filter((file) => was.has(file) && before.has(file) && differs(file));
     const supplied = changed.filter((file) => was.has(file) && !before.has(file) && after.has(file));
@@ -108,7 +110,8 @@ export function judge(job: JudgeJob): Verdict[] {
           file,
         ),
       );
-    [changes, gated] = [changes.concat(wrongFiles), gated.concat(wrongFiles)];
+    changes = changes.concat(wrongFiles);
+    gated = gated.concat(wrongFiles);
     return {
       path,
       kind: difference.kind,
@@ -133,7 +136,8 @@ export function judge(job: JudgeJob): Verdict[] {
 
 /** A referenced schema may become something else, such as a map of schemas, only along with its references. */
 function isNoLongerApi(before: unknown, after: unknown, keepsItsReferences: boolean): boolean {
-  const [was, is] = [kindOfFile(before), kindOfFile(after)];
+  const was = kindOfFile(before);
+  const is = kindOfFile(after);
   return was !== is && (is === "other" || (was === "json-schema" && keepsItsReferences));
 }
 

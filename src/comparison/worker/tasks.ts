@@ -56,7 +56,8 @@ function inspectOne({ path, content }: Upload): InspectedFile {
 }
 
 function inspect(uploads: Upload[]): InspectedFile[] {
-  const [files, limit] = [uploads.map(inspectOne), LIMITS.referencesPerUpload];
+  const files = uploads.map(inspectOne);
+  const limit = LIMITS.referencesPerUpload;
   if (files.reduce((sum, { refs }) => sum + refs.length, 0) <= limit) return files;
   const message = `The files of one upload refer to other files at most ${limit} times. Send them in parts.`;
   throw new Refusal("limit_exceeded", message, { limit });

@@ -52,7 +52,8 @@ export async function checkAddress(url: string): Promise<void> {
 async function shareBackends(first: pg.Client, second: pg.Client): Promise<boolean> {
   const backendOf = async (client: pg.Client): Promise<unknown> =>
     (await client.query("select pg_backend_pid() as pid")).rows[0].pid;
-  const [own, other] = [await backendOf(first), await backendOf(second)];
+  const own = await backendOf(first);
+  const other = await backendOf(second);
   for (let round = 0; round < ROUNDS && own !== other; round++) {
     if ((await backendOf(first)) !== own || (await backendOf(second)) !== other) return true;
   }

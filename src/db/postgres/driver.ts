@@ -41,7 +41,8 @@ function shareOut(connections: number): Driver["capacity"] {
 }
 
 export function openPostgres(url: string, log: Logger, connections = 16): Driver {
-  const [config, capacity] = [clientConfig(url), shareOut(connections)];
+  const config = clientConfig(url);
+  const capacity = shareOut(connections);
   const pool = new pg.Pool({
     ...config,
     max: capacity.tenants + capacity.owners + 1,

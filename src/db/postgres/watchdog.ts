@@ -56,7 +56,8 @@ export class Watchdog {
   }
 
   private async check(): Promise<void> {
-    const [known, now] = [[...this.watched], performance.now()];
+    const known = [...this.watched];
+    const now = performance.now();
     const silentFor = ({ silentSince = now }: Watched): number => now - silentSince;
     const isSilent = (entry: Watched): boolean => silentFor(entry) > SUSPECT_AFTER_MS;
     for (const entry of known) if (entry.hasTimeLimit && silentFor(entry) > OVERDUE_AFTER_MS) drop(entry);

@@ -6,10 +6,25 @@ export const DATA_KEYWORDS: ReadonlySet<string> = new Set(["example", "examples"
 
 /** Keywords whose keys are names that the author chose, and so may be "default" or "example". */
 export const NAME_MAPS: ReadonlySet<string> = new Set([
-  ...["properties", "patternProperties", "dependentSchemas", "dependentRequired", "dependencies"],
-  ...["$defs", "definitions", "schemas"],
-  ...["responses", "parameters", "requestBodies", "headers", "securitySchemes", "encoding", "mediaTypes"],
-  ...["callbacks", "webhooks", "x-webhooks", "pathItems"],
+  "properties",
+  "patternProperties",
+  "dependentSchemas",
+  "dependentRequired",
+  "dependencies",
+  "$defs",
+  "definitions",
+  "schemas",
+  "responses",
+  "parameters",
+  "requestBodies",
+  "headers",
+  "securitySchemes",
+  "encoding",
+  "mediaTypes",
+  "callbacks",
+  "webhooks",
+  "x-webhooks",
+  "pathItems",
 ]);
 
 /** Calls `visit` with each object of a file that is structure rather than data. `keys` is reused between calls. */

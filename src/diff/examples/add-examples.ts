@@ -38,7 +38,8 @@ export function addExamples(
 
 function search(source: ExampleSource): Example | undefined {
   const validIn = source.root.fromBefore ? "before" : "after";
-  const [valid, refusing] = [source.site[validIn], source.site[validIn === "before" ? "after" : "before"]];
+  const valid = source.site[validIn];
+  const refusing = source.site[validIn === "before" ? "after" : "before"];
   const { from, to } = source.root;
   if (!valid.exists) return undefined;
   for (const candidate of first(counterexamplesFor(source), CANDIDATES_TRIED)) {

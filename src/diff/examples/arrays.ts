@@ -13,7 +13,8 @@ export function* arraysFor(shape: Shape, hints: readonly Shape[], memberValues: 
     prefixLength(source) + 1,
     ...containsOf(source).flatMap(({ min, max }) => [min, min - 1, max + 1]),
   ];
-  const [shortest, longest] = [limitOf(shape, ITEMS, "min").value, limitOf(shape, ITEMS, "max").value];
+  const shortest = limitOf(shape, ITEMS, "min").value;
+  const longest = limitOf(shape, ITEMS, "max").value;
   for (const length of new Set([shortest, ...[shape, ...hints].flatMap(counts), 1, 2])) {
     if (length >= shortest && length <= longest) yield* arraysOfLength(shape, length, hints, memberValues);
   }

@@ -46,7 +46,8 @@ function pathUp(root: Pair, target: Pair): { parent: Pair; edge: Edge }[] {
 
 function* hinted(pair: Pair, hint: ExampleHint): Generator<unknown> {
   const shapesOf = (side: Pair["from"]) => (side instanceof Shape ? [side] : (side.shapes ?? []));
-  const [ours, theirs] = [shapesOf(pair.from), shapesOf(pair.to)];
+  const ours = shapesOf(pair.from);
+  const theirs = shapesOf(pair.to);
   const isRefused = (value: unknown) => theirs.every((shape) => shapeAccepts(shape, value) === false);
   if ("value" in hint) yield hint.value;
   else if ("shape" in hint) yield* filter(valuesOf([hint.shape], theirs), isRefused);

@@ -72,7 +72,8 @@ function byImportance(first: Cause, second: Cause): number {
       directions[0],
       code,
     ].join(" ");
-  const [one, other] = [order(first), order(second)];
+  const one = order(first);
+  const other = order(second);
   return one === other ? second.changes.length - first.changes.length : one < other ? -1 : 1;
 }
 

@@ -161,7 +161,8 @@ describe("for machines", () => {
 
   test("JUnit is well-formed whatever the document holds, and fails what reaches failOn", () => {
     function elementsOf(xml) {
-      const [parser, elements] = [new SaxesParser(), []];
+      const parser = new SaxesParser();
+      const elements = [];
       parser.on("opentag", ({ name, attributes }) =>
         elements.push([name, attributes.failures].filter(Boolean).join(" ")),
       );

@@ -7,7 +7,8 @@ const when = (condition, outcome) => ({ type: "object", if: condition, then: out
 const needsLives = { required: ["lives"] };
 
 test("a condition that holds in more cases tightens, and one that holds in fewer relaxes", () => {
-  const [cats, felines] = [when(kind("cat"), needsLives), when(kind("cat", "lynx"), needsLives)];
+  const cats = when(kind("cat"), needsLives);
+  const felines = when(kind("cat", "lynx"), needsLives);
   expect(verdicts(cats, felines)).toEqual(["breaking constraint-tightened"]);
   expect(verdicts(felines, cats)).toEqual(["info constraint-relaxed"]);
   expect(verdicts(felines, cats, { direction: "response" })).toEqual(["breaking constraint-relaxed"]);
@@ -56,7 +57,8 @@ test("a change in a recursive oneOf weighs the same as its mirror image", () => 
     contains: { $ref: "#" },
     oneOf: [{ not: { pattern: "^a" } }, { propertyNames: string, ...more }],
   });
-  const [bounded, open] = [tree({ exclusiveMaximum: 0 }), tree()];
+  const bounded = tree({ exclusiveMaximum: 0 });
+  const open = tree();
   const alarmsOf = (...sides) => verdicts(...sides).filter((verdict) => !verdict.startsWith("info"));
   expect(new Set(alarmsOf(bounded, open))).toEqual(new Set(["warning unverified-change"]));
   expect(alarmsOf(open, bounded, { direction: "response" })).toEqual(alarmsOf(bounded, open));

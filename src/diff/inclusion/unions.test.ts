@@ -23,7 +23,8 @@ describe("an enum that is written as a union", () => {
       }),
     ],
   ])("of %s changes as a plain one does", (_, union) => {
-    const [two, three] = [union("a", "b"), union("a", "b", "c")];
+    const two = union("a", "b");
+    const three = union("a", "b", "c");
     expect(verdicts(returning(two), returning(three))).toEqual(["warning enum-value-added"]);
     expect(verdicts(sending(three), sending(two))).toEqual(["breaking enum-value-removed"]);
     expect(verdicts(sending(two), sending(union("a", "c")))).toEqual([
@@ -128,7 +129,8 @@ describe("a discriminator's values", () => {
 });
 
 test("a new variant of open objects is a warning, unless something tells it from the others", () => {
-  const [card, bank] = [needing({ card: string }), needing({ iban: string })];
+  const card = needing({ card: string });
+  const bank = needing({ iban: string });
   const found = (olds, added, more = {}) =>
     verdicts(sending({ oneOf: olds, ...more }), sending({ oneOf: [...olds, added], ...more }));
   expect(found([card, bank], needing({ wallet: string }))).toEqual(["warning variant-added"]);

@@ -26,10 +26,8 @@ test("each schema's references start from itself, and the order of tools means n
   const sized = (name, size) =>
     tool(name, { inputSchema: { ...object({ size: { $ref: "#/$defs/Size" } }), $defs: { Size: size } } });
   const before = list(sized("a", string), sized("b", string));
-  const [changed, reordered] = [
-    list(sized("a", string), sized("b", integer)),
-    list(sized("b", integer), sized("a", string)),
-  ];
+  const changed = list(sized("a", string), sized("b", integer));
+  const reordered = list(sized("b", integer), sized("a", string));
   const { changes } = compare(before, changed, { examples: true });
   expect(changes).toMatchObject([
     {

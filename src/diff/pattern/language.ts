@@ -29,7 +29,8 @@ export function languageOf(pattern: Choices, allowance: Allowance): DFA | undefi
 
 export function intersection(first: DFA, second: DFA, allowance: Allowance): DFA | undefined {
   const { DFA } = automata();
-  const [ours, theirs] = [sizeOf(first), sizeOf(second)];
+  const ours = sizeOf(first);
+  const theirs = sizeOf(second);
   allowance.steps -= ours.moves + theirs.moves;
   const cost = STEPS_PER_STATE + ours.widest + theirs.widest;
   return withinLimit(DFA.nodeFactory, MAX_STATES * 4, cost, allowance, (states) =>

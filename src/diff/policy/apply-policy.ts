@@ -80,7 +80,8 @@ export class PolicyStage {
   }
 
   #reportsPromise({ change, finding }: Entry): boolean {
-    const [before, after] = [finding.before as string | undefined, String(finding.after)];
+    const before = finding.before as string | undefined;
+    const after = String(finding.after);
     if (finding.promise === "stability")
       return this.policy.unstable !== undefined && this.#isLowered(`${before}`, after);
     const fault = this.policy.sunset && this.#faultOfSunset(before, after, this.policy.sunset.minimumDays ?? 0);
@@ -89,12 +90,14 @@ export class PolicyStage {
   }
 
   #isLowered(before: string, after: string): boolean {
-    const [was, is] = [STABILITY_LEVELS.indexOf(before), STABILITY_LEVELS.indexOf(after)];
+    const was = STABILITY_LEVELS.indexOf(before);
+    const is = STABILITY_LEVELS.indexOf(after);
     return (this.#unstable.has(after) && !this.#unstable.has(before)) || (is >= 0 && is < was);
   }
 
   #faultOfSunset(before: string | undefined, after: string, minimumDays: number): string | undefined {
-    const [was, is] = [dayOf(before), dayOf(after)];
+    const was = dayOf(before);
+    const is = dayOf(after);
     if (is === undefined) return "is no date such as 2027-03-01";
     if (was !== undefined) return is < was ? "is earlier than clients were told" : undefined;
     if (this.#today === undefined) return undefined;

@@ -20,7 +20,9 @@ function wildcardMatch(
   wildcard: string,
   matches: (wanted: string, item: string) => boolean,
 ): boolean {
-  let [next, afterWildcard, resumeAt] = [0, -1, 0];
+  let next = 0;
+  let afterWildcard = -1;
+  let resumeAt = 0;
   for (let at = 0; at < items.length; ) {
     const wanted = pattern[next];
     if (wanted === wildcard) [afterWildcard, resumeAt] = [++next, at];

@@ -19,13 +19,15 @@ function serving(operations, name = string) {
 }
 
 test("a severity of the team's replaces the engine's, and the summary and bump follow", () => {
-  const [before, after] = [serving({ "/a": {} }), serving({ "/a": {}, "/b": {} }, integer)];
+  const before = serving({ "/a": {} });
+  const after = serving({ "/a": {}, "/b": {} }, integer);
   const policy = { severities: { "type-changed": "info", "endpoint-added": "warning" } };
   expect(under(policy, before, after)).toEqual([
     "warning endpoint-added",
     "info type-changed, severities: type-changed is info",
   ]);
-  const [plain, judged] = [compare(before, after), compare(before, after, { policy })];
+  const plain = compare(before, after);
+  const judged = compare(before, after, { policy });
   expect(judged).toMatchObject({ summary: { breaking: 0, warning: 1, info: 1 }, recommendedBump: "minor" });
   expect(judged.changes[1].fingerprint).toBe(plain.changes[0].fingerprint);
 });

@@ -39,7 +39,8 @@ test("fingerprints survive reordered keys, parameters, variants and values", () 
       parameters: [query("a", string), query("b", { type }), query("c", { type: "string", ...more })],
       requestBody: json({ oneOf: [tagged("cat", { age: { type } }), tagged("dog", { age: { type } }), integer] }),
     });
-  const [before, after] = [version("string", {}), version("boolean", { enum: ["x", "y"] })];
+  const before = version("string", {});
+  const after = version("boolean", { enum: ["x", "y"] });
   expect(new Set(names(before, after)).size).toBe(4);
   expect(names(reversed(before), reversed(after))).toEqual(names(before, after));
 });

@@ -2,7 +2,9 @@ import { describe, expect, test } from "vitest";
 import { api, integer, json, object, returning, sending, string, verdicts } from "../../../test/diff/documents.js";
 import { rules } from "./index.js";
 
-const [B, W, i] = ["breaking", "warning", "info"];
+const B = "breaking";
+const W = "warning";
+const i = "info";
 const cat = object({ kind: { const: "cat" } }, { required: ["kind"] });
 const dog = object({ kind: { const: "dog" } }, { required: ["kind"] });
 const bird = object({ kind: { const: "bird" } }, { required: ["kind"] });

@@ -73,7 +73,9 @@ export async function splitTicket(tx: Writer, request: Split): Promise<{ tickets
     !keys.has(reference) && (reference === ticket.id || numberIn(reference) === ticket.ticketNumber);
   const drafts = parts.map((part, index) => ({
     ...part,
-    ...{ epicId: ticket.epicId, place: `tickets[${index}]`, inherited: ticket.dependsOn },
+    epicId: ticket.epicId,
+    place: `tickets[${index}]`,
+    inherited: ticket.dependsOn,
     // To wait for the original is to wait for what it waited for, which every part does.
     dependsOn: part.dependsOn?.filter((reference) => !isOriginal(reference)),
     ancestors: lineageOf(ticket).slice(0, MOST_ANCESTORS),

@@ -59,7 +59,9 @@ export async function assess(
     });
   });
   return {
-    ...{ verdicts, reports, gated },
+    verdicts,
+    reports,
+    gated,
     refused: verdicts.filter((_, index) => reports[index]?.needsApproval),
     digest: sha256(JSON.stringify(gated.map(({ path, fingerprints }) => [path, fingerprints.toSorted()]))).slice(0, 32),
   };

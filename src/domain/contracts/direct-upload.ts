@@ -49,7 +49,10 @@ export async function landUpload(tx: Writer, { changes, fresh, revertedTo }: Dir
   const approved = isTrusted && verdicts.length > 0 ? await useApprovals(tx, verdicts) : undefined;
   const [approval] = approved?.values() ?? [];
   const { reports, ...committed } = await land(tx, {
-    ...{ changes, verdicts, revertedTo, author: principal.name },
+    changes,
+    verdicts,
+    revertedTo,
+    author: principal.name,
     // So that the review of the ticket whose break this is shows it.
     ticket: approval && (await locateTicket(tx, approval.ticketId)),
     reports: verdicts.map((verdict) => {

@@ -66,7 +66,11 @@ export async function judgeChanges(tx: Writer, request: JudgeRequest): Promise<V
       const lastWhole = await tenant.read((read) => findLastWhole(read, before, changes, [...guarded]));
       const earlier = [...lastWhole.values()].flatMap((each) => (typeof each === "string" ? [] : each.index));
       return {
-        ...{ before, after, changed, options, rule: NEEDS_APPROVAL },
+        before,
+        after,
+        changed,
+        options,
+        rule: NEEDS_APPROVAL,
         contents: await contentsOf(tenant, unique([before, after, ...earlier]), fresh),
         documents: roots.map((path) => ({
           path,

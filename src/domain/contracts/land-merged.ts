@@ -27,10 +27,8 @@ export async function landMergedProposal(tx: Writer, ticket: TicketRow, author: 
     const file = stored.get(path);
     return file !== undefined && file.revision > baseRevision && file.hash !== hash;
   };
-  const [changes, behind] = [
-    proposed.filter((file) => !isBehind(file)),
-    proposed.filter(isBehind).map(({ path }) => path),
-  ];
+  const changes = proposed.filter((file) => !isBehind(file));
+  const behind = proposed.filter(isBehind).map(({ path }) => path);
   const { verdicts, reports } = await assess(tx, ticket, changes, { enforced: false });
   const landed = await landProposal(tx, ticket, { changes, verdicts, reports }, author, {
     keepApprovals: behind.length > 0,

@@ -46,7 +46,8 @@ export async function findLastWhole(
     const revision = [...index.values()].reduce((latest, file) => Math.max(latest, file.revision), 0) - 1;
     if (revision < oldest && oldest > 1) break;
     index = await indexFrom(tx, left, revision);
-    const [lacking, whole] = [lackingIn(index, repaired), { index }];
+    const lacking = lackingIn(index, repaired);
+    const whole = { index };
     for (const path of left) {
       if (isMissing(index.get(path)) && lackingFiles.has(path)) found.set(path, "never");
       else if (!lacking.has(path) && !isMissing(index.get(path))) found.set(path, whole);

@@ -49,7 +49,11 @@ export function workspaceComparer(tenant: Tenant): Comparer {
     );
     const identity = [documents, part, hashesIn(before), hashesIn(after), options];
     return tenant.workers.cached(projectId, "compareRevisions", identity, async () => ({
-      ...{ before, after, documents, part, options },
+      before,
+      after,
+      documents,
+      part,
+      options,
       contents: await contentsOf(tenant, [before, after]),
     }));
   }
@@ -66,7 +70,9 @@ export function workspaceComparer(tenant: Tenant): Comparer {
     const sides = [await locate(beforeSource), await locate(afterSource)] as const;
     const identity = sides.map((side) => ("text" in side ? side : [side.root, hashesIn(side.index)]));
     return tenant.workers.cached(projectId, "compare", [identity, options], async () => ({
-      ...{ before: sides[0], after: sides[1], options },
+      before: sides[0],
+      after: sides[1],
+      options,
       contents: await contentsOf(
         tenant,
         sides.flatMap((side) => ("text" in side ? [] : side.index)),
@@ -111,7 +117,8 @@ export function workspaceComparer(tenant: Tenant): Comparer {
         const from = beforeRevision ?? (afterTicketId === undefined ? Math.max(0, to - 1) : to);
         const before = { revision: from };
         const changed = unique([...(await changedBetween(tx, from, to)), ...proposed.map(({ path }) => path)]);
-        const [was, is] = [await around(tx, changed, before), await around(tx, changed, after)];
+        const was = await around(tx, changed, before);
+        const is = await around(tx, changed, after);
         // A file that became a part, or stopped being one, is judged through its document.
         const isPart = (each: Surroundings, path: string) =>
           each.index.get(path)?.hash && !each.documents.includes(path) && rolesIn(each, [path])[0]?.role === "part";

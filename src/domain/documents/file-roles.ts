@@ -38,7 +38,8 @@ export async function surroundingsOf(
   const index = overlay(stored, proposed);
   const related = [...reaching(index, paths)].filter((path) => index.get(path)?.hash).sort();
   const guarded = await guardedAmong(tx, related);
-  const [named, referenced] = [new Set(guarded), new Set([...index.values()].flatMap(({ refs }) => refs))];
+  const named = new Set(guarded);
+  const referenced = new Set([...index.values()].flatMap(({ refs }) => refs));
   const documents = related.filter((path) => {
     const kind = index.get(path)?.kind;
     if (named.has(path) || kind === "openapi" || kind === "mcp-tools") return true;
@@ -59,7 +60,8 @@ export function rolesIn({ index, documents, guarded }: Surroundings, paths: stri
       for (const ref of index.get(path)?.refs ?? []) reached.add(ref);
     }
   }
-  const [isDocument, isGuarded] = [new Set(documents), reachedFrom(index, guarded)];
+  const isDocument = new Set(documents);
+  const isGuarded = reachedFrom(index, guarded);
   return paths.map((path) => ({
     path,
     role: isDocument.has(path) ? "document" : owners.has(path) ? "part" : "unused",

@@ -57,8 +57,13 @@ export async function propose(
   requireWritable(ticket, session);
   const earlier = new Map((await proposedBy(tx, ticket.id)).map((file) => [file.path, file]));
   const added = changes.map((file) => ({
-    ...{ projectId: tx.projectId, ticketId: ticket.id, sessionId: session.id },
-    ...{ path: file.path, hash: file.hash, refs: file.refs, kind: file.kind },
+    projectId: tx.projectId,
+    ticketId: ticket.id,
+    sessionId: session.id,
+    path: file.path,
+    hash: file.hash,
+    refs: file.refs,
+    kind: file.kind,
     baseRevision: request.baseRevision ?? baseOf(file, earlier.get(file.path), session),
   }));
   const files = latestBy([...earlier.values(), ...added], ({ path }) => path).sort((a, b) =>

@@ -98,7 +98,8 @@ export async function revert(
   const latest = await latestRevision(tx);
   const paths = path === undefined ? await changedBetween(tx, revision, latest) : [workspacePath(path)];
   const byPath = async (at?: number) => new Map((await currentFiles(tx, paths, at)).map((file) => [file.path, file]));
-  const [was, is] = [await byPath(revision), await byPath()];
+  const was = await byPath(revision);
+  const is = await byPath();
   if (path !== undefined && was.size + is.size === 0) throw noSuchFile(path, revision);
   const changes = paths
     .map((each) => was.get(each) ?? deletionOf(each))

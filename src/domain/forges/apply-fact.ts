@@ -72,7 +72,8 @@ async function applyObjection(
   situation: Situation,
 ): Promise<string | undefined> {
   const { ticket } = situation;
-  const [round, number] = [roundOf(fact, situation), `#${ticket.ticketNumber}`];
+  const round = roundOf(fact, situation);
+  const number = `#${ticket.ticketNumber}`;
   if (ticket.status === "active" && round === "unknown") return undefined;
   if (ticket.status === "done") return `Left ${number} as it is: it is done.`;
   const { by = "Someone", url, words } = fact;

@@ -43,7 +43,8 @@ async function historyOf({ db, projectId }: Writer, ticket: TicketRow): Promise<
     .from(workSessions)
     .where(and(eq(workSessions.projectId, projectId), eq(workSessions.ticketId, ticket.id)))
     .orderBy(asc(workSessions.createdAt));
-  const [first, last] = [sessions[0], sessions.at(-1)];
+  const first = sessions[0];
+  const last = sessions.at(-1);
   if (!first || !last) return undefined;
   return {
     submissions: sessions.flatMap(({ branch, commit }) => (commit === null ? [] : { branch, commit })),

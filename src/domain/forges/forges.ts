@@ -30,7 +30,8 @@ export async function createForge(tx: Writer, provider: ForgeProvider): Promise<
     );
   }
   // In the form that GitLab wants of a signing token. The others take any text.
-  const [id, secret] = [newId("forge"), `whsec_${randomBytes(32).toString("base64")}`];
+  const id = newId("forge");
+  const secret = `whsec_${randomBytes(32).toString("base64")}`;
   await db.insert(forges).values({ projectId, id, provider, secret });
   recordEvent(tx, "forge.created", { id }, `Made an address for deliveries from ${NAMES[provider]}`, { provider });
   return { id, secret };

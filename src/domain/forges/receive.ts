@@ -32,7 +32,9 @@ export async function receive(tx: Writer, forgeId: string, { fact, ...named }: D
     return keep({ outcome: "Ignored: it repeats an earlier delivery." });
 
   const { position, outcome } = await keep({
-    ...{ fact, factHash, shortCommit: shortCommit(fact.commit) },
+    fact,
+    factHash,
+    shortCommit: shortCommit(fact.commit),
     pullRequest: fact.kind === "check" ? null : fact.number,
     outcome: `Ignored so far: no ticket has submitted ${shortCommit(fact.commit)} in ${fact.repository}.`,
   });

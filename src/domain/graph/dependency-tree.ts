@@ -67,7 +67,8 @@ export async function dependencyTree(tx: Reader, request: TreeRequest): Promise<
   const { items, total, nextOffset } = slicePage(order, request);
   const shown = await briefsFrom(tx, specificationId, items);
   const tickets = items.map((id) => {
-    const [dependsOn, blocks] = [graph.get(id) ?? [], dependents.get(id) ?? []];
+    const dependsOn = graph.get(id) ?? [];
+    const blocks = dependents.get(id) ?? [];
     const { epicId: own, notBefore } = present(nodes.get(id));
     const more = { ...(epicId && own !== epicId && { epicId: own }), ...(notBefore && { notBefore }) };
     return { ...shown(id), ...more, dependsOn: [...dependsOn], blocks: [...blocks] };

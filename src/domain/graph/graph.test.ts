@@ -31,7 +31,8 @@ it("finds a real cycle exactly when there is one", () => {
 
 it("orders dependencies first, and knows what reaches what", () => {
   check(acyclic, (graph) => {
-    const [order, reachability] = [topologicalOrder(graph), new Reachability(graph)];
+    const order = topologicalOrder(graph);
+    const reachability = new Reachability(graph);
     for (const from of ids) {
       const reached = ids.filter((to) => reaches(graph, from, to));
       expect(ids.filter((to) => to !== from && reachability.reaches(from, to))).toEqual(reached);

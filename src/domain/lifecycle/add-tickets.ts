@@ -70,7 +70,8 @@ export async function addTickets(tx: Writer, specification: Specification, fresh
   await indexTickets(tx, rows);
   const placed = fresh.map((ticket, index) => ({
     ...ticket,
-    ...{ specificationId: specification.id, ticketNumber: firstNumber + index },
+    specificationId: specification.id,
+    ticketNumber: firstNumber + index,
     stage: ticket.closed?.as ?? ("open" as const),
   }));
   await countTickets(tx, placed, 1);

@@ -33,7 +33,12 @@ const insertSession = statement<Holder & Pick<SessionRow, "leaseSeconds"> & { se
   return db
     .insert(workSessions)
     .values({
-      ...{ projectId, id, ticketId, agent, principalId, leaseSeconds },
+      projectId,
+      id,
+      ticketId,
+      agent,
+      principalId,
+      leaseSeconds,
       leaseExpiresAt: leaseOf(value.seconds),
       baseRevision: sql`(select coalesce(max(revision), 0) from revisions where project_id = ${projectId})`,
       threadSeen: lastPosition(projectId),
@@ -77,8 +82,18 @@ const updateSession = statement<SessionValues>()((db, value) => {
   return db
     .update(workSessions)
     .set({
-      ...{ status, endedByHolder, threadSeen, notes, summary, branch, commit, blockReason, failure },
-      ...{ files: value.files, tests: value.tests, discoveries: value.discoveries },
+      status,
+      endedByHolder,
+      threadSeen,
+      notes,
+      summary,
+      branch,
+      commit,
+      blockReason,
+      failure,
+      files: value.files,
+      tests: value.tests,
+      discoveries: value.discoveries,
       leaseExpiresAt: sql`coalesce(${leaseOf(value.seconds)}, lease_expires_at)`,
       lapseRecorded: false,
     })

@@ -29,16 +29,17 @@ export async function finishTicket(tx: Writer, ticket: TicketRow): Promise<Finis
   return {
     ticket: {
       ...ticket,
-      ...{ stage: "done", status: "done", completedAt: at, updatedAt: at },
-      ...{
-        claim: null,
-        abandonedAt: null,
-        submittedAt: null,
-        cancelledAt: null,
-        blockReason: null,
-        blockedAt: null,
-        questionId: null,
-      },
+      stage: "done",
+      status: "done",
+      completedAt: at,
+      updatedAt: at,
+      claim: null,
+      abandonedAt: null,
+      submittedAt: null,
+      cancelledAt: null,
+      blockReason: null,
+      blockedAt: null,
+      questionId: null,
     },
     unblocked: ready,
     specification: await settleSpecification(tx, specification),
@@ -80,7 +81,8 @@ export async function replaceTicket(
   parts: { id: string; ticketNumber: number }[],
   session?: Holder,
 ): Promise<void> {
-  const [dependents, partIds] = [await dependentsOf(tx, [ticket.id]), parts.map(({ id }) => id)];
+  const dependents = await dependentsOf(tx, [ticket.id]);
+  const partIds = parts.map(({ id }) => id);
   await addEdges(tx, edgesBetween(dependents, partIds));
   await removeEdges(tx, edgesBetween(dependents, [ticket.id]));
   const split = `${labelOf(ticket)} was split into ${numbersOf(parts)}`;

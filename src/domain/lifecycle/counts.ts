@@ -16,7 +16,8 @@ export interface Counts {
 
 /** What one ticket adds to them. */
 export function countsOf(stage: Stage): Counts {
-  const [cancelled, completed] = [Number(stage === "cancelled"), Number(stage === "done")];
+  const cancelled = Number(stage === "cancelled");
+  const completed = Number(stage === "done");
   return { tickets: 1 - cancelled, completed, cancelled };
 }
 

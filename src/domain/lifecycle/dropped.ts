@@ -24,7 +24,13 @@ export async function recordDropped(tx: Writer, drops: Drop[]): Promise<void> {
       .from(dropped)
       .where(and(eq(dropped.projectId, projectId), eq(dropped.specificationId, specificationId)));
     const rows = inside.map(({ ticket: { id, ticketNumber, title }, kind, text }, index) => ({
-      ...{ projectId, specificationId, ticketId: id, ticketNumber, title, kind, text },
+      projectId,
+      specificationId,
+      ticketId: id,
+      ticketNumber,
+      title,
+      kind,
+      text,
       position: (last?.position ?? 0) + index + 1,
       by: tx.caller.principal.name,
     }));

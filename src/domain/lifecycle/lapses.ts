@@ -47,7 +47,10 @@ async function record(tx: Writer, all: Lapsed, takenUpId?: string): Promise<void
   await postAll(
     tx,
     lapsed.map(({ ticket, session: { id, agent } }) => ({
-      ...{ ticketId: ticket.id, sessionId: id, kind: "notice", author: SERVER.name },
+      ticketId: ticket.id,
+      sessionId: id,
+      kind: "notice",
+      author: SERVER.name,
       text: `${agent} went silent, and its lease ran out.`,
     })),
   );

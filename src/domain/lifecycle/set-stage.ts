@@ -34,8 +34,14 @@ const moveWithCopies = statement<Values>()((db, value) => {
     db
       .update(tickets)
       .set({
-        ...{ submittedAt: timeIf("merging"), completedAt: timeIf("done"), cancelledAt: timeIf("cancelled") },
-        ...{ blockReason: null, blockedAt: null, questionId: null, abandonedAt: null, overdueRecorded: false },
+        submittedAt: timeIf("merging"),
+        completedAt: timeIf("done"),
+        cancelledAt: timeIf("cancelled"),
+        blockReason: null,
+        blockedAt: null,
+        questionId: null,
+        abandonedAt: null,
+        overdueRecorded: false,
         steps: sql`coalesce(${value.steps}::jsonb, steps)`,
         acceptanceCriteria: sql`coalesce(${value.acceptanceCriteria}::jsonb, acceptance_criteria)`,
         testResults: sql`coalesce(${value.testResults}::jsonb, test_results)`,
@@ -82,12 +88,19 @@ export interface Staged {
 
 /** Changes a ticket's stage, and with it what it has to show where that is given. Any block on it ends. */
 export async function setStage(tx: Writer, ticket: TicketRow, stage: Stage, evidence?: Evidence): Promise<Staged> {
-  const [was, is] = [countsOf(ticket.stage), countsOf(stage)];
+  const was = countsOf(ticket.stage);
+  const is = countsOf(stage);
   const waits = was.completed + was.cancelled - is.completed - is.cancelled;
   const json = (name: keyof Evidence): string | null => (evidence ? JSON.stringify(evidence[name]) : null);
   const [row] = await moveWithCopies(tx, {
-    ...{ id: ticket.id, epicId: ticket.epicId, specificationId: ticket.specificationId, stage, waits },
-    ...{ steps: json("steps"), acceptanceCriteria: json("acceptanceCriteria"), testResults: json("testResults") },
+    id: ticket.id,
+    epicId: ticket.epicId,
+    specificationId: ticket.specificationId,
+    stage,
+    waits,
+    steps: json("steps"),
+    acceptanceCriteria: json("acceptanceCriteria"),
+    testResults: json("testResults"),
     tickets: is.tickets - was.tickets,
     completed: is.completed - was.completed,
     cancelled: is.cancelled - was.cancelled,

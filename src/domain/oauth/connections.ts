@@ -33,7 +33,8 @@ export function isConnection({ projectId, id }: Pick<ConnectionRow, "projectId" 
 
 export async function connectClient(tx: Writer, agreed: Agreed, code: string): Promise<void> {
   const { db, projectId, caller } = tx;
-  const [id, expiresAt] = [newId("con"), fromNow(CODE_SECONDS)];
+  const id = newId("con");
+  const expiresAt = fromNow(CODE_SECONDS);
   const holder =
     caller.principal.kind === "person" ? { memberId: caller.principal.id } : { tokenId: caller.principal.id };
   await db.insert(connections).values({ ...agreed, ...holder, projectId, id, expiresAt });

@@ -63,12 +63,15 @@ export async function readAuthorizationRequest(
   const scopes = given.get("scope")?.split(" ") ?? [];
   const role = scopes.includes("read") && !scopes.includes("write") ? "read" : "write";
   const question: ConsentQuestion = {
-    ...{ clientName: client.name, role, ...destinationOf(redirectUri) },
+    clientName: client.name,
+    role,
+    ...destinationOf(redirectUri),
     describedBy: isDocumentAddress(client.id) ? new URL(client.id).host : undefined,
   };
 
   function backToClient(values: Record<string, string>): string {
-    const [url, state] = [new URL(String(redirectUri)), given.get("state")];
+    const url = new URL(String(redirectUri));
+    const state = given.get("state");
     // `iss` lets a client of several servers tell which one answered (RFC 9207).
     for (const [name, value] of Object.entries({ ...values, ...(state && { state }), iss: issuer }))
       url.searchParams.set(name, value);

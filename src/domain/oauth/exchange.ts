@@ -56,9 +56,15 @@ function protocolFor(db: Queries, audience: string, onReplay: (connection: Conne
     if (presented?.secret.kind !== kind || presented.connection.audience !== audience) return undefined;
     const { clientId, role, redirectUri, codeChallenge } = presented.connection;
     return {
-      ...{ client: { id: clientId, grants: GRANTS }, user: {}, scope: [role] },
-      ...{ redirectUri, codeChallenge, codeChallengeMethod: "S256", expiresAt: new Date(presented.secret.expiresAt) },
-      ...{ authorizationCode: secret, refreshToken: secret },
+      client: { id: clientId, grants: GRANTS },
+      user: {},
+      scope: [role],
+      redirectUri,
+      codeChallenge,
+      codeChallengeMethod: "S256",
+      expiresAt: new Date(presented.secret.expiresAt),
+      authorizationCode: secret,
+      refreshToken: secret,
     };
   }
 
@@ -85,8 +91,11 @@ function protocolFor(db: Queries, audience: string, onReplay: (connection: Conne
     async saveToken(token, client, user) {
       const { connection } = present(presented);
       const stored = (kind: "access" | "refresh", secret: string, until: Date) => ({
-        ...{ projectId: connection.projectId, connectionId: connection.id },
-        ...{ kind, hash: sha256(secret), expiresAt: until.toISOString() },
+        projectId: connection.projectId,
+        connectionId: connection.id,
+        kind,
+        hash: sha256(secret),
+        expiresAt: until.toISOString(),
       });
       const refresh = stored("refresh", token.refreshToken, token.refreshTokenExpiresAt);
       await db
@@ -108,7 +117,8 @@ export async function exchange(services: Services, issuer: string, headers: obje
   // The role was settled by the consent, and the answer says which it is.
   const { resource, scope: _, ...body } = readParameters(form);
   requireOwnResource(resource, issuer);
-  const [request, response] = [new Request({ method: "POST", query: {}, headers, body }), new Response()];
+  const request = new Request({ method: "POST", query: {}, headers, body });
+  const response = new Response();
   const replayed: ConnectionRow[] = [];
   const refusal = await services.database.asOwner((db) =>
     protocolFor(db, mcpAddress(issuer), (connection) => replayed.push(connection))

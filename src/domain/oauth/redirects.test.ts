@@ -10,8 +10,16 @@ it("allows https, loopback and apps' schemes", () => {
     "com.example.app:/cb",
   ];
   const refused = [
-    ...["http://a.example/cb", "http://localhost.a.example/", "http://localhost:80@a.example/", "https://a@b.example/"],
-    ...["javascript:alert(1)", "data:text/html,a", "file:///a", "https://a.example/#b", "https://a.example/\0", "/cb"],
+    "http://a.example/cb",
+    "http://localhost.a.example/",
+    "http://localhost:80@a.example/",
+    "https://a@b.example/",
+    "javascript:alert(1)",
+    "data:text/html,a",
+    "file:///a",
+    "https://a.example/#b",
+    "https://a.example/\0",
+    "/cb",
   ];
   expect([...allowed, ...refused].filter(isAllowedRedirect)).toEqual(allowed);
 });

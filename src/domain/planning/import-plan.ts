@@ -70,7 +70,8 @@ export async function importPlan(
   const summary = `Imported ${counted(fresh.length, "epic")} and ${counted(count, "ticket")} into ${specification.title}`;
   recordEvent(tx, "plan.imported", specification, summary, { epics: fresh.length, tickets: count });
   const keyed = drafts.flatMap(({ key }, index) => (key === undefined ? [] : { key, ...present(created[index]) }));
-  const [first, last] = [created.at(0), created.at(-1)];
+  const first = created.at(0);
+  const last = created.at(-1);
   return {
     epicIds,
     ticketIds: Object.fromEntries(keyed.map(({ key, id }) => [key, id])),

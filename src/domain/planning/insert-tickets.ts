@@ -53,7 +53,10 @@ export async function insertTickets(tx: Writer, specification: Specification, gi
     fresh.flatMap(({ contracts }) => contracts),
   );
   return fresh.map(({ id, title, epicId }, index) => ({
-    ...{ id, title, epicId, specificationId: specification.id },
+    id,
+    title,
+    epicId,
+    specificationId: specification.id,
     ticketNumber: present(numbers[index]),
   }));
 }

@@ -17,7 +17,10 @@ export interface Member {
 }
 
 const columns = {
-  ...{ id: members.id, email: members.email, role: members.role, createdAt: members.createdAt },
+  id: members.id,
+  email: members.email,
+  role: members.role,
+  createdAt: members.createdAt,
   hasSignedIn: sql<boolean>`${members.subject} is not null`,
 };
 

@@ -38,7 +38,8 @@ export function newSecret(kind: keyof typeof SECRET_PREFIXES = "token"): string 
 }
 
 export async function insertToken({ db, projectId }: Scope, { name, role, expiresAt }: NewToken): Promise<IssuedToken> {
-  const [id, token] = [newId("tok"), newSecret()];
+  const id = newId("tok");
+  const token = newSecret();
   await db.insert(tokens).values({ projectId, id, name, role, expiresAt, hash: sha256(token) });
   return { id, name, role, expiresAt, token };
 }

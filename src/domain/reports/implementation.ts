@@ -52,7 +52,8 @@ export async function implementationReport(tx: Reader, request: ReportRequest): 
   const sum = (rows: { count: number }[]): number => rows.reduce((total, row) => total + row.count, 0);
   const on = (rows: typeof created, date: string): number => rows.find((row) => row.date === date)?.count ?? 0;
   const dates = [...new Set([...created, ...completed].map(({ date }) => date))].sort();
-  const [first, last] = [completed.at(0), completed.at(-1)];
+  const first = completed.at(0);
+  const last = completed.at(-1);
   const span = first && last ? (Date.parse(last.date) - Date.parse(first.date)) / DAY_MS + 1 : 1;
   const ticketCount = sum(byStatus) - counts.cancelled;
   return {
@@ -62,7 +63,12 @@ export async function implementationReport(tx: Reader, request: ReportRequest): 
     ticketsPerDay: Math.round((10 * sum(completed)) / span) / 10,
     days: dates.map((date) => ({ date, created: on(created, date), completed: on(completed, date) })),
     epics: epics.items.map(({ id, title, status, progress, ticketCount, completedTicketCount }) => ({
-      ...{ id, title, status, progress, ticketCount, completedTicketCount },
+      id,
+      title,
+      status,
+      progress,
+      ticketCount,
+      completedTicketCount,
     })),
     nextOffset: epics.nextOffset,
   };

@@ -29,7 +29,11 @@ export async function listRepositories({ db, projectId }: Reader): Promise<Repos
   return unique([...ticketCounts.keys(), ...specificationCounts.keys()])
     .sort()
     .map((name) => ({
-      ...{ name, specifications: 0, tickets: 0, open: 0, merging: 0 },
+      name,
+      specifications: 0,
+      tickets: 0,
+      open: 0,
+      merging: 0,
       ...ticketCounts.get(name),
       ...specificationCounts.get(name),
     }));

@@ -44,7 +44,8 @@ const reported = {
 function entryFor(ticket: TicketRow, { last, recorded }: Reported) {
   const byPath = ({ path }: { path: string }): string => path;
   const planned = ticket.steps.flatMap((step) => step.files).filter(({ action }) => action !== "reference");
-  const [plannedPaths, recordedPaths] = [new Set(planned.map(byPath)), new Set(recorded.map(byPath))];
+  const plannedPaths = new Set(planned.map(byPath));
+  const recordedPaths = new Set(recorded.map(byPath));
   const { acceptanceCriteria, pullRequests, reviewNotes } = ticket;
   return {
     ...briefOf(ticket),
@@ -122,10 +123,13 @@ export async function dossier(tx: Reader, specification: Specification, { limit,
     .from(ticketsAmong(tx.projectId, idsIn(textArray(items.map(({ id }) => id)))));
   const reports = new Map(rows.map((row) => [row.id, row]));
   return {
-    ...{ specification, message: nextStepFor(specification), digest },
+    specification,
+    message: nextStepFor(specification),
+    digest,
     dropped: gone.items,
     droppedTotal: gone.nextOffset === undefined ? undefined : gone.total,
     tickets: items.map((ticket) => entryFor(ticket, present(reports.get(ticket.id)))),
-    ...{ total, nextOffset },
+    total,
+    nextOffset,
   };
 }

@@ -30,7 +30,8 @@ const lookUp = (column: typeof tickets.id | typeof tickets.ticketNumber) =>
       .where(and(eq(tickets.projectId, projectId), sql`${column} = ${key}`)),
   );
 
-const [byId, byNumber] = [lookUp(tickets.id), lookUp(tickets.ticketNumber)];
+const byId = lookUp(tickets.id);
+const byNumber = lookUp(tickets.ticketNumber);
 
 export async function findClaimable(tx: Reader, reference: string, specificationId?: string): Promise<Claimable> {
   const number = numberIn(reference);

@@ -45,7 +45,8 @@ function bodyOf({ description, tags, acceptanceCriteria, steps }: Indexed): stri
 /** Writes what follows from a ticket's plan: its search terms and its paths. */
 export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Promise<void> {
   for (const batch of inBatches(tickets, 50)) {
-    const [ids, titles] = [batch.map(({ id }) => id), batch.map((each) => termsOf(labelOf(each)))];
+    const ids = batch.map(({ id }) => id);
+    const titles = batch.map((each) => termsOf(labelOf(each)));
     const bodies: string[] = [];
     for (const body of batch.map(bodyOf)) {
       // A plan can hold megabytes of text, and other projects' calls must run meanwhile.

@@ -22,8 +22,14 @@ const HEAVY: Record<string, Column[]> = {
   ...Object.fromEntries(
     (
       [
-        ...["tags", "acceptanceCriteria", "testCommands", "testResults"],
-        ...["contracts", "pullRequests", "discoveries", "reviewNotes"],
+        "tags",
+        "acceptanceCriteria",
+        "testCommands",
+        "testResults",
+        "contracts",
+        "pullRequests",
+        "discoveries",
+        "reviewNotes",
       ] as const
     ).map((name) => [name, [name]]),
   ),

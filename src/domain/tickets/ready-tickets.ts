@@ -83,7 +83,8 @@ function inEachOrder<Row>(
 ): (tx: Reader, filter: ReadyFilter, paging: Paging) => Promise<Row[]> {
   const declare = (order: SQL, inSpecification: boolean) =>
     statement<Values>()((db, value) => {
-      const [tags, repository] = [onceForQuery(value.tags, "text[]"), sql`(select ${value.repository}::text)`];
+      const tags = onceForQuery(value.tags, "text[]");
+      const repository = sql`(select ${value.repository}::text)`;
       const where = and(
         eq(tickets.projectId, value.projectId),
         inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,

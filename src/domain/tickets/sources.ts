@@ -43,7 +43,12 @@ export async function ticketsFrom(
   const { id, ticketNumber, specificationId, epicId } = tickets;
   const items = await tx.db
     .select({
-      ...{ id, ticketNumber, specificationId, epicId, status: TICKET_STATUS, source: sql<Source>`${tickets.source}` },
+      id,
+      ticketNumber,
+      specificationId,
+      epicId,
+      status: TICKET_STATUS,
+      source: sql<Source>`${tickets.source}`,
       hasWaiver: sql<boolean>`exists (select from justifications where project_id = tickets.project_id
         and specification_id = tickets.specification_id and entity_id = tickets.id offset 0)`,
     })

@@ -56,7 +56,8 @@ async function* batchesOf({ db, projectId }: Reader, source: ExportedTable): Asy
     table === contents
       ? [{ ...source.columns, gzip: SMALL_GZIP }, sql`octet_length(${contents.gzip})`]
       : [source.columns, sql`octet_length(${table}::text)`];
-  const [where, order] = [and(eq(table.projectId, projectId), source.where), orderOf(source)];
+  const where = and(eq(table.projectId, projectId), source.where);
+  const order = orderOf(source);
   const read = (addresses: string[]): Promise<Row[]> =>
     db
       .select(columns)
@@ -76,7 +77,8 @@ async function* batchesOf({ db, projectId }: Reader, source: ExportedTable): Asy
       weight += bytes;
       if (weight < BATCH_BYTES && index < rows.length - 1) continue;
       yield await read(addresses);
-      [addresses, weight] = [[], 0];
+      addresses = [];
+      weight = 0;
     }
   }
   await db.execute("close exported");

@@ -4,15 +4,19 @@ import { CONTRACT_ROLES, PLANNED_ACTIONS, RECORDED_ACTIONS } from "../../base/vo
 import type * as stored from "../../db/schema/index.js";
 import { link } from "../tickets/imported-input.js";
 
-const [text, texts] = [z.string(), z.array(z.string())];
+const text = z.string();
+const texts = z.array(z.string());
 
 export const criteria: z.ZodType<stored.Criterion[]> = z.array(
   z.looseObject({ id: text, description: text, validated: z.boolean() }),
 );
 
 export const source: z.ZodType<stored.Source> = z.looseObject({
-  ...{ format: text, name: text, id: text },
-  ...{ url: link.optional(), fingerprint: text.optional() },
+  format: text,
+  name: text,
+  id: text,
+  url: link.optional(),
+  fingerprint: text.optional(),
 });
 
 export const steps: z.ZodType<stored.Step[]> = z.array(

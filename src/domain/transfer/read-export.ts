@@ -90,7 +90,9 @@ export async function readHeader(file: string): Promise<Header> {
 export async function* readBatches(file: string, tables: readonly ExportedTable[]): AsyncGenerator<Batch> {
   const hash = createHash("sha256");
   let batch: (Batch & { weight: number }) | undefined;
-  let [isHeader, ended, rows] = [true, false, 0];
+  let isHeader = true;
+  let ended = false;
+  let rows = 0;
   let unreadable: Line | undefined;
 
   for await (const line of linesOf(file)) {

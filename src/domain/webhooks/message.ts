@@ -50,7 +50,8 @@ export function messageFor(
   publicUrl: string,
 ): { headers: Record<string, string>; body: string } {
   const url = boardUrl(publicUrl, notice.project.id, pathOf(notice.event));
-  const [body, now] = [JSON.stringify(BODIES[format](notice, url)), new Date()];
+  const body = JSON.stringify(BODIES[format](notice, url));
+  const now = new Date();
   const headers = {
     "content-type": "application/json",
     "webhook-id": notice.messageId,

@@ -32,8 +32,11 @@ export async function send(webhook: WebhookRow, notice: Notice, sender: Sender):
 export async function sendTest(tenant: Tenant, id: string, sender: Sender): Promise<DeliveryResult> {
   const [webhook, project] = await tenant.read((tx) => Promise.all([loadWebhook(tx, id), getProject(tx)]));
   const event = {
-    ...{ type: "webhook.test", actor: tenant.caller.principal.name, summary: "This is a test of the webhook" },
-    ...{ data: {}, createdAt: new Date().toISOString() },
+    type: "webhook.test",
+    actor: tenant.caller.principal.name,
+    summary: "This is a test of the webhook",
+    data: {},
+    createdAt: new Date().toISOString(),
   };
   const lastResult = await send(webhook, { messageId: `${id}_${randomUUID()}`, project, event }, sender);
   await tenant.write(async (tx) => {

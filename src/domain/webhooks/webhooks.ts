@@ -38,7 +38,8 @@ export async function createWebhook(
   if ((await db.$count(webhooks, eq(webhooks.projectId, projectId))) >= LIMITS.webhooks) {
     throw new Refusal("limit_exceeded", `A project may have ${LIMITS.webhooks} webhooks. Delete one first.`);
   }
-  const [id, secret] = [newId("wh"), `whsec_${randomBytes(32).toString("base64")}`];
+  const id = newId("wh");
+  const secret = `whsec_${randomBytes(32).toString("base64")}`;
   await db
     .insert(webhooks)
     .values({ ...request, url: url.href, projectId, id, secret, cursor: newestEventId(projectId) });

@@ -115,7 +115,8 @@ export async function briefingFor(tx: Reader, found: Claimable, sessionId: strin
   const { ticket, hasDependents, hasSessions, hasThread } = found;
   const { id, dependsOn, blueprintIds } = ticket;
   const paths = subjectPathsOf(ticket);
-  const [isAlone, isPart] = [dependsOn.length === 0 && paths.length === 0, ticket.ancestors.length > 0];
+  const isAlone = dependsOn.length === 0 && paths.length === 0;
+  const isPart = ticket.ancestors.length > 0;
   const [parents, blocks, attempts, thread, related, nearby, blueprints] = await Promise.all([
     parentsOfHeld(tx, ticket.epicId),
     hasDependents ? waitingFor(tx, { id }) : [],

@@ -86,7 +86,8 @@ async function submit(
   request: Completion,
   proposal?: PassedProposal,
 ): Promise<Completed> {
-  const [branch, commit] = [present(request.branch), present(request.commit)];
+  const branch = present(request.branch);
+  const commit = present(request.commit);
   await closeSession(tx, session, request);
   await submitTicket(tx, ticket, { branch, commit });
   const summary = `${session.agent} submitted ${labelOf(ticket)} on ${branch}`;

@@ -58,9 +58,12 @@ function aboutEvidence(tx: Writer, { ticket, session }: Work, delivery: Delivery
   ];
   if (!tx.settings.completionGate || problems.length === 0) return undefined;
   const call = {
-    ...{ ticketId: ticket.id, sessionId: session.id, summary: "…" },
+    ticketId: ticket.id,
+    sessionId: session.id,
+    summary: "…",
     ...(awaitsMerge(tx, delivery) && { branch: delivery.branch ?? "…", commit: delivery.commit ?? "…" }),
-    ...{ awaitMerge: delivery.awaitMerge, noChange: delivery.noChange },
+    awaitMerge: delivery.awaitMerge,
+    noChange: delivery.noChange,
     acceptanceCriteria: ticket.acceptanceCriteria.map(({ id }) => ({ id, validated: true, evidence: "…" })),
     tests: ticket.testCommands.map((command) => ({ command, passed: true })),
   };

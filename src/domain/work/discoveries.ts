@@ -24,7 +24,9 @@ export async function fileDiscoveries(tx: Writer, ticket: TicketRow, found: Disc
           key: found.some((other, earlier) => earlier < index && other.followUp?.key === followUp.key)
             ? undefined
             : followUp.key,
-          ...{ epicId: ticket.epicId, discoveredFrom: ticket.id, place: `discoveries[${index}].followUp` },
+          epicId: ticket.epicId,
+          discoveredFrom: ticket.id,
+          place: `discoveries[${index}].followUp`,
           dependsOn: [ticket.id, ...(followUp.dependsOn ?? [])],
         }
       : [],
@@ -32,7 +34,9 @@ export async function fileDiscoveries(tx: Writer, ticket: TicketRow, found: Disc
   const filed =
     drafts.length === 0 ? [] : await createTickets(tx, await getSpecification(tx, ticket.specificationId), drafts);
   const discoveries = found.map(({ summary, files = [], followUp }) => ({
-    ...{ summary, files, ticketId: ticket.id },
+    summary,
+    files,
+    ticketId: ticket.id,
     followUpId: followUp && filed.shift()?.id,
   }));
   // A discovery that names no files is about those of its ticket.

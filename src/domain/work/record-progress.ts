@@ -77,7 +77,8 @@ export async function recordProgress(tx: Writer, request: Progress): Promise<Pro
     ...withSeen(work.session, newComments),
     notes: withinListLimit(notes === undefined ? work.session.notes : [...work.session.notes, notes], "notes"),
     discoveries: withinListLimit([...work.session.discoveries, ...discoveries], "discoveries"),
-    ...{ blockReason: blockReason ?? null, failure: failure ?? null },
+    blockReason: blockReason ?? null,
+    failure: failure ?? null,
   };
   const [session, saved] = await Promise.all([saveSession(tx, updated, status), saveEvidence(tx, work.ticket)]);
   let message = await ENDINGS[status](tx, { ticket: saved, session }, notes);

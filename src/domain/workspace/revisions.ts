@@ -48,7 +48,8 @@ export async function commitRevision(
   );
   const hashes = new Map(standing.map(({ path, hash }) => [path, hash]));
   const changes = files.filter(({ path, hash }) => hash !== (hashes.get(path) ?? null));
-  const [latest, changed] = [await latestRevision(tx), changes.map(({ path }) => path)];
+  const latest = await latestRevision(tx);
+  const changed = changes.map(({ path }) => path);
   if (changes.length === 0) return { revision: latest, changed };
 
   const revision = latest + 1;

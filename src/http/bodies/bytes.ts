@@ -16,10 +16,12 @@ export class BodyTooLarge extends Refusal {
 
 /** After a refusal the stream is paused, and begins with the body's first bytes again. */
 export function readBytes({ raw, headers, routeOptions, inFlight }: FastifyRequest): Promise<Buffer> {
-  const [announced, limit] = [Number(headers["content-length"] ?? 0), routeOptions.bodyLimit];
+  const announced = Number(headers["content-length"] ?? 0);
+  const limit = routeOptions.bodyLimit;
   if (announced > limit) return Promise.reject(new BodyTooLarge(limit));
   return new Promise((resolve, reject) => {
-    let [body, size] = [Buffer.allocUnsafe(announced), 0];
+    let body = Buffer.allocUnsafe(announced);
+    let size = 0;
     function take(chunk: Buffer): void {
       try {
         if (size + chunk.length > body.length) makeRoom(size + chunk.length);

@@ -29,7 +29,8 @@ export function parseJson(bytes: Uint8Array): unknown {
 
 /** Whether some JSON has more values than `most`, roughly and without parsing it. */
 export function hasMoreValues(bytes: Uint8Array, most: number, { inTextsToo }: { inTextsToo: boolean }): boolean {
-  let [values, inText] = [0, false];
+  let values = 0;
+  let inText = false;
   for (let at = 0; at < bytes.length && values <= most; at++) {
     const byte = bytes[at];
     if (byte === BACKSLASH) at++;

@@ -19,14 +19,20 @@ export const pullRequestEvent = z.object({
     base: z.object({ ref: z.string() }),
     merged: z.boolean().nullish(),
     merge_commit_sha: field.optionalHash,
-    ...{ updated_at: field.time, closed_at: field.time },
+    updated_at: field.time,
+    closed_at: field.time,
   }),
 });
 
 export function aboutPullRequest({ repository, pull_request }: z.output<typeof pullRequestEvent>): AboutPullRequest {
   const { number, html_url: url, title, head, updated_at: at } = pull_request;
   return {
-    ...{ repository: repository.full_name, number, url, title, commit: head.sha, at },
+    repository: repository.full_name,
+    number,
+    url,
+    title,
+    commit: head.sha,
+    at,
     // Gitea names a deleted branch only in `label`.
     branch: head.ref.startsWith("refs/pull/") ? (head.label ?? head.ref) : head.ref,
     isFromFork: head.repo?.full_name !== repository.full_name,
@@ -61,8 +67,11 @@ function readReview(payload: unknown): ForgeFact | undefined {
   const about = aboutPullRequest(event);
   return {
     ...about,
-    ...{ kind: "changes_requested", by: (review.user ?? event.sender)?.login, words: review.body },
-    ...{ commit: review.commit_id || about.commit, at: review.submitted_at ?? about.at },
+    kind: "changes_requested",
+    by: (review.user ?? event.sender)?.login,
+    words: review.body,
+    commit: review.commit_id || about.commit,
+    at: review.submitted_at ?? about.at,
   };
 }
 
@@ -72,7 +81,9 @@ const checkRunEvent = z.object({
   action: z.string(),
   repository,
   check_run: ended.extend({
-    ...{ name: field.name, html_url: field.optionalAddress, completed_at: field.time },
+    name: field.name,
+    html_url: field.optionalAddress,
+    completed_at: field.time,
     output: z.object({ title: field.words, summary: field.words, text: field.words }).nullish(),
   }),
 });
@@ -82,8 +93,13 @@ function readCheckRun(payload: unknown): ForgeFact | undefined {
   const passed = field.passedIf(run.conclusion);
   if (action !== "completed" || passed === undefined) return undefined;
   return {
-    ...{ kind: "check", repository: repository.full_name, commit: run.head_sha, name: run.name, passed },
-    ...{ url: run.html_url, at: run.completed_at },
+    kind: "check",
+    repository: repository.full_name,
+    commit: run.head_sha,
+    name: run.name,
+    passed,
+    url: run.html_url,
+    at: run.completed_at,
     output: field.paragraphs(run.output?.title, run.output?.summary, run.output?.text),
   };
 }
@@ -96,7 +112,8 @@ const checkSuiteEvent = z.object({
 
 function readCheckSuite(payload: unknown): ForgeFact | undefined {
   const { action, repository, check_suite: suite } = checkSuiteEvent.parse(payload);
-  const [passed, name] = [field.passedIf(suite.conclusion), suite.app?.name ?? "Checks"];
+  const passed = field.passedIf(suite.conclusion);
+  const name = suite.app?.name ?? "Checks";
   if (action !== "completed" || passed === undefined) return undefined;
   return {
     kind: "check",
@@ -109,8 +126,13 @@ function readCheckSuite(payload: unknown): ForgeFact | undefined {
 }
 
 const statusEvent = z.object({
-  ...{ repository, sha: field.hash, state: z.string(), context: field.optionalName },
-  ...{ description: field.words, target_url: field.optionalAddress, created_at: field.time },
+  repository,
+  sha: field.hash,
+  state: z.string(),
+  context: field.optionalName,
+  description: field.words,
+  target_url: field.optionalAddress,
+  created_at: field.time,
 });
 
 export function readStatus(payload: unknown): ForgeFact | undefined {
@@ -118,8 +140,14 @@ export function readStatus(payload: unknown): ForgeFact | undefined {
   const passed = field.passedIf(state);
   if (passed === undefined) return undefined;
   return {
-    ...{ kind: "check", repository: repository.full_name, commit: sha, name: context, passed },
-    ...{ output: status.description, url: status.target_url, at: status.created_at },
+    kind: "check",
+    repository: repository.full_name,
+    commit: sha,
+    name: context,
+    passed,
+    output: status.description,
+    url: status.target_url,
+    at: status.created_at,
   };
 }
 

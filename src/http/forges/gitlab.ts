@@ -19,10 +19,16 @@ const mergeRequestEvent = z.object({
   user: z.object({ username: field.optionalName }).nullish(),
   changes: z.object({ reviewers: reviewersChange.optional().catch(undefined) }).nullish(),
   object_attributes: z.object({
-    ...{ action: z.string().nullish(), iid: field.number, url: field.address, title: field.optionalName },
-    ...{ source_branch: field.name, target_branch: z.string() },
-    ...{ source_project_id: z.number().nullish(), target_project_id: z.number().nullish() },
-    ...{ merge_commit_sha: field.optionalHash, squash_commit_sha: field.optionalHash },
+    action: z.string().nullish(),
+    iid: field.number,
+    url: field.address,
+    title: field.optionalName,
+    source_branch: field.name,
+    target_branch: z.string(),
+    source_project_id: z.number().nullish(),
+    target_project_id: z.number().nullish(),
+    merge_commit_sha: field.optionalHash,
+    squash_commit_sha: field.optionalHash,
     last_commit: z.object({ id: field.hash }).nullish(),
     /** Set where an update brought new commits. */
     oldrev: z.string().nullish(),
@@ -33,10 +39,16 @@ const mergeRequestEvent = z.object({
 function readMergeRequest(payload: unknown): ForgeFact | undefined {
   const { project, user, changes, object_attributes: request } = mergeRequestEvent.parse(payload);
   if (!request.last_commit) return undefined;
-  const [{ action, url, title }, by] = [request, user?.username];
+  const { action, url, title } = request;
+  const by = user?.username;
   const about = {
-    ...{ repository: project.path_with_namespace, number: request.iid, url, title, at: request.updated_at },
-    ...{ branch: request.source_branch, commit: request.last_commit.id },
+    repository: project.path_with_namespace,
+    number: request.iid,
+    url,
+    title,
+    at: request.updated_at,
+    branch: request.source_branch,
+    commit: request.last_commit.id,
     isFromFork: request.source_project_id !== request.target_project_id,
   };
   if (action === "close") return { ...about, kind: "closed", by };
@@ -54,16 +66,21 @@ function readMergeRequest(payload: unknown): ForgeFact | undefined {
 }
 
 const job = z.object({
-  ...{ name: field.name, status: z.string() },
-  ...{ failure_reason: field.optionalName, allow_failure: z.boolean().nullish() },
+  name: field.name,
+  status: z.string(),
+  failure_reason: field.optionalName,
+  allow_failure: z.boolean().nullish(),
 });
 
 const pipelineEvent = z.object({
   project,
   builds: z.array(job).nullish(),
   object_attributes: z.object({
-    ...{ sha: field.hash, status: z.string(), source: z.string().nullish() },
-    ...{ url: field.optionalAddress, finished_at: field.time },
+    sha: field.hash,
+    status: z.string(),
+    source: z.string().nullish(),
+    url: field.optionalAddress,
+    finished_at: field.time,
   }),
 });
 
@@ -76,8 +93,14 @@ function readPipeline(payload: unknown): ForgeFact | undefined {
     .filter(({ status, allow_failure }) => status === "failed" && !allow_failure)
     .map(({ name, failure_reason }) => `The job ${name} failed${failure_reason ? ` (${failure_reason})` : ""}.`);
   return {
-    ...{ kind: "check", repository: project.path_with_namespace, commit: pipeline.sha, name: "pipeline", passed },
-    ...{ output: field.paragraphs(failures.join("\n")), url: pipeline.url, at: pipeline.finished_at },
+    kind: "check",
+    repository: project.path_with_namespace,
+    commit: pipeline.sha,
+    name: "pipeline",
+    passed,
+    output: field.paragraphs(failures.join("\n")),
+    url: pipeline.url,
+    at: pipeline.finished_at,
   };
 }
 

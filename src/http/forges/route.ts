@@ -24,7 +24,8 @@ const notSigned = (): Refusal =>
  * up its project's room or rate, so it has room of its own.
  */
 export function deliveryRoute(app: App, context: Context, throttle: Throttle): void {
-  const [admission, forgeOf] = [new Admission(), new WeakMap<FastifyRequest, Forge>()];
+  const admission = new Admission();
+  const forgeOf = new WeakMap<FastifyRequest, Forge>();
 
   async function refuse(request: FastifyRequest, refusal: Refusal): Promise<never> {
     await throttle.countFailure(request);

@@ -25,7 +25,8 @@ export function edgesOf(bytes: Buffer): Edges {
 }
 
 async function drain(body: Readable): Promise<Edges> {
-  let [head, tail] = [Buffer.alloc(0), Buffer.alloc(0)];
+  let head = Buffer.alloc(0);
+  let tail = Buffer.alloc(0);
   for await (const chunk of body) {
     if (head.length < EDGE_BYTES) head = Buffer.concat([head, chunk.subarray(0, EDGE_BYTES - head.length)]);
     tail = Buffer.concat([tail, chunk.subarray(-EDGE_BYTES)]).subarray(-EDGE_BYTES);

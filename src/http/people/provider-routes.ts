@@ -33,7 +33,8 @@ export function providerRoutes(app: App, context: Context): void {
   const { config, database } = context;
   if (!config.oidc) return;
   const provider = new Provider(config.oidc);
-  const [signIn, atProvider] = [signInCookie(config), providerCookie(config)];
+  const signIn = signInCookie(config);
+  const atProvider = providerCookie(config);
 
   function backToBoard(reply: FastifyReply, path: string, failure?: SignInFailure): FastifyReply {
     const home = new URL(context.publicUrl());

@@ -39,10 +39,16 @@ export class Provider {
   constructor(private readonly config: OidcConfig) {}
 
   async begin(callbackUrl: string): Promise<{ url: string; checks: Checks }> {
-    const [state, nonce, verifier] = [oidc.randomState(), oidc.randomNonce(), oidc.randomPKCECodeVerifier()];
+    const state = oidc.randomState();
+    const nonce = oidc.randomNonce();
+    const verifier = oidc.randomPKCECodeVerifier();
     const url = oidc.buildAuthorizationUrl(await this.configuration(), {
-      ...{ redirect_uri: callbackUrl, scope: "openid email", state, nonce },
-      ...{ code_challenge: await oidc.calculatePKCECodeChallenge(verifier), code_challenge_method: "S256" },
+      redirect_uri: callbackUrl,
+      scope: "openid email",
+      state,
+      nonce,
+      code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: "S256",
     });
     return { url: url.href, checks: { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier } };
   }

@@ -62,7 +62,8 @@ export function eventStreamRoute(app: App, context: Context): void {
       },
     },
     (request, reply) => {
-      const [stream, signal] = [new PassThrough(), context.stopSignals.for(reply.raw)];
+      const stream = new PassThrough();
+      const signal = context.stopSignals.for(reply.raw);
       const cursor = request.headers["last-event-id"] ?? request.query.after;
       // The client connects again, and is then told what is wrong.
       void follow(context, tenantOf(context, request), cursor, stream, signal)

@@ -7,7 +7,11 @@ import * as schemas from "./schemas.js";
 const text = z.string();
 
 const sourcedTicket = z.object({
-  ...{ id: text, ticketNumber: z.int(), specificationId: text, epicId: text, status: z.enum(TICKET_STATUSES) },
+  id: text,
+  ticketNumber: z.int(),
+  specificationId: text,
+  epicId: text,
+  status: z.enum(TICKET_STATUSES),
   source: z.object({ format: text, name: text, id: text, url: text.optional(), fingerprint: text.optional() }),
   hasWaiver: z.boolean(),
 });

@@ -33,7 +33,8 @@ export function signInRoutes(app: App, context: Context): void {
   async function describe(request: FastifyRequest): Promise<SignedIn> {
     const { principal, role } = callerOf(request);
     const { id, name } = principal;
-    const [project, publicUrl] = [await tenantOf(context, request).read(getProject), context.publicUrl()];
+    const project = await tenantOf(context, request).read(getProject);
+    const publicUrl = context.publicUrl();
     return { project, token: { id, name, role }, publicUrl, clients: clientSetups(publicUrl) };
   }
 

@@ -23,7 +23,9 @@ export function toolRoutes(app: App, context: Context): void {
         },
       },
       async (request, reply) => {
-        const [{ projectId, role }, { name }, bytes] = [callerOf(request), request.params, takeBytes(request)];
+        const { projectId, role } = callerOf(request);
+        const { name } = request.params;
+        const bytes = takeBytes(request);
         const result = await (isLight(bytes)
           ? runTool(context, reply, name, parseJson(bytes))
           : readers.largeCall(projectId, async () => {

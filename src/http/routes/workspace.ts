@@ -27,7 +27,8 @@ export function workspaceRoutes(app: App, context: Context): void {
 
   /** `hash` is a function, so that a large body is hashed only for a caller who sent a key. */
   function writerOf(request: FastifyRequest, sentKey: string | undefined, hash: () => string): Tenant {
-    const [caller, key] = [callerOf(request), keyFrom(sentKey)];
+    const caller = callerOf(request);
+    const key = keyFrom(sentKey);
     const idempotency =
       key === undefined ? undefined : idempotencyOf(caller, "workspace", { key, argumentsHash: hash() });
     return new Tenant(context, caller, idempotency);

@@ -43,7 +43,8 @@ export async function proposeDocuments(
   work: { ticket: Ticket; held: Held; repository: Repository; changed: string[]; baseRevision?: number },
 ): Promise<void> {
   const { ticket, held, repository, baseRevision } = work;
-  const [changed, pledged] = [new Set(work.changed), pledgedBy(ticket, repository)];
+  const changed = new Set(work.changed);
+  const pledged = pledgedBy(ticket, repository);
   const touched: { path: string; files: DocumentFile[] }[] = [];
   for (const document of unique([...repository.documents, ...pledged])) {
     const path = repository.prefix + document;

@@ -20,7 +20,8 @@ export interface Lease {
 }
 
 export function keepLease({ backlog, options, observer, stop }: Run, held: Held): Lease {
-  const [lost, ended] = [new AbortController(), new AbortController()];
+  const lost = new AbortController();
+  const ended = new AbortController();
   const onStop = (): void => lost.abort(stop.reason);
   stop.addEventListener("abort", onStop, { signal: ended.signal });
   if (stop.aborted) onStop();

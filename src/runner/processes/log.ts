@@ -31,7 +31,10 @@ export class Log {
     // Latin-1 keeps each byte as it is, wherever a chunk cuts a character.
     const write = (bytes: string): number => writeSync(this.file, Buffer.from(withoutTokens(bytes), "latin1"));
     const last: Buffer[] = [];
-    let [total, written, kept, heldBack] = [0, 0, 0, ""];
+    let total = 0;
+    let written = 0;
+    let kept = 0;
+    let heldBack = "";
     return {
       add(chunk) {
         total += chunk.length;

@@ -51,7 +51,9 @@ export async function runProgram({ argv, input, env }: Program, setting: Setting
     stdio: ["pipe", "pipe", "ignore", "pipe"],
   });
   await once(child, "spawn");
-  const [group, output, capture] = [-present(child.pid), present(child.stdout), setting.log.capture()];
+  const group = -present(child.pid);
+  const output = present(child.stdout);
+  const capture = setting.log.capture();
   const drained = once(output.on("data", capture.add), "close");
   // A program need not read its input.
   child.stdin?.on("error", () => {}).end(input);

@@ -22,7 +22,8 @@ function readWhole(whole, readOn?) {
     const cursor = /"(.*)"$/.exec(cut.readOn)[1];
     const inside = cursor.split("@")[0].slice(base.length);
     const pointer = `/part${Array.isArray(holder.part) ? inside.replace(/\d+/, (index) => index - skipped) : inside}`;
-    const [start, rest] = [followPointer(holder, pointer).value, readWhole(whole, cursor)];
+    const start = followPointer(holder, pointer).value;
+    const rest = readWhole(whole, cursor);
     const parent = followPointer(holder, pointer.slice(0, pointer.lastIndexOf("/"))).value;
     parent[pointer.split("/").at(-1).replace("~1", "/")] = start.concat ? start.concat(rest) : { ...start, ...rest };
   }

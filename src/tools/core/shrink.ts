@@ -118,7 +118,8 @@ function shrinkRecord(record: Record<string, unknown>, budget: number, place: Cu
 }
 
 function longestPrefix(text: string, budget: number): string {
-  let [fits, tooLong] = [0, text.length + 1];
+  let fits = 0;
+  let tooLong = text.length + 1;
   while (tooLong - fits > 1) {
     const middle = (fits + tooLong) >> 1;
     if (costOf(text.slice(0, middle), budget) <= budget) fits = middle;

@@ -27,7 +27,9 @@ const input = z.object({
 });
 
 function sourceOf(side: Side, args: z.output<typeof input>): Source {
-  const [path, text, revision] = [args[`${side}Path`], args[side], args[`${side}Revision`]];
+  const path = args[`${side}Path`];
+  const text = args[side];
+  const revision = args[`${side}Revision`];
   if (path !== undefined) return { path, revision, ticketId: side === "after" ? args.afterTicketId : undefined };
   if (text !== undefined) return { text };
   throw new Refusal("invalid_arguments", `Provide either ${side}Path or ${side}. An empty text counts as not given.`, {

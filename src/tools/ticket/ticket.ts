@@ -112,7 +112,10 @@ const operations = {
   check: defineAction({
     role: "ci",
     input: z.object({
-      ...{ ticketId: id, commit: id, name: title, passed: z.boolean() },
+      ticketId: id,
+      commit: id,
+      name: title,
+      passed: z.boolean(),
       output: z.string().max(LIMITS.textCharacters).optional(),
       url: z
         .url({ protocol: /^https?$/ })
@@ -167,17 +170,19 @@ export const ticketForWorkers = narrowed(ticket, {
     "each part needs acceptanceCriteria and steps). cancel and reopen (reason). comment and answer (text). edit.",
   operations: ["create", "edit", "split", "cancel", "reopen", "comment", "answer"],
   hidden: [
-    ...[
-      "complexity",
-      "estimatedMinutes",
-      "tags",
-      "addTags",
-      "removeTags",
-      "clear",
-      "epicId",
-      "addTests",
-      "removeTests",
-    ],
-    ...["notBefore", "assignee", "repository", "questionId", "contracts"],
+    "complexity",
+    "estimatedMinutes",
+    "tags",
+    "addTags",
+    "removeTags",
+    "clear",
+    "epicId",
+    "addTests",
+    "removeTests",
+    "notBefore",
+    "assignee",
+    "repository",
+    "questionId",
+    "contracts",
   ],
 });

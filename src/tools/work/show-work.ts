@@ -42,7 +42,12 @@ export function showProgress(result: ProgressResult, { brief }: Call): object {
   const { message, sessionId, status, leaseExpiresAt, missing, newComments, discoveries = [] } = result;
   const followUpIds = discoveries.flatMap(({ followUpId }) => followUpId ?? []);
   return {
-    ...{ message, sessionId, status, leaseExpiresAt, missing, newComments },
+    message,
+    sessionId,
+    status,
+    leaseExpiresAt,
+    missing,
+    newComments,
     ...without({ followUpIds }),
     ticket: briefOf(result.ticket),
   };
@@ -55,8 +60,12 @@ export function showCompletion(result: Completed, { brief }: Call): object {
 }
 
 const FIELD_BY_ARGUMENT: Record<string, keyof Ticket> = {
-  ...{ addTags: "tags", removeTags: "tags", addDependsOn: "dependsOn", removeDependsOn: "dependsOn" },
-  ...{ addCriteria: "acceptanceCriteria", removeCriteria: "acceptanceCriteria" },
+  addTags: "tags",
+  removeTags: "tags",
+  addDependsOn: "dependsOn",
+  removeDependsOn: "dependsOn",
+  addCriteria: "acceptanceCriteria",
+  removeCriteria: "acceptanceCriteria",
   addTests: "testCommands",
   removeTests: "testCommands",
 };

@@ -37,7 +37,8 @@ export class Refresher {
     // A read in flight may predate the change. It finishes first, so that a busy project cannot starve a slow one.
     const due = new Set([...this.outdated].filter(({ state }) => state.fetchStatus === "idle"));
     for (const query of due) this.outdated.delete(query);
-    const [startedAt, sentBefore] = [performance.now(), requestsSent()];
+    const startedAt = performance.now();
+    const sentBefore = requestsSent();
     await cache.invalidateQueries({ predicate: (query) => due.has(query) && !isRefused(query) });
     const from = Math.max(this.paidAt, startedAt - SAVED_REQUESTS * MS_PER_REQUEST);
     this.paidAt = from + (requestsSent() - sentBefore) * MS_PER_REQUEST;

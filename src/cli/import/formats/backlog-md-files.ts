@@ -20,15 +20,18 @@ const words = z
 export const frontMatter = z.looseObject({
   id: z.string().trim().min(1).max(200),
   title: z.string().trim().min(1),
-  ...{ status: word, priority: word, type: word, milestone: word, parent_task_id: word, updated_date: word },
-  ...{
-    assignee: words,
-    labels: words,
-    dependencies: words,
-    references: words,
-    documentation: words,
-    modified_files: words,
-  },
+  status: word,
+  priority: word,
+  type: word,
+  milestone: word,
+  parent_task_id: word,
+  updated_date: word,
+  assignee: words,
+  labels: words,
+  dependencies: words,
+  references: words,
+  documentation: words,
+  modified_files: words,
 });
 
 export interface TaskFile {

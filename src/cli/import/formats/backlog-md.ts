@@ -91,7 +91,12 @@ export function readBacklogMd({ path }: Input, note: Note): Backlog {
     const [first = { title: fields.title }, ...later] = (body.steps ?? []).filter((step) => typeof step !== "string");
     const references = [...fields.references, ...fields.documentation].map((each) => `- ${each}`).join("\n");
     return {
-      ...{ ...body, id, key: uniqueKey(fields.id), title: fields.title, priority, assignee: fields.assignee[0] },
+      ...body,
+      id,
+      key: uniqueKey(fields.id),
+      title: fields.title,
+      priority,
+      assignee: fields.assignee[0],
       description: paragraphs(body.description, titled("References", references)),
       steps: files.length > 0 ? [{ ...first, files }, ...later] : body.steps,
       status: holder

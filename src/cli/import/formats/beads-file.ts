@@ -14,9 +14,18 @@ const id = z.string().trim().min(1).max(200);
 const issue = z.looseObject({
   id,
   title: z.string().trim().min(1),
-  ...{ description: text, design: text, notes: text, acceptance_criteria: text },
-  ...{ status: text, issue_type: text, assignee: text, external_ref: text },
-  ...{ updated_at: text, closed_at: text, close_reason: text, defer_until: text },
+  description: text,
+  design: text,
+  notes: text,
+  acceptance_criteria: text,
+  status: text,
+  issue_type: text,
+  assignee: text,
+  external_ref: text,
+  updated_at: text,
+  closed_at: text,
+  close_reason: text,
+  defer_until: text,
   priority: z.union([z.number(), z.string()]).nullish(),
   estimated_minutes: z.number().nullish(),
   labels: z.array(z.string()).nullish(),
@@ -27,8 +36,17 @@ const issue = z.looseObject({
 export type Issue = z.output<typeof issue>;
 
 const BOOKKEEPING = [
-  ...["_type", "content_hash", "source_repo", "created_at", "created_by", "compaction_level", "original_size"],
-  ...["dependency_count", "dependent_count", "comment_count", "pinned"],
+  "_type",
+  "content_hash",
+  "source_repo",
+  "created_at",
+  "created_by",
+  "compaction_level",
+  "original_size",
+  "dependency_count",
+  "dependent_count",
+  "comment_count",
+  "pinned",
 ];
 const NOT_WORK = ["message", "event", "agent", "role", "rig"];
 

@@ -77,7 +77,11 @@ export function readBeads({ text }: Input, note: Note): Backlog {
     const links = linksOf(issue, family);
     loose.push(...links.map(({ type }) => type));
     return {
-      ...{ id, key: id, title, assignee: issue.assignee?.trim() || undefined, discoveredFrom: origin },
+      id,
+      key: id,
+      title,
+      assignee: issue.assignee?.trim() || undefined,
+      discoveredFrom: origin,
       url: link.safeParse(reference).data,
       description: paragraphs(
         textOf(issue),
@@ -149,7 +153,8 @@ function epicTextOf(epic: Issue, ancestors: Issue[]): string | undefined {
 
 /** Those that become neither a dependency, an epic nor `discoveredFrom`. */
 function linksOf(issue: Issue, { byId }: Family<Issue>): { type: string; to: string }[] {
-  const [[parent], [origin]] = [targetsOf(issue, "parent-child"), targetsOf(issue, "discovered-from")];
+  const [parent] = targetsOf(issue, "parent-child");
+  const [origin] = targetsOf(issue, "discovered-from");
   return (issue.dependencies ?? []).flatMap(({ type, depends_on_id: to }) => {
     const target = byId.get(to);
     const isLiveTicket =

@@ -29,7 +29,12 @@ const person = z.object({ login: text }).nullish();
 const issue = z.looseObject({
   number: z.int().nullish(),
   title: z.string().trim().min(1),
-  ...{ body: text, state: text, stateReason: text, closedAt: text, closed: z.boolean().nullish(), url: link.nullish() },
+  body: text,
+  state: text,
+  stateReason: text,
+  closedAt: text,
+  closed: z.boolean().nullish(),
+  url: link.nullish(),
   labels: z.array(z.union([z.object({ name: z.string() }).transform(({ name }) => name), z.string()])).nullish(),
   milestone: z.object({ title: text, description: text, dueOn: text }).nullish(),
   assignees: z.array(person).nullish(),
@@ -82,13 +87,11 @@ export function readGitHub(input: Input, note: Note): Backlog {
   // gh lists the newest first.
   const issues = latestBy(placed, idOf).sort((a, b) => a.number - b.number);
   const itemOf = (each: (typeof placed)[number]): Item => ({
-    ...{
-      id: idOf(each),
-      key: `gh-${idOf(each)}`,
-      title: each.title,
-      url: each.url ?? undefined,
-      tags: each.labels ?? [],
-    },
+    id: idOf(each),
+    key: `gh-${idOf(each)}`,
+    title: each.title,
+    url: each.url ?? undefined,
+    tags: each.labels ?? [],
     description: each.body?.replaceAll("\r\n", "\n"),
     acceptanceCriteria: criteriaOf(undefined, each.body),
     steps: taskListOf(each.body),

@@ -83,7 +83,8 @@ export function readKiro(input: Input, note: Note): Backlog {
     const own = citedIn(ownTextOf(page, box));
     const cited = unique(own.length > 0 || !parent ? own : citedIn(ownTextOf(page, parent)));
     const item: Item = {
-      ...{ ...task, ...identify(task.title, section, number) },
+      ...task,
+      ...identify(task.title, section, number),
       acceptanceCriteria: unique(cited.flatMap((id) => criteria.get(id) ?? [])),
       // Kiro's dash is a task that it has begun.
       ...(box.mark === "-" && { status: { kind: "started", word: "in progress" } }),

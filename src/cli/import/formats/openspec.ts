@@ -37,7 +37,8 @@ export function readOpenSpec(input: Input, note: Note): Backlog {
   putInOrder(items.map((item) => [item]));
   noteStrayBoxes(page, note);
 
-  const [proposal, prose] = [neighbourOf(input, "proposal.md"), proseOf(page, used)];
+  const proposal = neighbourOf(input, "proposal.md");
+  const prose = proseOf(page, used);
   const rest = proposal ? notesOf(prose) : [];
   const documents = [...documentsBeside(input, ["design.md"], specsBeside(input)), ...rest];
   return { title: folderNameOf(input), description: proposal ?? prose, groups, documents };

@@ -127,7 +127,8 @@ export function readSpecKit(input: Input, note: Note): Backlog {
   noteOtherBoxes(skipped, note);
   noteStrayBoxes(page, note);
 
-  const [specification, prose] = [neighbourOf(input, "spec.md"), proseOf(page, used)];
+  const specification = neighbourOf(input, "spec.md");
+  const prose = proseOf(page, used);
   const rest = specification ? notesOf(prose) : [];
   return {
     title: headingOf(page)?.replace(/^(implementation )?tasks\b[\s:–—-]*/i, "") || folderNameOf(input),
@@ -150,7 +151,8 @@ function addStatedDependencies(items: Item[]): void {
     const lists = [...`${item.title}\n${item.description ?? ""}`.matchAll(DEPENDS)].map(([, list]) => list).join(",");
     item.after = [...lists.matchAll(/(T\d+[a-z]?)(?:\s*[–-]\s*(T\d+[a-z]?))?/g)].flatMap(
       ([, first = "", last = first]) => {
-        const [from, to] = [places.get(first), places.get(last)];
+        const from = places.get(first);
+        const to = places.get(last);
         return from === undefined || to === undefined ? [first, last] : ids.slice(from, to + 1);
       },
     );

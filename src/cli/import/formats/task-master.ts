@@ -71,7 +71,10 @@ function fieldsOf(task: Task, key: string, note: Note): Omit<Item, "id"> {
     description: paragraphs(task.description, steps.length > 0 && task.details),
     steps: [withFiles(first, task), ...later],
     acceptanceCriteria: checksOf(task),
-    ...{ tags: task.tags ?? [], status: statusOf(task.status), priority, complexity },
+    tags: task.tags ?? [],
+    status: statusOf(task.status),
+    priority,
+    complexity,
   };
 }
 

@@ -22,16 +22,15 @@ describe("Beads", () => {
     ]);
     expect(plan.epics).toMatchObject([
       {
-        ...{ title: "Issue e", description: "Why" },
+        title: "Issue e",
+        description: "Why",
         tickets: [
           {
-            ...{
-              key: "a",
-              priority: "critical",
-              tags: ["api", "bug"],
-              acceptanceCriteria: ["One", "Two"],
-              description: "## Design\n\nSo",
-            },
+            key: "a",
+            priority: "critical",
+            tags: ["api", "bug"],
+            acceptanceCriteria: ["One", "Two"],
+            description: "## Design\n\nSo",
             comments: [{ author: "reviewer", text: "Soon", createdAt: "2026-01-02T02:00:00.123Z" }],
           },
         ],
@@ -59,8 +58,13 @@ describe("Beads", () => {
       }),
     ]);
     expect(waits).toEqual({
-      ...{ base: [], parent: ["base", "child"], child: ["base"], "after-epic": ["child", "parent"] },
-      ...{ "fan-in": ["child"], fallback: ["base"], found: [] },
+      base: [],
+      parent: ["base", "child"],
+      child: ["base"],
+      "after-epic": ["child", "parent"],
+      "fan-in": ["child"],
+      fallback: ["base"],
+      found: [],
     });
     expect(ticket.fallback.blockReason).toContain("only if base fails");
     expect(ticket.found).toMatchObject({
@@ -180,7 +184,10 @@ Mind the fines.
   });
   expect(waits).toEqual({ "TASK-2": [], "TASK-4": ["TASK-2", "TASK-4.10"], "TASK-4.10": ["TASK-2"], "DRAFT-1": [] });
   expect(ticket["TASK-4"]).toMatchObject({
-    ...{ description: "Lend books.", priority: "high", assignee: "@agent", steps: [{ title: "Add the table" }] },
+    description: "Lend books.",
+    priority: "high",
+    assignee: "@agent",
+    steps: [{ title: "Add the table" }],
     acceptanceCriteria: ["A free book is lent", "A lent one is not"],
     comments: [{ author: "@reviewer", text: "Mind the fines.", createdAt: "2026-01-02T10:00:00.000Z" }],
   });
@@ -212,7 +219,8 @@ describe("gh issue list", () => {
     expect([name, notes]).toEqual(["github.com/acme/books", []]);
     expect(plan.epics).toMatchObject([
       {
-        ...{ title: "v1", description: "First" },
+        title: "v1",
+        description: "First",
         tickets: [
           {
             tags: ["bug", "P1"],

@@ -87,7 +87,11 @@ async function loadPlannedTickets(tx: Reader, specificationId: string, only?: st
   const [rows, shared] = await Promise.all([
     tx.db
       .select({
-        ...{ ...ticketBrief, complexity, estimatedMinutes, repository, blueprintIds },
+        ...ticketBrief,
+        complexity,
+        estimatedMinutes,
+        repository,
+        blueprintIds,
         described: isNotNull(tickets.description).mapWith(Boolean),
         criteria: sql<number>`jsonb_array_length(${tickets.acceptanceCriteria})`,
         tests: sql<number>`cardinality(${tickets.testCommands})`,
