@@ -11,6 +11,7 @@ const ON_BOTH = files("changes", "isolation", "queries", "service", "stored-data
 const ON_EMBEDDED = files(
   "api",
   "backlog",
+  "backlog-closing",
   "cli-connect",
   "cli-diff",
   "cli-repository",

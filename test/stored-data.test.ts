@@ -42,7 +42,13 @@ describe.each(releases)("the data of release %s", (release) => {
 
   it.each(["dump", "export"])("is all there in the %s, and can be worked on", async (source) => {
     const agent = await connect(server.url, tokens[source]);
-    const list = async (type) => (await agent.call("list", { type })).items;
+    const all = async (type) => (await agent.call("list", { type, limit: 200 })).items;
+    // Later releases add an inbox to the first one's sample.
+    const inbox = (await all("specifications")).find(({ kind }) => kind === "inbox");
+    const inInbox = (await all("tickets")).filter(({ specificationId }) => specificationId === inbox?.id);
+    const added = new Set([inbox, ...inInbox].map((each) => each?.id));
+    const ofFirst = (items) => items.filter(({ id, ticketId }) => !added.has(ticketId ?? id ?? "none"));
+    const list = async (type) => ofFirst(await all(type));
     expect(await agent.call("get", { type: "project" })).toMatchObject({
       name: "Sample",
       settings: { leaseSeconds: 1 },
@@ -73,7 +79,9 @@ describe.each(releases)("the data of release %s", (release) => {
       "blocked",
       "completed",
     ]);
-    expect(await agent.call("feedback", { operation: "list" })).toMatchObject([{ summary: "Too slow" }]);
+    expect(await agent.call("feedback", { operation: "list", status: "open" })).toMatchObject([
+      { summary: "Too slow" },
+    ]);
     expect((await agent.call("search", { query: "PetService" })).items).toMatchObject([{ ticketNumber: 2 }]);
     expect((await agent.call("search", { files: ["src/recorded.ts"] })).items).toMatchObject([{ ticketNumber: 1 }]);
     const deleted = await agent.call("workspace", { operation: "get", path: "old.yaml", revision: 3 });
@@ -86,7 +94,8 @@ describe.each(releases)("the data of release %s", (release) => {
       { kind: "notice", text: expect.stringMatching(/breaking change to GET \/pets/) },
       { kind: "comment", author: "agents", text: "Tidier" },
     ]);
-    expect((await agent.call("get_report", { type: "attention" })).items).toMatchObject([
+    const { items: needs } = await agent.call("get_report", { type: "attention" });
+    expect(ofFirst(needs).filter(({ ticketId }) => ticketId)).toMatchObject([
       { kind: "question", questionId: question.id },
       { kind: "abandoned", ticketNumber: 3 },
     ]);
@@ -100,9 +109,25 @@ describe.each(releases)("the data of release %s", (release) => {
     await agent.call("workspace", { operation: "put", path: "api/pet.json", content, ticketId: "#3" });
     const removal = await agent.refusal("workspace", { operation: "delete", path: "api/pet.json" });
     expect(removal.code).toBe("breaking_change");
+    const { revision } = await agent.call("workspace", { operation: "list" });
     const { contracts } = await agent.call("complete_work_session", { ticketId: "#3", ...EVIDENCE });
-    expect(contracts).toMatchObject([{ landedIn: 6, approval: { reason: "Agreed" } }]);
+    expect(contracts).toMatchObject([{ landedIn: revision + 1, approval: { reason: "Agreed" } }]);
     const { ids } = await draftPlan(agent, [ticket("new")]);
-    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(8);
+    expect((await agent.call("get", { type: "ticket", id: ids.new })).ticketNumber).toBe(8 + inInbox.length);
+  });
+
+  if (release === "1.0.0") return;
+  it.each(["dump", "export"])("has its inbox and merges in the %s", async (source) => {
+    const agent = await connect(server.url, tokens[source]);
+    const get = (id) => agent.call("get", { type: "ticket", id });
+    expect(await Promise.all(["#8", "#9", "#10", "#13", "#15"].map(get))).toMatchObject([
+      { status: "cancelled", failures: 1 },
+      { status: "ready", splitFrom: expect.any(String), discoveries: expect.arrayContaining([expect.anything()]) },
+      { status: "pending", assignee: "agents", repository: "acme/web" },
+      { status: "merging", mergedCommits: ["2222222"], reviewNotes: ["Half of it"], testResults: [{ verified: true }] },
+      { status: "done", source: { format: "github", id: "3" } },
+    ]);
+    const { items } = await agent.call("get_report", { type: "attention" });
+    expect(items.filter(({ kind }) => kind === "contract_broken")).toHaveLength(2);
   });
 });
