@@ -65,13 +65,14 @@ describe("the transport", () => {
         text: expect.stringMatching(/Authorization: Bearer/),
       });
     }
-    expect(
-      (
-        await service.http(undefined, "GET", "/.well-known/oauth-protected-resource", undefined, {
-          accept: "text/html",
-        })
-      ).status,
-    ).toBe(404);
+    // The board's page would pass for a broken answer with a client that looks for how to sign in.
+    const discover = (name) =>
+      service.http(undefined, "GET", `/.well-known/${name}`, undefined, { accept: "text/html" });
+    expect(await discover("oauth-protected-resource")).toMatchObject({
+      status: 200,
+      body: { authorization_servers: [service.url] },
+    });
+    expect((await discover("openid-federation")).status).toBe(404);
     expect(await service.http(tokens.write, "POST", "/mcp", '{"jsonrpc": ')).toMatchObject({
       status: 400,
       body: { error: { code: -32700 } },

@@ -36,12 +36,11 @@ export async function startServer(
   log: Logger,
   workerLimits?: WorkerLimits,
 ): Promise<RunningServer> {
-  // The app's many modules load while the database starts.
-  const [database, { buildApp }, { createMetrics }] = await Promise.all([
-    openDatabase(config, log),
-    import("./app.js"),
-    import("./metrics.js"),
-  ]);
+  // The app's many modules load while the embedded database starts in its own thread.
+  // Postgres comes after them: loading holds the event loop, and its connections would time out meanwhile.
+  const modules = Promise.all([import("./app.js"), import("./metrics.js")]);
+  if (config.databaseUrl) await modules;
+  const [database, [{ buildApp }, { createMetrics }]] = await Promise.all([openDatabase(config, log), modules]);
   const services = {
     database,
     workers: new DiffWorkers(workerLimits),
