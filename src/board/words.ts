@@ -1,4 +1,4 @@
-import type { Complexity, Priority, SpecificationStatus, TicketStatus } from "./api/types.js";
+import type { Complexity, Priority, Role, SpecificationStatus, TicketStatus } from "./api/types.js";
 
 export const TICKET_STATUSES: Record<TicketStatus, string> = {
   pending: "Pending",
@@ -35,6 +35,13 @@ export const SPECIFICATION_STATUSES: Record<SpecificationStatus, string> = {
   archived: "Archived",
 };
 
+export const ROLES: Record<Role, string> = {
+  read: "Read: looks",
+  write: "Write: plans and works",
+  ci: "CI: also reports merges",
+  admin: "Admin: decides",
+};
+
 /** A name from the API, such as `leaseSeconds` or `in_review`, as words. */
 export const spaced = (name: string): string => name.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
 
@@ -60,4 +67,8 @@ export function effort(minutes: number): string {
 export function fileSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export function dayInWords(time: string): string {
+  return new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
 }

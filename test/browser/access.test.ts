@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { breaking, petsApi } from "../harness/documents.js";
 import { finish, readyPlan, ticket } from "../harness/plans.js";
-import { button, pathOf, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
+import { button, isAt, pathOf, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
 import { otherOrigin } from "./other-origin.js";
 
 const { service, open } = useBoard();
@@ -112,7 +112,7 @@ test("a page of another origin cannot write with the cookie", async () => {
 test("an empty project leads to the connect page, which has each client's file and makes a token", async () => {
   const { tokens, agent } = await service.newProject();
   const page = await open(tokens.admin);
-  await expect.poll(() => pathOf(page)).toBe("/connect");
+  await isAt(page, "/connect");
 
   const { clients } = (await service.http(tokens.admin, "GET", "/api/v1/session")).body;
   for (const { title, name, content } of clients) {

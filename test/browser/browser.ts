@@ -22,6 +22,18 @@ function watch(page, origin) {
   return faults;
 }
 
+/** Runs in the page, and counts the requests whose answers it has not read yet. */
+function countRequests() {
+  window.openRequests = 0;
+  const counted = (call) =>
+    function (...args) {
+      window.openRequests++;
+      return call.apply(this, args).finally(() => window.openRequests--);
+    };
+  window.fetch = counted(window.fetch);
+  Response.prototype.json = counted(Response.prototype.json);
+}
+
 /** A server and a browser for a test file. Its tests share one tab, since a new one costs more than most tests do. */
 export function useBoard(variables?) {
   const service = useService(variables);
@@ -32,6 +44,7 @@ export function useBoard(variables?) {
     browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
     const permissions = ["clipboard-read", "clipboard-write"];
     page = await (await browser.newContext({ baseURL: service.url, permissions })).newPage();
+    await page.addInitScript(countRequests);
     faults = watch(page, service.url);
   });
   afterEach(async () => {
@@ -56,15 +69,38 @@ export function useBoard(variables?) {
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const main = (page) => page.getByRole("main");
+/** What stands beside a field, and is read out with it. */
+export const problemOf = (scope, label) =>
+  scope.getByLabel(label, { exact: true }).locator("xpath=..").getByRole("alert");
 export const pathOf = (page) => page.url().replace(/^http:\/\/[^/]+/, "");
 
 export const shows = (scope, text) => expect.poll(() => scope.innerText()).toContain(text);
 export const lacks = (scope, text) => expect.poll(() => scope.innerText()).not.toContain(text);
 
+export const isAt = (page, path) => expect.poll(() => pathOf(page)).toBe(path);
+
+/** A form ignores a second send until the screen shows the effect of the first. */
+export const idle = (scope) => expect.poll(() => scope.locator("[aria-busy=true]").count()).toBe(0);
+
+/** Waits until all of the view is there. One answer often leads to the next request, so it must last a few frames. */
+export async function settled(page) {
+  await page.waitForFunction(
+    (quiet) => {
+      const isDrawn = document.querySelector("h1") && !document.querySelector(".loading, .prose > .verbatim");
+      quiet.frames = isDrawn && window.openRequests === 0 ? quiet.frames + 1 : 0;
+      return quiet.frames > 3;
+    },
+    { frames: 0 },
+  );
+}
+
 /** Fills the open dialog's fields by their labels, and presses its button. */
 export async function submit(page, name, fields = {}) {
   const dialog = page.getByRole("dialog");
   for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(text);
+  await dialog.waitFor();
+  await idle(dialog);
   await button(dialog, name).click();
   return dialog;
 }
@@ -76,13 +112,8 @@ export async function confirm(page, name, fields?) {
 
 /** Moves within the loaded page, as its links do, and waits until all of the view is there. */
 export async function visit(page, path) {
-  await page.evaluate(async (to) => {
-    history.pushState(null, "", to);
-    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-  }, path);
-  await page.waitForFunction(
-    () => document.querySelector("h1") && !document.querySelector(".loading, .prose > .verbatim"),
-  );
+  await page.evaluate((to) => history.pushState(null, "", to), path);
+  await settled(page);
 }
 
 /** What axe calls serious or critical. With `rules`, only those are run. */

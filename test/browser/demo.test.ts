@@ -12,7 +12,8 @@ test("the demo serves a project whose agents move and that needs a person in eve
   const hasSettled = () => demo.output.stdout.includes("Ctrl+C") || demo.child.exitCode !== null;
   await expect.poll(hasSettled, { timeout: 180_000 }).toBe(true);
   expect(demo.output.stderr).toBe("");
-  const [url, token] = [/http:\S+/, /spy_\w+/].map((pattern) => pattern.exec(demo.output.stdout)[0]);
+  const [url] = /http:\S+/.exec(demo.output.stdout);
+  const [token] = /spy_\w+/.exec(demo.output.stdout);
   const events = async (query) => (await http(url, token, "GET", `/api/v1/events?${query}`)).body;
 
   const { latest } = await events("limit=0");

@@ -1,7 +1,7 @@
 // Finding one's way, and reading what is there.
 import { expect, test } from "vitest";
 import { draftPlan, finish, readyPlan, ticket } from "../harness/plans.js";
-import { button, lacks, overflows, pathOf, region, shows, useBoard, visit } from "./browser.js";
+import { button, isAt, lacks, overflows, pathOf, region, settled, shows, useBoard, visit } from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -27,6 +27,7 @@ test("Back and the tabs return to the same filters, pages and place", async () =
   ]) {
     await page.goto(path);
     await button(main, "Show more").click();
+    await settled(page);
     const link = main.getByRole("link", { name }).first();
     await link.scrollIntoViewIfNeeded();
     await link.hover();
@@ -46,7 +47,7 @@ test("search filters by repository", async () => {
   await page.getByLabel("Repository").selectOption("acme/api");
   await lacks(page.getByRole("main"), "Ticket web");
   await shows(page.getByRole("main"), "Ticket api");
-  expect(pathOf(page)).toBe("/search?q=ticket&repository=acme%2Fapi");
+  await isAt(page, "/search?q=ticket&repository=acme%2Fapi");
 });
 
 test("activity uses people's words", async () => {
@@ -141,4 +142,22 @@ test("a wide Markdown table scrolls with its words whole, and a task list has ch
     false,
   ]);
   expect(await list.getByRole("listitem").allInnerTexts()).toEqual(["Shipped", "Told", "[y] Neither"]);
+});
+
+test("the graph leaves the other tabs working, and a new ticket starts in the epic that is shown", async () => {
+  const { agent, tokens } = await service.newProject();
+  const { specificationId, operate } = await readyPlan(agent, [ticket("a")]);
+  const { id: later } = await operate("create_epic", { title: "Later", description: "Not now" });
+  const page = await open(tokens.write, `/specifications/${specificationId}/graph?epic=${later}`);
+  await button(page, "Add ticket").click();
+  await expect.poll(() => page.getByRole("dialog").getByLabel("Epic").inputValue()).toBe(later);
+  await page.keyboard.press("Escape");
+
+  await page.getByLabel("Tickets to draw").selectOption("The whole specification");
+  await page.getByRole("link", { name: "Tickets", exact: true }).click();
+  await shows(region(page, "Ready"), "Ticket a");
+  await page.getByRole("link", { name: "Progress", exact: true }).click();
+  const key = region(page, "Burn-up").getByText("1 planned").locator("..");
+  expect((await key.boundingBox()).height, "the chart's key is one line").toBeLessThan(30);
+  expect(await page.title()).toBe("Feature · Specyard");
 });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { readyPlan, ticket } from "../harness/plans.js";
-import { button, lacks, recordRequests, region, shows, useBoard } from "./browser.js";
+import { button, lacks, recordRequests, region, settled, shows, useBoard } from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -26,9 +26,9 @@ const setHidden = (page, hidden) =>
   }, hidden);
 
 test("an idle project costs no request, and a busy one stays within its budget and ends up current", async () => {
-  const { agent, requests, claim, agents } = await openProject();
+  const { page, agent, requests, claim, agents } = await openProject();
   await shows(agents, "No agent holds a ticket");
-  await sleep(500);
+  await settled(page);
   requests.length = 0;
   await sleep(3000);
   expect(requests).toEqual([]);
@@ -49,8 +49,8 @@ test("an idle project costs no request, and a busy one stays within its budget a
 test("a hidden tab asks nothing, and catches up when it is shown", async () => {
   const { page, requests, claim, agents } = await openProject();
   await shows(agents, "No agent holds a ticket");
+  await settled(page);
   await setHidden(page, true);
-  await sleep(300);
   requests.length = 0;
   await claim("#1", "night-shift");
   await sleep(1000);
@@ -90,12 +90,15 @@ test("a lost connection is shown, and what happened meanwhile is read when it is
 
 test("a deferred ticket turns ready on the screen when its time comes", async () => {
   const { page, agent } = await openProject("/search?q=%231");
-  await agent.call("ticket", {
-    operation: "edit",
-    ticketId: "#1",
-    notBefore: new Date(Date.now() + 4000).toISOString(),
-  });
+  const defer = (milliseconds) =>
+    agent.call("ticket", {
+      operation: "edit",
+      ticketId: "#1",
+      notBefore: new Date(Date.now() + milliseconds).toISOString(),
+    });
+  await defer(3_600_000);
   await page.getByRole("img", { name: "Pending" }).waitFor();
+  await defer(2000);
   await page.getByRole("img", { name: "Ready" }).waitFor();
 });
 
@@ -103,14 +106,16 @@ test("a refresh that fails shows an error and a retry, and never that nothing wa
   const { page, agent, claim } = await openProject();
   const needs = region(page, "Needs you");
   await shows(needs, "Nothing waits for you");
-  // Not a status that the board would try again by itself.
-  await page.route("**/tools/get_report*", (route) => route.fulfill({ status: 500, body: "" }));
+  await page.evaluate(() => addEventListener("click", () => Object.assign(window, { hasClicked: true }), true));
+  // It fails until the click, and not with a status that the board would try again by itself.
+  await page.route("**/tools/get_report*", async (route) =>
+    (await page.evaluate(() => window.hasClicked)) ? route.continue() : route.fulfill({ status: 500, body: "" }),
+  );
   await claim("#1", "asker");
   await agent.call("action_work_session", { ticketId: "#1", blockReason: "Which region?" });
   await shows(needs, "The server answered 500");
   await lacks(needs, "Nothing waits for you");
-  await sleep(1000);
-  await page.unroute("**/tools/get_report*");
+
   await button(needs, "Try again").click();
   await shows(needs, "Which region?");
   await lacks(needs, "Try again");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { breaking, petsApi } from "../harness/documents.js";
 import { finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
-import { button, confirm, lacks, loseAnswer, pathOf, region, shows, submit, useBoard } from "./browser.js";
+import { button, confirm, isAt, lacks, loseAnswer, pathOf, region, shows, submit, useBoard } from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -61,12 +61,14 @@ test("every kind of need is settled where it stands", async () => {
 });
 
 test("an agent that dies moves from those at work to what needs you", async () => {
-  const { agent, tokens } = await service.newProject();
+  const { agent, tokens, configure } = await service.newProject();
   await readyPlan(agent, [ticket("a")]);
   const page = await open(tokens.write);
   await shows(region(page, "Agents at work"), "No agent");
-  await agent.call("start_work_session", { agent: "mayfly", leaseSeconds: 3 });
+  await agent.call("start_work_session", { agent: "mayfly" });
   await shows(region(page, "Agents at work"), "mayfly");
+  await configure({ leaseSeconds: 1 });
+  await agent.call("action_work_session", { ticketId: "#1", notes: "The last word" });
   await shows(region(page, "Needs you"), "Abandoned by mayfly");
   await lacks(region(page, "Agents at work"), "mayfly");
 });
@@ -96,7 +98,7 @@ test("a project with only a question stays on the overview, where a lost answer 
     answer: "Yes, later",
     ticketId: items[0].id,
   });
-  expect(pathOf(page)).toBe("/");
+  await isAt(page, "/");
   await page.goto("/feedback?status=resolved");
   await shows(page.getByRole("main"), "Yes, later");
 });
@@ -142,7 +144,7 @@ test("by keyboard alone, a ticket is created, opened, commented on, and its ques
   }
   await page.getByRole("heading", { name: "Activity" }).waitFor();
   await keyboard.type("cFix the footer\n");
-  await expect.poll(() => pathOf(page)).toBe("/tickets/1");
+  await isAt(page, "/tickets/1");
   await tabTo(page.getByRole("textbox", { name: "Comment" }));
   await keyboard.type("Only on phones");
   await keyboard.press("Control+Enter");

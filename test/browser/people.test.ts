@@ -4,7 +4,7 @@ import { useIdentityProvider } from "../harness/identity-provider.js";
 import { receiver } from "../harness/loopback.js";
 import { registeredClient } from "../harness/oauth.js";
 import { readyPlan, ticket } from "../harness/plans.js";
-import { button, confirm, overflows, pathOf, region, seriousFaults, shows, useBoard } from "./browser.js";
+import { button, confirm, idle, isAt, overflows, region, seriousFaults, shows, useBoard } from "./browser.js";
 
 const provider = useIdentityProvider({
   SPECYARD_PROJECT_CREATORS: "lead@example.com",
@@ -45,18 +45,19 @@ test("one sign-in follows a link, switches projects, shows all that needs the pe
   await page.getByLabel("Switch project").selectOption("Blog");
   await shows(region(page, "Needs you"), "Work of Blog");
   await page.getByRole("link", { name: "Activity", exact: true }).click();
-  await expect.poll(() => pathOf(page)).toBe(`/activity?project=${blog.id}`);
+  await isAt(page, `/activity?project=${blog.id}`);
 
   await blog.asAdmin("DELETE", `/api/v1/members/${blog.member.id}`);
   await shows(page.locator("main"), "You are not a member of this project");
   await page.goto("/");
-  await expect.poll(() => pathOf(page)).toBe(`/?project=${shop.id}`);
+  await isAt(page, `/?project=${shop.id}`);
   await button(page, "Sign out").click();
   await page.getByRole("link", { name: "Continue with" }).waitFor();
 });
 
 test("a member of several projects uploads to the one that is shown, and downloads from it", async () => {
-  const [, blog] = [await projectThatAsks("Shop", "di@example.com"), await projectThatAsks("Blog", "di@example.com")];
+  await projectThatAsks("Shop", "di@example.com");
+  const blog = await projectThatAsks("Blog", "di@example.com");
   const page = await signIn("di@example.com", `/workspace?project=${blog.id}`);
   const file = { name: "api.json", mimeType: "application/json", buffer: Buffer.from(petsApi()) };
   await page.locator("input[type=file]").first().setInputFiles(file);
@@ -69,7 +70,8 @@ test("a member of several projects uploads to the one that is shown, and downloa
 });
 
 test("a person signs in on the way to consent, and picks the project there", async () => {
-  const [, blog] = [await projectThatAsks("Shop", "ben@example.com"), await projectThatAsks("Blog", "ben@example.com")];
+  await projectThatAsks("Shop", "ben@example.com");
+  const blog = await projectThatAsks("Blog", "ben@example.com");
   const redirect_uri = `${(await receiver()).url}/callback`;
   const client = await registeredClient(service.url, { redirect_uris: [redirect_uri] });
   const page = await signIn("ben@example.com", `/oauth/authorize?${client.query({ redirect_uri })}`, {
@@ -103,7 +105,7 @@ test("a creator makes a project, and manages its members and webhooks", async ()
   await page.route("**/api/v1/members?*idempotencyKey*", typeTheNext, { times: 1 });
   await button(page, "Add member").click();
   await row("cy@").waitFor();
-  await members.locator("[aria-busy=true]").waitFor({ state: "detached" });
+  await idle(members);
   await button(page, "Add member").click();
   await shows(members.locator(".field").getByRole("alert"), "already a member");
   await button(row("cy@"), "Change role").click();

@@ -4,9 +4,11 @@ import { finish, readyPlan, ticket } from "../harness/plans.js";
 import {
   button,
   confirm,
+  idle,
   lacks,
   loseAnswer,
   overflows,
+  problemOf,
   region,
   seriousFaults,
   shows,
@@ -18,7 +20,7 @@ const { service, open } = useBoard();
 
 const settingsOf = async ({ agent }) => (await agent.call("get", { type: "project" })).settings;
 const field = (page, label) => page.getByLabel(label, { exact: true });
-const problemOf = (control) => control.locator("xpath=..").getByRole("alert");
+
 const saved = (page) => page.getByRole("status").getByText("Saved", { exact: true }).waitFor();
 
 async function save(page) {
@@ -34,8 +36,8 @@ test("an admin changes every setting, is told of a bad one beside it, and leaves
   await name.fill("  ");
   await lease.fill("99999999999");
   await button(page, "Save changes").click();
-  await shows(problemOf(name), "Fill this in");
-  await shows(problemOf(lease), "31536000");
+  await shows(problemOf(page, "Name"), "Fill this in");
+  await shows(problemOf(page, "Lease, in seconds"), "31536000");
   expect(await lease.inputValue()).toBe("99999999999");
 
   await name.fill("Shop");
@@ -82,7 +84,7 @@ test.each([
     await page.locator("button[aria-busy=true]").waitFor();
     await field(page, label).fill(second);
     answer();
-    await page.locator("button[aria-busy=true]").waitFor({ state: "detached" });
+    await idle(page);
     await shows(page.locator(".save-bar"), "Not saved yet");
     expect(await field(page, label).inputValue()).toBe(second);
     await save(page);
@@ -104,7 +106,7 @@ test("a policy's mistake is named at its field, and another admin's policy is no
   await field(page, "Reason").last().fill("Agreed");
   await field(page, "Until").last().fill("2099-03-01");
   await button(page, "Save changes").click();
-  await shows(problemOf(fingerprint), 'This must be the ten characters that a report shows, not "nope".');
+  await shows(problemOf(page, "Fingerprint"), 'This must be the ten characters that a report shows, not "nope".');
   expect(await seriousFaults(page)).toEqual([]);
 
   await fingerprint.fill(" 00AA11BB22");
@@ -136,7 +138,7 @@ test("a double click, or a retry after a lost answer, makes one token", async ()
   const page = await open(tokens.admin, "/settings/access");
   await field(page, "Token name").fill(" ");
   await button(page, "Create token").click();
-  await shows(problemOf(field(page, "Token name")), "Fill this in");
+  await shows(problemOf(page, "Token name"), "Fill this in");
   await field(page, "Token name").fill("laptop");
   await button(page, "Create token").dblclick();
   await page.getByText(/^spy_/).waitFor();

@@ -4,7 +4,9 @@ import { draftPlan, finish, readyPlan, statusOf, ticket } from "../harness/plans
 import {
   button,
   confirm,
+  isAt,
   lacks,
+  main,
   overflows,
   pathOf,
   region,
@@ -18,7 +20,7 @@ import {
 const { service, open } = useBoard();
 
 const change = (client, operation, args) => client.call("ticket", { operation, ...args });
-const main = (page) => page.getByRole("main");
+
 const tab = (page, name) =>
   page.getByRole("navigation", { name: "Specification", exact: true }).getByRole("link", { name });
 const cardsOf = (page) => expect.poll(() => page.locator(".card > a").allInnerTexts());
@@ -75,6 +77,7 @@ test("filters find a number and a repository, and survive the tabs and Back", as
   const at = `/specifications/${(await readyPlan(agent, tickets)).specificationId}`;
   await change(agent, "cancel", { ticketId: "#13", reason: "Not needed" });
   const page = await open(tokens.write, at);
+  await shows(main(page), "Ticket a");
   await lacks(main(page), "Ticket m");
   await page.getByLabel("1 cancelled").check();
   await shows(region(page, "Cancelled"), "Ticket m");
@@ -96,7 +99,7 @@ test("filters find a number and a repository, and survive the tabs and Back", as
   await shows(main(page), "Build c");
   await page.goBack();
   await cardsOf(page).toEqual(["#3 Ticket c"]);
-  expect(pathOf(page)).toBe(`${at}?repository=acme%2Fapp&q=ticket`);
+  await isAt(page, `${at}?repository=acme%2Fapp&q=ticket`);
 });
 
 test("a merging ticket shows its pull request and checks, and whose word each result is", async () => {
@@ -183,7 +186,8 @@ test("long names, titles, paths and notes are whole, and stay text", async () =>
   const { ids, specificationId } = await draftPlan(agent, [
     ticket("a", { title: long("title"), source, assignee: long("assignee"), repository: long("repository") }),
     ticket("b", { title: long("dependent"), dependsOn: ["a"], tags: [long("tag")] }),
-    ...["2", "3"].map((key) => ticket(key)),
+    ticket("2"),
+    ticket("3"),
   ]);
   await agent.call("complete_planning_session", { specificationId });
   for (const key of ["2", "3"])
@@ -212,7 +216,8 @@ test("long names, titles, paths and notes are whole, and stay text", async () =>
         box.matches(".truncate, .clamp, .badge") &&
         (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight);
       const copy = view.cloneNode(true);
-      const [boxes, copies] = [view, copy].map((root) => [...root.querySelectorAll("*")]);
+      const boxes = [...view.querySelectorAll("*")];
+      const copies = [...copy.querySelectorAll("*")];
       for (const [index, box] of boxes.entries()) if (isCut(box) || box.matches("option")) copies[index].remove();
       return copy.textContent;
     });
@@ -224,4 +229,18 @@ test("long names, titles, paths and notes are whole, and stay text", async () =>
       expect([await overflows(page), await page.locator("main img").count()], path).toEqual([false, 0]);
     }
   }
+});
+
+test("the review names a task's source, with its id only where a person would know it", async () => {
+  const { agent, tokens } = await service.newProject();
+  const from = (format, name, id) => ({ source: { format, name, id } });
+  const { specificationId } = await readyPlan(agent, [
+    ticket("a", from("markdown", "shop/plan.md", "b87efe7c850e")),
+    ticket("b", from("openspec", "add-refunds", "b87efe7c850e~2")),
+    ticket("c", from("spec-kit", "001-cart", "T012")),
+  ]);
+  const page = await open(tokens.write, `/specifications/${specificationId}/review`);
+  for (const source of ["shop/plan.md", "add-refunds", "T012 in 001-cart"])
+    await shows(main(page), `Imported from ${source}`);
+  await lacks(main(page), "b87efe7c850e");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finish, readyPlan, statusOf, ticket } from "../harness/plans.js";
-import { button, confirm, lacks, pathOf, region, shows, submit, useBoard, visit } from "./browser.js";
+import { button, confirm, isAt, lacks, problemOf, region, shows, submit, useBoard, visit } from "./browser.js";
 
 const { service, open } = useBoard();
 
@@ -33,14 +33,16 @@ test("a refused ticket keeps what was typed, and is added once it is mended", as
   const { specificationId, ids } = await readyPlan(agent, [ticket("a")]);
   const page = await open(tokens.write, `/specifications/${specificationId}`);
   await button(page, "Add ticket").click();
-  const dialog = await submit(page, "Add ticket", { Title: "Log out", Description: "Ends it", "Depends on": "1, " });
+  const dialog = await submit(page, "Add ticket", { Title: "Log out", Description: "Ends it", "Depends on": "#99" });
+  await shows(problemOf(dialog, "Depends on"), "This project has no ticket #99.");
+  await submit(page, "Add ticket", { "Depends on": "1, " });
   await shows(dialog.getByRole("alert").first(), "needs a criterion");
   await shows(dialog.getByRole("alert").last(), "needs a step");
   await confirm(page, "Add ticket", { "Acceptance criteria": "- No cookie\n\n 2. No cache ", Steps: "Add the route" });
 
   await region(page, "Pending").getByRole("link", { name: "Log out" }).click();
   await page.getByRole("combobox", { name: "Priority" }).selectOption("critical");
-  expect(pathOf(page)).toBe("/tickets/2");
+  await isAt(page, "/tickets/2");
   await expect
     .poll(() => agent.call("get", { type: "ticket", id: "#2" }))
     .toMatchObject({

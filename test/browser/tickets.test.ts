@@ -6,11 +6,15 @@ import { readyPlan, statusOf, ticket } from "../harness/plans.js";
 import {
   button,
   confirm,
+  idle,
   lacks,
   loseAnswer,
+  main,
   pathOf,
+  problemOf,
   region,
   seriousFaults,
+  settled,
   shows,
   submit,
   useBoard,
@@ -21,13 +25,9 @@ const { service, open } = useBoard();
 
 const read = (client, id) => client.call("get", { type: "ticket", id });
 const change = (client, operation, args) => client.call("ticket", { operation, ...args });
-const main = (page) => page.getByRole("main");
+
 const thread = (page) => page.getByRole("list", { name: "Thread", exact: true });
 const timesShown = async (page, text) => (await main(page).innerText()).split(text).length - 1;
-
-/** What stands beside a field, and is read out with it. */
-const problemOf = (scope, label) =>
-  scope.getByLabel(label, { exact: true }).locator("xpath=following-sibling::*[@role='alert']");
 
 async function edit(page, opener, label, text) {
   await button(page, opener).first().click();
@@ -167,7 +167,8 @@ test("a ticket is split, and a part is moved, cancelled and reopened", async () 
   const page = await open(tokens.write, "/tickets/1");
   await button(page, "Split…").click();
   const dialog = await submit(page, "Split", { "Title of part 1": "Store", "Title of part 2": "Show" });
-  const [first, second] = [1, 2].map((part) => dialog.getByRole("group", { name: `Part ${part}` }));
+  const first = dialog.getByRole("group", { name: "Part 1" });
+  const second = dialog.getByRole("group", { name: "Part 2" });
   await shows(problemOf(second, "Steps"), "Fill this in");
   expect(await seriousFaults(page)).toEqual([]);
   await first.getByLabel("Steps").fill("Store it");
@@ -178,6 +179,9 @@ test("a ticket is split, and a part is moved, cancelled and reopened", async () 
   expect(store.implementation.steps).toMatchObject([steps[0]]);
   expect(await read(agent, "#4")).toMatchObject({ title: "Show", dependsOn: [store.id] });
 
+  await isAt(page, "/tickets/3");
+  await visit(page, "/tickets/1");
+  await shows(main(page), "Split into\n#3 Store\n#4 Show");
   await page.getByRole("link", { name: "#4 Show" }).click();
   await shows(main(page), "Split from\n#1 Ticket a");
   await button(page, "Move…").click();
@@ -207,6 +211,7 @@ test("a comment reaches the holder, and an answer goes only to the question that
   await page.goBack();
   await button(page, "Comment").dblclick();
   await shows(thread(page), "Use the limiter");
+  await idle(page);
   expect(await timesShown(page, "Out of time")).toBe(1);
   const { newComments } = await agent.call("action_work_session", { ticketId, blockReason: "14 or 30 days?" });
   expect(newComments).toMatchObject([{ text: "Use the limiter" }]);
@@ -217,9 +222,11 @@ test("a comment reaches the holder, and an answer goes only to the question that
   await button(page, "Send answer").click();
   await shows(page.getByRole("alert"), "was settled while you wrote");
   await shows(thread(page), "Delete the old rows?");
+  await shows(thread(page), "worker-7\nthrough");
   await page.getByLabel("Answer or comment").fill("Let me check");
   await button(page, "Comment").click();
   await shows(thread(page), "Let me check");
+  await idle(page);
   expect(await statusOf(agent, ticketId)).toBe("pending");
   await page.getByLabel("Answer or comment").fill("Keep them");
   await page.keyboard.press("Control+Enter");
@@ -278,4 +285,41 @@ test("a decline is history once the ticket is redone or approved, and news of a 
   await visit(page, "/tickets/2");
   await shows(thread(page), "The ticket that caused it");
   expect(await timesShown(page, summary.slice(0, 30))).toBe(1);
+});
+
+test("what is typed while a comment is sent stays, but not for whoever signs in next", async () => {
+  const { agent, tokens } = await service.newProject();
+  await readyPlan(agent, [ticket("a")]);
+  const page = await open(tokens.write, "/tickets/1");
+  const box = page.getByLabel("Comment", { exact: true });
+  await box.fill("First");
+  const typeOn = (route) => box.fill("First Second").then(() => route.continue());
+  await page.route("**/tools/ticket?*", typeOn, { times: 1 });
+  await button(page, "Comment").click();
+  await shows(thread(page), "First");
+  await expect.poll(() => box.inputValue()).toBe("Second");
+
+  await button(page, "Sign out").click();
+  await page.getByLabel("Project token").fill(tokens.admin);
+  await button(page, "Sign in").click();
+  expect(await box.inputValue()).toBe("");
+});
+
+test("an admin changes a held ticket's tests, and one set aside for its approval is not shown as blocked", async () => {
+  const { agent, tokens, ticketId, specificationId, propose } = await claimedChange(service);
+  const page = await open(tokens.admin, "/tickets/1");
+  await edit(page, "Edit test command", "Test command", "npm run check");
+  expect(await read(agent, ticketId)).toMatchObject({ status: "active", testCommands: ["npm run check"] });
+
+  await propose(breaking());
+  await agent.call("action_work_session", { ticketId, awaitApproval: true });
+  const columns = `/specifications/${specificationId}`;
+  for (const path of ["/tickets/1", "/search?q=change", "/search?q=%231", columns, `${columns}/graph`, "/"]) {
+    await page.goto(path);
+    await settled(page);
+    await shows(main(page), "Ticket change");
+    expect(await page.locator("main :not(.legend li) > .status-icon.blocked").count(), path).toBe(0);
+    expect(await main(page).innerText(), path).not.toMatch(/failing|Question|Answer|Clear block/i);
+  }
+  await shows(region(page, "Needs you"), "Needs approval");
 });

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { seed } from "../../examples/demo/seed.js";
 import { readyPlan, ticket } from "../harness/plans.js";
-import { button, lacks, overflows, pathOf, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
+import { button, isAt, lacks, overflows, region, seriousFaults, shows, useBoard, visit } from "./browser.js";
 
 const { service, open } = useBoard();
 let token;
@@ -106,8 +106,10 @@ test("the graph puts dependencies first, marks the critical path, pans and zooms
   const quotes = await boxOf("Lock a quote");
   const cart = await boxOf("Price the cart");
   expect(quotes.x + quotes.width).toBeLessThan(cart.x);
-  const critical = await graph.getByTitle("on the critical path").allInnerTexts();
-  expect(critical.map((text) => text.slice(0, 3))).toEqual(["#22", "#27", "#31", "#32"]);
+  const critical = graph.getByTitle("on the critical path");
+  await expect
+    .poll(async () => (await critical.allInnerTexts()).map((text) => text.slice(0, 3)))
+    .toEqual(["#22", "#27", "#31", "#32"]);
 
   await page.mouse.move(400, 200);
   await page.mouse.down();
@@ -120,7 +122,7 @@ test("the graph puts dependencies first, marks the critical path, pans and zooms
   await region(page, "Critical path").getByRole("button", { name: "Refund" }).click();
   await lacks(graph, "Put the rollout behind a flag");
   await graph.getByRole("link", { name: "Charge in" }).click();
-  expect(pathOf(page)).toBe("/tickets/31");
+  await isAt(page, "/tickets/31");
 });
 
 test("filters live in the address, and the keyboard reaches them", async () => {
@@ -128,17 +130,18 @@ test("filters live in the address, and the keyboard reaches them", async () => {
   await shows(region(page, "Pending"), "Price the cart");
   await page.keyboard.press("/");
   await page.keyboard.type("convert coupon");
+  await isAt(page, `${specification("currency")}?q=convert+coupon`);
   await lacks(region(page, "Pending"), "Price the cart");
   await page.getByLabel("Size").selectOption("small");
   await page.reload();
-  expect(pathOf(page)).toBe(`${specification("currency")}?q=convert+coupon&size=small`);
+  await isAt(page, `${specification("currency")}?q=convert+coupon&size=small`);
   await expect.poll(() => page.locator(".card").allInnerTexts()).toEqual([expect.stringContaining("coupons")]);
 
   await page.keyboard.type("gw");
   await region(page, "Documents").waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=4&to=5");
+  await isAt(page, "/workspace/compare?from=4&to=5");
 });
 
 test("a large specification shows a page of each column, and one epic of its graph", async () => {

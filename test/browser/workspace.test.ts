@@ -6,14 +6,15 @@ import { breaking, compatible, petsApi } from "../harness/documents.js";
 import {
   button,
   confirm,
+  isAt,
   lacks,
   overflows,
-  pathOf,
   region,
   seriousFaults,
   shows,
   submit,
   useBoard,
+  visit,
 } from "./browser.js";
 import { folderOf, shopApi, store } from "./shop-api.js";
 
@@ -72,7 +73,7 @@ test("a second version of a six-file API shows its five breaks, by operation and
 
   await button(page, "GET /orders").click();
   await lacks(main, "POST /orders");
-  expect(await page.locator(".change").count()).toBe(2);
+  await expect.poll(() => page.locator(".change").count()).toBe(2);
   const retyped = page.locator(".change", { hasText: "type-changed" });
   await retyped.getByRole("button", { name: "api/schemas/order.yaml:" }).click();
   await shows(retyped.locator("[aria-current]"), "type: string");
@@ -179,14 +180,14 @@ test("a comparison's address, and a proposal's once it lands, mean the same afte
   for (const address of [shared, proposal]) {
     await page.goto(address);
     await shows(main, "1 change, 1 breaking");
-    expect(pathOf(page)).toBe("/workspace/compare?from=3&to=4");
+    await isAt(page, "/workspace/compare?from=3&to=4");
   }
 
   await link(main, "Workspace").click();
   await put(admin, "openapi.json", petsApi());
   await revision(page, 6).waitFor();
   await link(page, "Compare revisions").click();
-  await expect.poll(() => pathOf(page)).toBe("/workspace/compare?from=5&to=6");
+  await isAt(page, "/workspace/compare?from=5&to=6");
 });
 
 test("an earlier version is read, downloaded and brought back, and a deletion shows as one", async () => {
@@ -253,15 +254,19 @@ test("controls follow the role, and a long path of markup is text that can be re
   const project = await withTwoVersions();
   const path = `${"services/billing/".repeat(8)}<img src=x onerror=alert(1)> #%?.json`;
   await store(project, { [path]: petsApi({ description: "<script>alert(1)</script>" }) }, "");
-  const views = ["/workspace", `/workspace/file?path=${encodeURIComponent(path)}`, "/workspace/compare?from=1&to=2"];
+  const views = {
+    "/workspace": ".revision",
+    [`/workspace/file?path=${encodeURIComponent(path)}`]: ".source",
+    "/workspace/compare?from=1&to=2": ".change",
+  };
   const options = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 
   async function controlsOf(token) {
+    const page = await open(token, "/workspace", options);
     const found = new Set();
-    for (const [view, last] of views.map((each, index) => [each, [".revision", ".source", ".change"][index]])) {
-      const page = await open(token, view, options);
+    for (const [view, last] of Object.entries(views)) {
+      await visit(page, view);
       await page.locator(last).first().waitFor();
-      await page.waitForFunction(() => !document.querySelector(".loading"));
       for (const name of await page.locator("main .content button.button").allInnerTexts()) found.add(name);
       expect([await overflows(page), await page.locator("main :is(img, script)").count()], view).toEqual([false, 0]);
     }

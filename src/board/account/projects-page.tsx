@@ -9,7 +9,7 @@ import type { AttentionItem, Page as Paged } from "../api/types.js";
 import { TextField } from "../ui/fields.js";
 import { ActionForm, FormFailure, SubmitButton } from "../ui/form.js";
 import { Empty, Failure, Loaded, Loading } from "../ui/loaded.js";
-import { Badge } from "../ui/marks.js";
+import { RoleBadge } from "../ui/marks.js";
 import { NotFound, Page, Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
 import { Standalone } from "./standalone.js";
@@ -99,7 +99,7 @@ function ProjectList({ person }: { person: Person }): ReactNode {
               <a className="plain grow" href={entranceOf(id)}>
                 {name}
               </a>
-              <Badge tone={role === "admin" ? "accent" : "neutral"}>{role}</Badge>
+              <RoleBadge of={role} />
             </li>
           ))}
         </ul>

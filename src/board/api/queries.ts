@@ -1,10 +1,10 @@
 // The reads that several views share.
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { request } from "./request.js";
 import { useSession } from "./session.js";
 import type {
   AttentionItem,
   Epic,
+  Event,
   Feedback,
   LiveSession,
   Page,
@@ -13,7 +13,7 @@ import type {
   Specification,
   WaitingProposal,
 } from "./types.js";
-import { LARGEST_PAGE, readPages, useAll, useTool } from "./use-tool.js";
+import { LARGEST_PAGE, type Pages, readPages, useAll, usePages, useResource, useTool } from "./use-tool.js";
 
 const SPECIFICATION_FIELDS = [
   "title",
@@ -27,13 +27,16 @@ const SPECIFICATION_FIELDS = [
 ] as const;
 
 export type ListedSpecification = Pick<Specification, "id" | (typeof SPECIFICATION_FIELDS)[number]>;
-export type ListedEpic = Omit<Epic, "description">;
 
 export function useSpecifications(): UseQueryResult<ListedSpecification[]> {
   return useAll("list", { type: "specifications", fields: SPECIFICATION_FIELDS });
 }
 
-export function useEpics(specificationId: string): UseQueryResult<ListedEpic[]> {
+export function inboxFirst(specifications: ListedSpecification[]): ListedSpecification[] {
+  return specifications.toSorted((a, b) => Number(b.kind === "inbox") - Number(a.kind === "inbox"));
+}
+
+export function useEpics(specificationId: string): UseQueryResult<Epic[]> {
   return useAll("list", { type: "epics", specificationId });
 }
 
@@ -59,8 +62,10 @@ export function useLiveSessions(): UseQueryResult<LiveSession[]> {
 }
 
 export function useRepositories(): UseQueryResult<{ items: Repository[] }> {
-  return useQuery({
-    queryKey: ["repositories"],
-    queryFn: () => request<{ items: Repository[] }>("GET", "repositories"),
-  });
+  return useResource("repositories");
+}
+
+/** Newest first. */
+export function useTicketHistory(ticketId: string): Pages<Page<Event>> {
+  return usePages("get_report", { type: "activity", ticketId });
 }

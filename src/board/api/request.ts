@@ -3,8 +3,6 @@ import { setClockBy } from "./clock.js";
 import { keyFor } from "./idempotency.js";
 import { apiUrl } from "./project.js";
 
-export { ApiError };
-
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;
 }

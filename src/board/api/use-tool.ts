@@ -3,6 +3,7 @@ import {
   keepPreviousData,
   type UseInfiniteQueryResult,
   type UseMutationResult,
+  type UseQueryOptions,
   type UseQueryResult,
   useInfiniteQuery,
   useMutation,
@@ -11,7 +12,7 @@ import {
 import { useState } from "react";
 import { cache } from "./cache.js";
 import { type Keys, withKeys } from "./idempotency.js";
-import { callTool } from "./request.js";
+import { callTool, request } from "./request.js";
 import type { Page } from "./types.js";
 
 export const LARGEST_PAGE = 200;
@@ -30,6 +31,13 @@ interface PageOptions {
 
 export function useTool<Result>(name: string, args: object): UseQueryResult<Result> {
   return useQuery({ queryKey: [name, args], queryFn: ({ signal }) => callTool<Result>(name, args, signal) });
+}
+
+type Refetching<Result> = Pick<UseQueryOptions<Result>, "refetchOnMount" | "refetchOnWindowFocus" | "refetchInterval">;
+
+/** A route under `/api/v1` that is no tool. */
+export function useResource<Result>(path: string, refetching?: Refetching<Result>): UseQueryResult<Result> {
+  return useQuery({ queryKey: path.split("/"), queryFn: () => request<Result>("GET", path), ...refetching });
 }
 
 /** One page at first, and more on request. */

@@ -3,8 +3,9 @@ import { request } from "../api/request.js";
 import { useMay } from "../api/session.js";
 import type { ShownChange } from "../api/types.js";
 import { readPolicy } from "../settings/policy.js";
-import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
+import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { TextField } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 
 /** Adds one change to the policy's `accept`. */
 export function AcceptButton({ change: { severity, fingerprint, message } }: { change: ShownChange }): ReactNode {

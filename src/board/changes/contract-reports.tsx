@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import type { ComparisonPage, ContractReport } from "../api/types.js";
 import { LARGEST_PAGE, usePages } from "../api/use-tool.js";
 import { comparisonPath } from "../paths.js";
-import { Failure, Loading, ShowMore } from "../ui/loaded.js";
+import { Failure, Loading, MoreButton, ShowMore } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { counted } from "../words.js";
 import { ChangeList } from "./change-list.js";
@@ -70,9 +70,7 @@ function Report({ ticketNumber, digest, report }: Props & { report: ContractRepo
         <ChangeList changes={changes} summary={summary} document={path} sides={sides} />
       )}
       {isCut && !showsAll && (
-        <button type="button" className="button quiet show-more" onClick={() => setShowsAll(true)}>
-          Show all {counted(summary.total, "change")}
-        </button>
+        <MoreButton onClick={() => setShowsAll(true)}>Show all {counted(summary.total, "change")}</MoreButton>
       )}
     </div>
   );

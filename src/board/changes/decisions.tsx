@@ -1,15 +1,15 @@
 // An admin's decisions on breaking changes. The buttons show to no other role.
 import type { ReactNode } from "react";
-import { ApiError, callTool } from "../api/request.js";
+import { ApiError } from "../api/api-error.js";
+import { callTool } from "../api/request.js";
 import { useMay } from "../api/session.js";
-import type { Page, WaitingProposal } from "../api/types.js";
-import { useTool } from "../api/use-tool.js";
-import { ActionDialog, DialogButton, type Typed, useSubject } from "../ui/dialog.js";
+import type { WaitingProposal } from "../api/types.js";
+import { ActionDialog, DialogButton, useSubject } from "../ui/dialog.js";
 import { TextArea } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { Failure } from "../ui/loaded.js";
 import { ContractReports } from "./contract-reports.js";
-
-type Standing = "waiting" | "approved" | "declined";
+import { readProposal, type Standing, standingOf, useProposalOf } from "./proposal.js";
 
 const DECISIONS = {
   approve: {
@@ -46,19 +46,7 @@ const CHOICES: Record<Standing, Decision[]> = {
   declined: ["approve"],
 };
 
-/** Undefined where it breaks nothing that the gate guards, or will never land. */
-function standingOf({ ticket, declined, reports }: WaitingProposal): Standing | undefined {
-  if (ticket.status === "cancelled") return undefined;
-  if (reports.some(({ needsApproval }) => needsApproval)) return declined ? "declined" : "waiting";
-  return reports.some(({ approval }) => approval) ? "approved" : undefined;
-}
-
-async function readProposal(ticketId: string): Promise<WaitingProposal | undefined> {
-  const { items } = await callTool<Page<WaitingProposal>>("workspace", { operation: "proposals", ticketId });
-  return items.find(standingOf);
-}
-
-export function DecisionDialog(props: { proposal: WaitingProposal; decision: Decision }): ReactNode {
+function DecisionDialog(props: { proposal: WaitingProposal; decision: Decision }): ReactNode {
   const { id: ticketId, ticketNumber } = props.proposal.ticket;
   const [proposal, refresh] = useSubject(props.proposal, () => readProposal(ticketId));
   const { operation, leadsTo, submit, title, label, hint } = DECISIONS[props.decision];
@@ -108,7 +96,7 @@ export function DecisionButtons({ proposal }: { proposal: WaitingProposal }): Re
 }
 
 function ButtonsOfTicket({ ticketId }: { ticketId: string }): ReactNode {
-  const { data, error, refetch } = useTool<Page<WaitingProposal>>("workspace", { operation: "proposals", ticketId });
+  const { data, error, refetch } = useProposalOf(ticketId);
   if (!data) return <Failure error={error} retry={refetch} />;
   return data.items.map((proposal) => <DecisionButtons key={ticketId} proposal={proposal} />);
 }

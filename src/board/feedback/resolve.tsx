@@ -3,8 +3,9 @@ import { callTool } from "../api/request.js";
 import { useMay } from "../api/session.js";
 import type { Feedback, Ticket } from "../api/types.js";
 import { useTool } from "../api/use-tool.js";
-import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
+import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { TextArea } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { Loaded } from "../ui/loaded.js";
 import { Prose } from "../ui/prose.js";
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { CriticalPath } from "../api/types.js";
 import type { Pages } from "../api/use-tool.js";
 import { Empty, Loaded, ShowMore } from "../ui/loaded.js";
-import { StatusIcon } from "../ui/marks.js";
+import { StatusIcon, TicketName } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { counted, effort } from "../words.js";
 
@@ -24,7 +24,8 @@ export function CriticalPathList({ path, around, onChoose }: Props): ReactNode {
             <ol>
               {pages
                 .flatMap((page) => page.path)
-                .map(({ id, ticketNumber, title, status, estimatedMinutes }) => {
+                .map((ticket) => {
+                  const { id, ticketNumber, status, estimatedMinutes } = ticket;
                   const isChosen = around === String(ticketNumber);
                   return (
                     <li key={id}>
@@ -37,7 +38,7 @@ export function CriticalPathList({ path, around, onChoose }: Props): ReactNode {
                       >
                         <StatusIcon status={status} />
                         <span className="grow truncate">
-                          <span className="number">#{ticketNumber}</span> {title}
+                          <TicketName ticket={ticket} />
                         </span>
                         <small>{effort(estimatedMinutes)}</small>
                       </button>

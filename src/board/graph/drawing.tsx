@@ -4,7 +4,7 @@ import { useAttention } from "../api/queries.js";
 import type { TreeTicket } from "../api/types.js";
 import { ticketPath } from "../paths.js";
 import { Loaded } from "../ui/loaded.js";
-import { StatusIcon } from "../ui/marks.js";
+import { StatusIcon, TicketName } from "../ui/marks.js";
 import { isOutside } from "./scope.js";
 import { type Layout, NODE, type Point, type Route } from "./shapes.js";
 import { useLayout } from "./use-layout.js";
@@ -38,7 +38,7 @@ const Node = memo(function Node({ ticket, place, home, isCritical, isCentre, isB
       <StatusIcon status={ticket.status} blocked={isBlocked} />
       <span className="grow">
         <span className={home ? "truncate" : "clamp"}>
-          <span className="number">#{ticket.ticketNumber}</span> {ticket.title}
+          <TicketName ticket={ticket} />
         </span>
         {home && <small className="truncate">{home}</small>}
       </span>

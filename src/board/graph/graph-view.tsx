@@ -1,7 +1,7 @@
 import "./graph.css";
 import type { ReactNode } from "react";
-import { type ListedEpic, useEpics, useSpecifications } from "../api/queries.js";
-import type { CriticalPath, Specification, TreeTicket } from "../api/types.js";
+import { useEpics, useSpecifications } from "../api/queries.js";
+import type { CriticalPath, Epic, Specification, TreeTicket } from "../api/types.js";
 import { LARGEST_PAGE, usePages } from "../api/use-tool.js";
 import { Options, titlesById } from "../ui/fields.js";
 import { Empty, Loaded } from "../ui/loaded.js";
@@ -39,24 +39,32 @@ function Graph({
   epics,
 }: {
   specification: Specification;
-  epics: ListedEpic[];
+  epics: Epic[];
 }): ReactNode {
   const [get, change] = useQueryString();
   const underWay = epics.find(({ status }) => status === "in_progress") ?? epics[0];
   const around = get("around");
-  const chosen = get("epic") ?? (ticketCount > MOST_NODES ? underWay?.id : WHOLE);
+  // The other tabs take `epic` for an id, so the whole is asked for by another name.
+  const isWhole = ticketCount <= MOST_NODES || get("draw") === WHOLE;
+  const chosen = get("epic") ?? (isWhole ? WHOLE : underWay?.id);
   const scope = useScope({ specificationId: id, epicId: chosen === WHOLE ? undefined : chosen, around });
   const path = usePages<CriticalPath>("get_critical_path", { specificationId: id }, { limit: LARGEST_PAGE });
   const critical = path.data?.pages.flatMap((page) => page.path.map((ticket) => ticket.id)) ?? [];
   const titles = { ...titlesById(epics), ...titlesById(useSpecifications().data) };
   const name = `${id} ${around ?? chosen}`;
+
+  function choose(value: string): void {
+    if (value === WHOLE) change({ draw: WHOLE, epic: undefined, around: undefined });
+    else change({ draw: undefined, epic: value, around: undefined });
+  }
+
   return (
     <div className="graph">
       <div className="canvas">
         <select
           aria-label="Tickets to draw"
           value={around ? "" : chosen}
-          onChange={({ target }) => change({ epic: target.value, around: undefined })}
+          onChange={({ target }) => choose(target.value)}
         >
           {around && <option value="">Around #{around}</option>}
           <Options of={{ [WHOLE]: "The whole specification", ...titlesById(epics) }} />

@@ -7,7 +7,7 @@ export const MOST_NODES = 400;
 const STEPS_AROUND = 3;
 
 /** What to draw: a ticket's surroundings, an epic, or else the whole specification. */
-export interface Scope {
+interface Scope {
   specificationId: string;
   epicId?: string;
   around?: string;

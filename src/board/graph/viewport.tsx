@@ -51,7 +51,7 @@ export function Viewport(props: Props): ReactNode {
   }
 
   return (
-    <figure className="viewport" aria-label="Dependency graph" onKeyDown={onKeyDown} onFocus={followTab}>
+    <figure aria-label="Dependency graph" onKeyDown={onKeyDown} onFocus={followTab}>
       <div className="zoom">
         <button type="button" className="button" title="Zoom in" onClick={() => view.current?.zoomBy(ZOOM)}>
           <Plus />

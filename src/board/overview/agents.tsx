@@ -5,7 +5,7 @@ import { Empty, Loaded } from "../ui/loaded.js";
 import { Agent, TicketLink } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { ShortList } from "../ui/short-list.js";
-import { Ago, Lease } from "../ui/time.js";
+import { LastSeen } from "../ui/time.js";
 
 export function Agents(): ReactNode {
   const sessions = useLiveSessions();
@@ -21,9 +21,7 @@ export function Agents(): ReactNode {
                 <li key={session.id} className="row working">
                   <Agent name={session.agent} />
                   <TicketLink ticket={session} />
-                  <small>
-                    seen <Ago at={session.lastCallAt} /> · lease <Lease until={session.leaseExpiresAt} />
-                  </small>
+                  <LastSeen at={session.lastCallAt} leaseExpiresAt={session.leaseExpiresAt} />
                   <ReleaseButton session={session} />
                 </li>
               ))}

@@ -13,7 +13,7 @@ import { Link } from "wouter";
 import { useAttention } from "../api/queries.js";
 import type { AttentionItem } from "../api/types.js";
 import { Empty, Loaded } from "../ui/loaded.js";
-import type { Tone } from "../ui/marks.js";
+import { TicketName, type Tone } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { ShortList } from "../ui/short-list.js";
 import { Ago } from "../ui/time.js";
@@ -40,12 +40,9 @@ function pathIn(url: string): string {
 /** A summary about a ticket starts with its number and title, which get a line of their own. */
 function partsOf({ summary, ticketNumber, ticketTitle }: AttentionItem): { subject: ReactNode; what?: string } {
   const name = `#${ticketNumber} ${ticketTitle} `;
-  if (!summary.startsWith(name)) return { subject: summary.replace(/^Feedback asks: /, "") };
-  const subject = (
-    <>
-      <span className="number">#{ticketNumber}</span> {ticketTitle}
-    </>
-  );
+  if (ticketNumber === undefined || ticketTitle === undefined || !summary.startsWith(name))
+    return { subject: summary.replace(/^Feedback asks: /, "") };
+  const subject = <TicketName ticket={{ ticketNumber, title: ticketTitle }} />;
   const what = summary.slice(name.length).replace(/^(asks:|is blocked\.|was|has) /, "");
   return { subject, what: what.charAt(0).toUpperCase() + what.slice(1) };
 }

@@ -1,15 +1,25 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { useRepositories, useSpecifications } from "../api/queries.js";
+import { useSpecifications } from "../api/queries.js";
 import type { Page as Paged, TicketWith } from "../api/types.js";
 import { usePages, useTool } from "../api/use-tool.js";
+import { isBlocked } from "../ticket/block.js";
 import { titlesById } from "../ui/fields.js";
 import { Empty, Loaded, PagedList } from "../ui/loaded.js";
 import { PriorityIcon, StatusIcon, TicketLink } from "../ui/marks.js";
 import { Page } from "../ui/page.js";
 import { FilterInput, FilterSelect, useQueryString } from "../ui/query-string.js";
 import { TICKET_STATUSES } from "../words.js";
+import { RepositoryFilter } from "./repository-filter.js";
 
-const FIELDS = ["ticketNumber", "title", "status", "priority", "blockReason", "specificationId", "notBefore"] as const;
+const FIELDS = [
+  "ticketNumber",
+  "title",
+  "status",
+  "priority",
+  "blockReason",
+  "awaitsApproval",
+  "specificationId",
+] as const;
 const NO_MATCH = "No ticket matches.";
 
 type Found = TicketWith<typeof FIELDS>;
@@ -19,7 +29,7 @@ function Result({ ticket }: { ticket: Found }): ReactNode {
   return (
     <li className="row">
       <PriorityIcon priority={ticket.priority} />
-      <StatusIcon status={ticket.status} blocked={ticket.blockReason !== undefined} />
+      <StatusIcon status={ticket.status} blocked={isBlocked(ticket)} />
       <TicketLink ticket={ticket} />
       <span className="grow" />
       <small className="truncate wide-only aside-text">{specification?.title}</small>
@@ -70,7 +80,6 @@ export function SearchPage(): ReactNode {
   useEffect(() => form.current?.querySelector("input")?.focus({ preventScroll: true }), []);
   const specifications = titlesById(useSpecifications().data);
   const status = get("status");
-  const repositories = Object.fromEntries(useRepositories().data?.items.map(({ name }) => [name, name]) ?? []);
   return (
     <Page title="Search">
       <div className="content stack">
@@ -81,9 +90,7 @@ export function SearchPage(): ReactNode {
           <div className="row wrap">
             <FilterSelect name="status" label="Status" any="Any status" of={TICKET_STATUSES} />
             <FilterSelect name="specification" label="Specification" any="Any specification" of={specifications} />
-            {Object.keys(repositories).length > 0 && (
-              <FilterSelect name="repository" label="Repository" any="Any repository" of={repositories} />
-            )}
+            <RepositoryFilter />
           </div>
         </search>
         <Results

@@ -1,5 +1,5 @@
+import { ApiError } from "../api/api-error.js";
 import { FieldError, inWords } from "../api/explain.js";
-import { ApiError } from "../api/request.js";
 
 /** For a form with one field that can be wrong: puts a refusal of what was sent beside it. */
 export function blame(field: string): (error: unknown) => never {

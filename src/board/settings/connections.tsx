@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { request } from "../api/request.js";
 import type { ConnectionInfo, Page } from "../api/types.js";
+import { useResource } from "../api/use-tool.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Empty, Loaded } from "../ui/loaded.js";
-import { Badge } from "../ui/marks.js";
+import { RoleBadge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { LastUsed } from "./tokens.js";
 
@@ -24,7 +24,7 @@ function Connection({ connection }: { connection: ConnectionInfo }): ReactNode {
           <span>
             <bdi>{clientName}</bdi>, for {actsFor}
           </span>
-          <Badge tone="neutral">{role}</Badge>
+          <RoleBadge of={role} />
         </p>
         <small>
           <LastUsed at={lastUsedAt} /> · Returns to {returnsTo} · Its name is not verified
@@ -36,10 +36,7 @@ function Connection({ connection }: { connection: ConnectionInfo }): ReactNode {
 }
 
 export function Connections(): ReactNode {
-  const connections = useQuery({
-    queryKey: ["connections"],
-    queryFn: () => request<Page<ConnectionInfo>>("GET", "connections"),
-  });
+  const connections = useResource<Page<ConnectionInfo>>("connections");
   return (
     <Section title="Connected clients" count={connections.data?.total}>
       <Loaded query={connections}>

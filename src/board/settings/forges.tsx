@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { request } from "../api/request.js";
 import type { ForgeInfo, Page } from "../api/types.js";
+import { useResource } from "../api/use-tool.js";
 import { ticketPath } from "../paths.js";
 import { Copyable } from "../ui/copyable.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
@@ -26,9 +26,7 @@ const EVENTS: Record<Forge["provider"], string> = {
 };
 
 function Deliveries({ id }: { id: string }): ReactNode {
-  const deliveries = useQuery({
-    queryKey: ["forges", id],
-    queryFn: () => request<{ items: Delivery[] }>("GET", `forges/${id}/deliveries`),
+  const deliveries = useResource<{ items: Delivery[] }>(`forges/${id}/deliveries`, {
     // A delivery that changes nothing is no event, and whoever sets a forge up comes back from its tab.
     refetchOnMount: "always",
     refetchOnWindowFocus: "always",
@@ -118,7 +116,7 @@ function ForgeRow({
 }
 
 export function Forges(): ReactNode {
-  const forges = useQuery({ queryKey: ["forges"], queryFn: () => request<Page<Forge>>("GET", "forges") });
+  const forges = useResource<Page<Forge>>("forges");
   const [added, setAdded] = useState<Forge & { secret: string }>();
   const add = (provider?: string) => request<Forge & { secret: string }>("POST", "forges", { body: { provider } });
   return (

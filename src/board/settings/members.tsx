@@ -1,23 +1,20 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useAccount } from "../api/account.js";
 import { request } from "../api/request.js";
 import { useSession } from "../api/session.js";
 import type { Member, Page } from "../api/types.js";
+import { useResource } from "../api/use-tool.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Options, SelectField, TextField } from "../ui/fields.js";
 import { ActionForm, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
 import { Loaded } from "../ui/loaded.js";
-import { Badge } from "../ui/marks.js";
+import { RoleBadge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
+import { ROLES } from "../words.js";
 import { blame } from "./blame.js";
 import { clearSent } from "./clear-sent.js";
 
-const ROLES: Record<Member["role"], string> = {
-  read: "Read: looks",
-  write: "Write: plans and works",
-  admin: "Admin: decides",
-};
+const MEMBER_ROLES: Record<Member["role"], string> = { read: ROLES.read, write: ROLES.write, admin: ROLES.admin };
 
 function MemberRow({
   member: { id, email, role, hasSignedIn },
@@ -39,7 +36,7 @@ function MemberRow({
       run={(typed) => request("PATCH", `members/${id}`, { body: { role: typed("role") } })}
     >
       <SelectField label="Role" name="role" defaultValue={role}>
-        <Options of={ROLES} />
+        <Options of={MEMBER_ROLES} />
       </SelectField>
       {isOwn && <p className="muted">This is you. With another role, you cannot change it back yourself.</p>}
       {warning}
@@ -58,7 +55,7 @@ function MemberRow({
     <li className="row wrap">
       <p className="row wrap grow named">
         <span>{email}</span>
-        <Badge tone={role === "admin" ? "accent" : "neutral"}>{role}</Badge>
+        <RoleBadge of={role} />
         <small>{isOwn ? "you" : !hasSignedIn && "not signed in yet"}</small>
       </p>
       <div className="actions">
@@ -86,7 +83,7 @@ function NewMember(): ReactNode {
         required
       />
       <SelectField label="Member's role" name="role" defaultValue="write">
-        <Options of={ROLES} />
+        <Options of={MEMBER_ROLES} />
       </SelectField>
       <SubmitButton look="plain">Add member</SubmitButton>
       <FormFailure />
@@ -96,7 +93,7 @@ function NewMember(): ReactNode {
 
 export function Members(): ReactNode {
   const hasProvider = useAccount().data?.provider !== undefined;
-  const members = useQuery({ queryKey: ["members"], queryFn: () => request<Page<Member>>("GET", "members") });
+  const members = useResource<Page<Member>>("members");
   if (!hasProvider && !members.data?.total) return null;
   return (
     <Section title="Members" count={members.data?.total}>

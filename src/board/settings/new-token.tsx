@@ -6,14 +6,8 @@ import type { IssuedToken, Role } from "../api/types.js";
 import { Copyable } from "../ui/copyable.js";
 import { Options, SelectField, TextField } from "../ui/fields.js";
 import { ActionForm, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
+import { ROLES } from "../words.js";
 import { Secret } from "./secret.js";
-
-const ROLES: Record<Role, string> = {
-  read: "Read: looks",
-  write: "Write: plans and works",
-  ci: "CI: also reports merges",
-  admin: "Admin: decides",
-};
 
 const DAY_MS = 86_400_000;
 const LIFETIMES = { 0: "Never", 7: "In 7 days", 30: "In 30 days", 90: "In 90 days", 365: "In a year" };

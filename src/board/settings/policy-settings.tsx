@@ -1,7 +1,8 @@
 import { dump } from "js-yaml";
 import type { ReactNode } from "react";
+import { ApiError } from "../api/api-error.js";
 import { FieldError } from "../api/explain.js";
-import { ApiError, request } from "../api/request.js";
+import { request } from "../api/request.js";
 import { useMay, useSession } from "../api/session.js";
 import type { Policy } from "../api/types.js";
 import { Copyable } from "../ui/copyable.js";

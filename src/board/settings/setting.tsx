@@ -1,12 +1,8 @@
-import { type ReactNode, useId } from "react";
-import { FieldProblem, useProblemOf } from "../ui/form.js";
+import type { ReactNode } from "react";
+import { type Described, useDescribed } from "../ui/fields.js";
+import { FieldProblem } from "../ui/form.js";
 
-export interface Control {
-  id: string;
-  name: string;
-  "aria-describedby": string;
-  "aria-invalid"?: boolean;
-}
+export type Control = Described & { name: string };
 
 interface Props {
   title: string;
@@ -17,8 +13,8 @@ interface Props {
 
 /** A row with its words at the start, and its control at the end. */
 export function Setting({ title, hint, name, children }: Props): ReactNode {
-  const id = useId();
-  const problem = useProblemOf(name);
+  const control = useDescribed(name);
+  const { id } = control;
   return (
     <div className="row setting">
       <div className="grow">
@@ -26,12 +22,7 @@ export function Setting({ title, hint, name, children }: Props): ReactNode {
         <small id={`${id}-hint`}>{hint}</small>
         <FieldProblem of={name} id={`${id}-problem`} />
       </div>
-      {children({
-        id,
-        name,
-        "aria-describedby": `${id}-problem ${id}-hint`,
-        "aria-invalid": problem ? true : undefined,
-      })}
+      {children({ ...control, name })}
     </div>
   );
 }

@@ -1,14 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { serverNow } from "../api/clock.js";
 import { request } from "../api/request.js";
 import { useSession } from "../api/session.js";
 import type { ListedAccess, Page, TokenInfo } from "../api/types.js";
+import { useResource } from "../api/use-tool.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Loaded } from "../ui/loaded.js";
-import { Badge } from "../ui/marks.js";
+import { Badge, RoleBadge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { Ago } from "../ui/time.js";
+import { dayInWords } from "../words.js";
 import { NewToken } from "./new-token.js";
 
 export function LastUsed({ at }: { at?: string }): ReactNode {
@@ -19,8 +20,6 @@ export function LastUsed({ at }: { at?: string }): ReactNode {
     </>
   );
 }
-
-const dayOf = (at: string): string => new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 const hasExpired = ({ expiresAt }: TokenInfo): boolean =>
   expiresAt !== undefined && Date.parse(expiresAt) <= serverNow();
@@ -46,13 +45,15 @@ function Token({ token, isLastAdmin }: { token: TokenInfo; isLastAdmin: boolean 
       <div className="grow">
         <p className="row wrap">
           <span>{token.name}</span>
-          <Badge tone={token.role === "admin" ? "accent" : "neutral"}>{token.role}</Badge>
+          <RoleBadge of={token.role} />
           {hasExpired(token) && <Badge tone="danger">expired</Badge>}
           {isOwn && <small>yours</small>}
         </p>
         <small>
           <LastUsed at={token.lastUsedAt} /> ·{" "}
-          {token.expiresAt ? `${hasExpired(token) ? "Expired" : "Expires"} ${dayOf(token.expiresAt)}` : "Never expires"}
+          {token.expiresAt
+            ? `${hasExpired(token) ? "Expired" : "Expires"} ${dayInWords(token.expiresAt)}`
+            : "Never expires"}
         </small>
       </div>
       <DialogButton dialog={dialog}>Revoke</DialogButton>
@@ -60,24 +61,20 @@ function Token({ token, isLastAdmin }: { token: TokenInfo; isLastAdmin: boolean 
   );
 }
 
-/** Connected clients have a section of their own. */
-async function readTokens(): Promise<Page<TokenInfo>> {
-  const items = (await request<Page<ListedAccess>>("GET", "tokens")).items.filter(({ kind }) => kind === "token");
-  return { items, total: items.length };
-}
-
 export function Tokens(): ReactNode {
   // Using a token is no event.
-  const tokens = useQuery({ queryKey: ["tokens"], queryFn: readTokens, refetchOnMount: "always" });
-  const admins = tokens.data?.items.filter((token) => token.role === "admin" && !hasExpired(token));
+  const access = useResource<Page<ListedAccess>>("tokens", { refetchOnMount: "always" });
+  // Connected clients have a section of their own.
+  const tokens = access.data?.items.filter(({ kind }) => kind === "token") ?? [];
+  const admins = tokens.filter((token) => token.role === "admin" && !hasExpired(token));
   return (
-    <Section title="Tokens" count={tokens.data?.total}>
+    <Section title="Tokens" count={tokens.length}>
       <div className="stack">
-        <Loaded query={tokens}>
-          {({ items }) => (
+        <Loaded query={access}>
+          {() => (
             <ul className="rows">
-              {items.map((token) => (
-                <Token key={token.id} token={token} isLastAdmin={admins?.length === 1 && admins[0] === token} />
+              {tokens.map((token) => (
+                <Token key={token.id} token={token} isLastAdmin={admins.length === 1 && admins[0] === token} />
               ))}
             </ul>
           )}

@@ -1,5 +1,4 @@
 import { useLayoutEffect, useRef, useState } from "react";
-import { useSession } from "../api/session.js";
 import { useKept } from "../ui/kept.js";
 
 export interface Unsaved<Draft> {
@@ -16,7 +15,7 @@ export interface Unsaved<Draft> {
 
 /** A form's edits until they are saved. They outlast a look at another page. */
 export function useDraft<Draft>(): Unsaved<Draft> {
-  const [value, keep] = useKept<Draft | undefined>(`draft of ${useSession().token.id}`, undefined);
+  const [value, keep] = useKept<Draft | undefined>("draft", undefined);
   const [hasSaved, setSaved] = useState(false);
   const [key, setKey] = useState(0);
   const latest = useRef(value);

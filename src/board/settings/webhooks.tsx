@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { request } from "../api/request.js";
 import type { Page, WebhookInfo } from "../api/types.js";
-import { useAction } from "../api/use-tool.js";
+import { useAction, useResource } from "../api/use-tool.js";
 import { Copyable } from "../ui/copyable.js";
 import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { Options, SelectField, TextField } from "../ui/fields.js";
@@ -108,9 +107,7 @@ function NewWebhook(): ReactNode {
 }
 
 export function Webhooks(): ReactNode {
-  const webhooks = useQuery({
-    queryKey: ["webhooks"],
-    queryFn: () => request<Page<WebhookInfo>>("GET", "webhooks"),
+  const webhooks = useResource<Page<WebhookInfo>>("webhooks", {
     refetchOnMount: "always",
     refetchOnWindowFocus: "always",
     refetchInterval: ({ state }) => (state.data?.items.some(({ retryAt }) => retryAt) ? RETRY_REFRESH_MS : false),

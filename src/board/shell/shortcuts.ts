@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import { useLocation } from "wouter";
-import { useNewTicket } from "./new-ticket.js";
+import { useNewTicket } from "../ticket/use-new-ticket.js";
 
 /** `g`, then one of these. */
 const PLACES = new Map([

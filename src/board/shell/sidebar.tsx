@@ -19,15 +19,15 @@ import { Link, useLocation } from "wouter";
 import { ProjectSwitch } from "../account/project-switch.js";
 import { useNeedsEverywhere } from "../account/projects-page.js";
 import { useAccount } from "../api/account.js";
-import { useAttention, useOpenFeedback, useSpecifications } from "../api/queries.js";
+import { inboxFirst, useAttention, useOpenFeedback, useSpecifications } from "../api/queries.js";
 import { signOut, useMay, useSession } from "../api/session.js";
 import logo from "../logo.svg";
 import { specificationPath } from "../paths.js";
 import { NewSpecificationDialog } from "../specification/new-specification.js";
+import { useNewTicket } from "../ticket/use-new-ticket.js";
 import { useOpenDialog } from "../ui/dialog.js";
 import { Failure } from "../ui/loaded.js";
 import { ProgressRing } from "../ui/marks.js";
-import { useNewTicket } from "./new-ticket.js";
 
 const SPECIFICATIONS_SHOWN = 15;
 
@@ -46,7 +46,7 @@ function Place(props: { href: string; icon: ReactNode; title: string; count?: nu
 }
 
 function OpenSpecifications(): ReactNode {
-  const open = useSpecifications().data?.filter(({ status }) => status !== "completed" && status !== "archived");
+  const open = (useSpecifications().data ?? []).filter(({ status }) => status !== "completed" && status !== "archived");
   const openDialog = useOpenDialog();
   return (
     <>
@@ -63,8 +63,7 @@ function OpenSpecifications(): ReactNode {
           </button>
         )}
       </div>
-      {open
-        ?.toSorted((a, b) => Number(b.kind === "inbox") - Number(a.kind === "inbox"))
+      {inboxFirst(open)
         .slice(0, SPECIFICATIONS_SHOWN)
         .map(({ id, kind, title, progress }) => (
           <Place

@@ -4,9 +4,10 @@ import type { ReactNode } from "react";
 import { callTool } from "../api/request.js";
 import type { Specification } from "../api/types.js";
 import { changePlan, setOrClear } from "../ticket/calls.js";
-import { EditableList } from "../ticket/editable-list.js";
-import { InPlace } from "../ticket/in-place.js";
+import { EditableList } from "../ui/editable-list.js";
+import { InPlace } from "../ui/in-place.js";
 import { Prose } from "../ui/prose.js";
+import { TitleAndDescription } from "../ui/title-and-description.js";
 
 const LISTS = [
   { name: "goals", title: "Goals", noun: "Goal" },
@@ -15,17 +16,10 @@ const LISTS = [
 ] as const;
 
 export function Brief({ specification, editable }: { specification: Specification; editable: boolean }): ReactNode {
-  const { id, title, description, repository } = specification;
+  const { id, repository } = specification;
   const read = (): Promise<Specification> => callTool("get", { type: "specification", id });
   const update = (name: string, value: unknown): Promise<unknown> =>
     changePlan(id, "update_spec", setOrClear(name, value));
-  const field = (name: "title" | "description" | "repository") => ({
-    name,
-    editable,
-    value: specification[name],
-    save: (text: string | undefined) => update(name, text),
-    readCurrent: async () => (await read())[name],
-  });
 
   /** A list is stored whole, so the change is made to it as it is now. Made twice, it has the same result. */
   async function changeList(
@@ -39,24 +33,29 @@ export function Brief({ specification, editable }: { specification: Specificatio
   return (
     <>
       <div className="stack">
-        <InPlace {...field("title")} label="Title" required>
-          <h2 className="headline">{title}</h2>
-        </InPlace>
-        <InPlace {...field("description")} label="Description" type="textarea" hint="Markdown. Ctrl+Enter saves.">
-          {description ? <Prose text={description} /> : <p className="muted">No description.</p>}
-        </InPlace>
+        <TitleAndDescription of={specification} editable={editable} save={update} read={read} />
         {(repository || editable) && (
-          <InPlace {...field("repository")} label="Repository" hint="Its tickets inherit it.">
+          <InPlace
+            name="repository"
+            label="Repository"
+            editable={editable}
+            value={repository}
+            save={(text) => update("repository", text)}
+            readCurrent={async () => (await read()).repository}
+            hint="Its tickets inherit it."
+          >
             <p className="row top muted">
               <FolderGit2 /> {repository ?? "No repository"}
             </p>
           </InPlace>
         )}
       </div>
-      {LISTS.map(({ name, ...words }) => (
+      {LISTS.map(({ name, title, noun }) => (
         <EditableList
           key={name}
-          {...{ ...words, editable }}
+          title={title}
+          noun={noun}
+          editable={editable}
           className="points"
           add={(text) => changeList(name, (points) => [...points, text])}
           rows={[...new Set(specification[name])].map((point) => ({

@@ -7,7 +7,7 @@ import { runningTotals } from "./running-totals.js";
 
 const LINES = [4, 3, 2, 1, 0];
 
-const dayOf = (time = 0): string =>
+const utcDay = (time = 0): string =>
   new Date(time).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
 /** The distance between two of the four grid lines: a round number that leaves room for `most`. */
@@ -34,8 +34,8 @@ export function BurnUp({ days }: Pick<ImplementationReport, "days">): ReactNode 
   }
 
   const legend = (
-    <small className="row legend">
-      {dayOf(shown.time)}
+    <small className="row chart-key">
+      {utcDay(shown.time)}
       <span className="planned">{figure(shown.planned)} planned</span>
       <span className="done">{figure(shown.done)} done</span>
     </small>
@@ -52,7 +52,7 @@ export function BurnUp({ days }: Pick<ImplementationReport, "days">): ReactNode 
           viewBox={`0 0 ${width} ${height}`}
           preserveAspectRatio="none"
           role="img"
-          aria-label={`${last.done} of ${last.planned} tickets done by ${dayOf(last.time)}`}
+          aria-label={`${last.done} of ${last.planned} tickets done by ${utcDay(last.time)}`}
           onPointerMove={point}
           onPointerLeave={() => setPointed(undefined)}
         >
@@ -63,8 +63,8 @@ export function BurnUp({ days }: Pick<ImplementationReport, "days">): ReactNode 
           <polyline className="done" points={line("done")} />
         </svg>
         <small className="dates" aria-hidden="true">
-          <span>{dayOf(totals[0]?.time)}</span>
-          <span>{dayOf(last.time)}</span>
+          <span>{utcDay(totals[0]?.time)}</span>
+          <span>{utcDay(last.time)}</span>
         </small>
       </div>
     </Section>

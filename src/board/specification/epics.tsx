@@ -1,13 +1,14 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { useEpics } from "../api/queries.js";
 import type { Epic } from "../api/types.js";
-import { useAll } from "../api/use-tool.js";
 import { specificationPath, withQuery } from "../paths.js";
 import { changePlan } from "../ticket/calls.js";
 import { NewTicketDialog } from "../ticket/new-ticket.js";
-import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
+import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { TextArea, TextField } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { Empty, Loaded } from "../ui/loaded.js";
 import { Completion } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
@@ -79,7 +80,7 @@ function EpicRow({ epic, editable }: { epic: Epic; editable: boolean }): ReactNo
 }
 
 export function Epics({ specificationId, editable }: { specificationId: string; editable: boolean }): ReactNode {
-  const epics = useAll<Epic>("list", { type: "epics", specificationId });
+  const epics = useEpics(specificationId);
   const add = editable && (
     <DialogButton look="quiet" dialog={<EpicDialog specificationId={specificationId} />}>
       <Plus /> Add epic

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { useEpics, useRepositories } from "../api/queries.js";
+import { useEpics } from "../api/queries.js";
 import type { Specification } from "../api/types.js";
+import { RepositoryFilter } from "../search/repository-filter.js";
 import { titlesById } from "../ui/fields.js";
 import { FilterInput, FilterSelect, useQueryString } from "../ui/query-string.js";
 import { COMPLEXITIES, figure, PRIORITIES } from "../words.js";
@@ -28,13 +29,6 @@ export function useFilter(specificationId: string): object {
 
 function EpicFilter({ specificationId }: { specificationId: string }): ReactNode {
   return <FilterSelect name="epic" label="Epic" any="Any epic" of={titlesById(useEpics(specificationId).data)} />;
-}
-
-function RepositoryFilter(): ReactNode {
-  const names = useRepositories().data?.items.map(({ name }) => name) ?? [];
-  if (names.length === 0) return null;
-  const options = Object.fromEntries(names.map((name) => [name, name]));
-  return <FilterSelect name="repository" label="Repository" any="Any repository" of={options} />;
 }
 
 export function Filters({

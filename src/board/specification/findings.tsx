@@ -78,7 +78,7 @@ export function Findings({ status, editable }: { status: PlanningStatus; editabl
         ...each,
         ...inPlainWords(each),
         specificationId,
-        kind: "waived" as const,
+        kind: "waived",
         advice: `Waived by ${each.waivedBy}: ${each.waivedBecause}`,
       }),
     ),

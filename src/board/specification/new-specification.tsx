@@ -4,8 +4,9 @@ import { callTool } from "../api/request.js";
 import type { Specification } from "../api/types.js";
 import { specificationPath } from "../paths.js";
 import { linesOf } from "../ticket/typed-lists.js";
-import { ActionDialog, type Typed } from "../ui/dialog.js";
+import { ActionDialog } from "../ui/dialog.js";
 import { TextArea, TextField } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 
 /** A draft can hold nothing, so its planning starts at once. */
 async function create(typed: Typed): Promise<string> {

@@ -3,19 +3,22 @@ import { FieldError } from "../api/explain.js";
 import { callTool } from "../api/request.js";
 import type { Dossier } from "../api/types.js";
 import { ticketsNamedIn } from "../ticket/typed-lists.js";
-import { ActionDialog, type Typed } from "../ui/dialog.js";
+import { ActionDialog } from "../ui/dialog.js";
 import { TextArea, TextField } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
+import { TicketName } from "../ui/marks.js";
 import type { Reviewed } from "./review-evidence.js";
 
 /** Its note stays through an untick, in case of a changed mind. */
-function Candidate({ ticket: { id, ticketNumber, title, status } }: { ticket: Reviewed }): ReactNode {
+function Candidate({ ticket }: { ticket: Reviewed }): ReactNode {
+  const { id, ticketNumber, status } = ticket;
   const [isChosen, setChosen] = useState(false);
   return (
     <li className="stack tight">
       <label className="row">
         <input type="checkbox" name="ticket" value={id} onChange={(event) => setChosen(event.target.checked)} />
         <span className="grow">
-          <span className="number">#{ticketNumber}</span> {title} {status === "cancelled" && <small>cancelled</small>}
+          <TicketName ticket={ticket} /> {status === "cancelled" && <small>cancelled</small>}
         </span>
       </label>
       <div hidden={!isChosen}>
@@ -36,8 +39,14 @@ export function RequestChangesDialog({ dossier: { specification, tickets, total 
     if (!unexplained && own.length === 0) throw new Error("Choose at least one ticket to send back.");
     if (unexplained && !notes)
       throw new FieldError(chosen.includes(unexplained) ? unexplained : "notes", "Say what must change.");
-    const decision = { action: "request_changes", specificationId: specification.id };
-    return callTool("review_specification", { ...decision, ticketIds, tickets: own, notes });
+
+    return callTool("review_specification", {
+      action: "request_changes",
+      specificationId: specification.id,
+      ticketIds,
+      tickets: own,
+      notes,
+    });
   }
   return (
     <ActionDialog title="Ask for changes" submit="Send back" run={send}>

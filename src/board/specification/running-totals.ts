@@ -2,7 +2,7 @@ import type { ImplementationReport } from "../api/types.js";
 
 const DAY_MS = 86_400_000;
 
-export interface Total {
+interface Total {
   time: number;
   planned: number;
   done: number;

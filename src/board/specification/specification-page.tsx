@@ -1,12 +1,10 @@
 import { Plus } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { useSearchParams } from "wouter";
-import { useMay } from "../api/session.js";
 import type { Specification } from "../api/types.js";
 import { useTool } from "../api/use-tool.js";
 import { specificationPath } from "../paths.js";
-import { NewTicketDialog } from "../ticket/new-ticket.js";
-import { DialogButton } from "../ui/dialog.js";
+import { useNewTicket } from "../ticket/use-new-ticket.js";
 import { Loaded, Loading } from "../ui/loaded.js";
 import { Completion, SpecificationBadge } from "../ui/marks.js";
 import { NotFound, Page } from "../ui/page.js";
@@ -36,11 +34,12 @@ const TABS: Tab[] = [
 ];
 
 function AddTicketButton({ specification }: { specification: Specification }): ReactNode {
-  if (!useMay("write") || !isEditable(specification)) return null;
+  const newTicket = useNewTicket();
+  if (!newTicket || !isEditable(specification)) return null;
   return (
-    <DialogButton dialog={<NewTicketDialog specificationId={specification.id} />}>
+    <button type="button" className="button" onClick={newTicket}>
       <Plus /> Add ticket
-    </DialogButton>
+    </button>
   );
 }
 

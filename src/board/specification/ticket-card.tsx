@@ -4,17 +4,32 @@ import { Link } from "wouter";
 import { serverNow } from "../api/clock.js";
 import type { Complexity, TicketWith } from "../api/types.js";
 import { ticketPath } from "../paths.js";
-import { dayInWords } from "../ticket/days.js";
+import { isBlocked } from "../ticket/block.js";
 import { placeOfPullRequest, TestVerdict } from "../ticket/evidence.js";
 import { ExternalLink } from "../ui/external-link.js";
-import { Agent, Badge, PriorityIcon } from "../ui/marks.js";
+import { Agent, Badge, PriorityIcon, TicketName } from "../ui/marks.js";
 import { Lease } from "../ui/time.js";
-import { COMPLEXITIES, counted } from "../words.js";
+import { COMPLEXITIES, counted, dayInWords } from "../words.js";
 
 export const CARD_FIELDS = [
-  ...(["ticketNumber", "title", "status", "priority", "complexity", "tags", "assignee", "repository"] as const),
-  ...(["claim", "blockReason", "questionId", "awaitsApproval", "abandonedAt", "notBefore", "contractReports"] as const),
-  ...(["pullRequests", "testResults", "branch"] as const),
+  "ticketNumber",
+  "title",
+  "status",
+  "priority",
+  "complexity",
+  "tags",
+  "assignee",
+  "repository",
+  "claim",
+  "blockReason",
+  "questionId",
+  "awaitsApproval",
+  "abandonedAt",
+  "notBefore",
+  "contractReports",
+  "pullRequests",
+  "testResults",
+  "branch",
 ] as const;
 
 export type CardTicket = TicketWith<typeof CARD_FIELDS>;
@@ -23,23 +38,15 @@ const TAGS_SHOWN = 2;
 const SIZES: Record<Complexity, string> = { small: "S", medium: "M", large: "L", xlarge: "XL" };
 
 /** What keeps it from going on. */
-function Holdups({
-  blockReason,
-  questionId,
-  awaitsApproval,
-  abandonedAt,
-  notBefore,
-  contractReports,
-  status,
-}: CardTicket): ReactNode {
+function Holdups({ ticket }: { ticket: CardTicket }): ReactNode {
+  const { status, questionId, contractReports, abandonedAt, notBefore } = ticket;
   if (status === "done" || status === "cancelled") return null;
   return (
     <>
-      {blockReason &&
-        !awaitsApproval &&
-        (questionId ? <Badge tone="warning">Question</Badge> : <Badge tone="danger">Failing</Badge>)}
+      {isBlocked(ticket) &&
+        (questionId ? <Badge tone="warning">Question</Badge> : <Badge tone="danger">Keeps failing</Badge>)}
       {contractReports.some(({ needsApproval }) => needsApproval) && <Badge tone="warning">Needs approval</Badge>}
-      {abandonedAt && <Badge tone="warning">Abandoned</Badge>}
+      {abandonedAt && <Badge tone="warning">Lease ran out</Badge>}
       {notBefore && Date.parse(notBefore) > serverNow() && <Badge>From {dayInWords(notBefore)}</Badge>}
     </>
   );
@@ -70,16 +77,16 @@ function Merge({ pullRequests, testResults, branch }: CardTicket): ReactNode {
 /** `homeRepository` is the specification's, which its cards do not repeat. */
 export const TicketCard = memo(function TicketCard(props: { ticket: CardTicket; homeRepository?: string }): ReactNode {
   const { ticket, homeRepository } = props;
-  const { ticketNumber, title, status, priority, complexity, tags, claim, assignee, repository } = ticket;
+  const { ticketNumber, status, priority, complexity, tags, claim, assignee, repository } = ticket;
   return (
     <li className={`card ${status}`}>
       <Link className="clamp" href={ticketPath(ticketNumber)}>
-        <span className="number">#{ticketNumber}</span> {title}
+        <TicketName ticket={ticket} />
       </Link>
       <span className="row wrap">
         <PriorityIcon priority={priority} />
         <small title={COMPLEXITIES[complexity]}>{SIZES[complexity]}</small>
-        <Holdups {...ticket} />
+        <Holdups ticket={ticket} />
         {[...new Set(tags)].slice(0, TAGS_SHOWN).map((tag) => (
           <Badge key={tag}>{tag}</Badge>
         ))}

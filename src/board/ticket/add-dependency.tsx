@@ -1,16 +1,17 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { FieldError } from "../api/explain.js";
 import { useSpecifications } from "../api/queries.js";
 import type { Page, Ticket, TicketWith } from "../api/types.js";
 import { usePages } from "../api/use-tool.js";
-import { ActionDialog, type Typed } from "../ui/dialog.js";
+import { ActionDialog } from "../ui/dialog.js";
 import { TextField, titlesById } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { Empty, Loaded, ShowMore } from "../ui/loaded.js";
-import { StatusIcon } from "../ui/marks.js";
+import { StatusIcon, TicketName } from "../ui/marks.js";
+import { useTypingPause } from "../ui/typing-pause.js";
 import { editTicket } from "./calls.js";
 import { ticketsNamedIn } from "./typed-lists.js";
 
-const TYPING_PAUSE_MS = 200;
 const FIELDS = ["ticketNumber", "title", "status", "specificationId"] as const;
 const UNFINISHED = ["pending", "ready", "active", "merging"];
 
@@ -53,7 +54,7 @@ function Matches({ ticket, query, chosen, toggle }: MatchesProps): ReactNode {
                     />
                     <StatusIcon status={each.status} />
                     <span className="grow">
-                      <span className="number">#{each.ticketNumber}</span> {each.title}{" "}
+                      <TicketName ticket={each} />{" "}
                       {each.specificationId !== ticket.specificationId && (
                         <small>in {homes[each.specificationId]}</small>
                       )}
@@ -74,10 +75,7 @@ export function AddDependencyDialog({ ticket }: { ticket: Ticket }): ReactNode {
   const [text, setText] = useState("");
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState<Found[]>([]);
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery(text.trim()), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
+  useTypingPause(text.trim(), setQuery);
 
   function toggle(found: Found): void {
     const others = chosen.filter(({ id }) => id !== found.id);

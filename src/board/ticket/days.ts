@@ -11,7 +11,3 @@ export function startOf(day: string): string {
   if (Number.isNaN(start.getTime())) throw new Error("Give a day with a year of four digits.");
   return start.toISOString();
 }
-
-export function dayInWords(time: string): string {
-  return new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
-}

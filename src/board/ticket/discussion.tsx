@@ -2,9 +2,9 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { EventItem } from "../activity/event-item.js";
+import { useTicketHistory } from "../api/queries.js";
 import { useMay } from "../api/session.js";
-import type { Event, Page, ThreadEntry, Ticket } from "../api/types.js";
-import { usePages } from "../api/use-tool.js";
+import type { ThreadEntry, Ticket } from "../api/types.js";
 import { withQuery } from "../paths.js";
 import { Loaded, PagedList } from "../ui/loaded.js";
 import { useQueryString } from "../ui/query-string.js";
@@ -13,7 +13,7 @@ import { ReplyBox } from "./reply-box.js";
 import { Thread } from "./thread.js";
 
 function History({ ticketId }: { ticketId: string }): ReactNode {
-  const events = usePages<Page<Event>>("get_report", { type: "activity", ticketId });
+  const events = useTicketHistory(ticketId);
   return (
     <PagedList query={events} className="events in-full" empty="The log has nothing about this ticket.">
       {(event) => <EventItem key={event.id} event={event} />}

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from "react";
 import { useSpecifications } from "../api/queries.js";
 import type { Ticket } from "../api/types.js";
 import { useIsGated } from "../specification/plan-state.js";
-import { ActionDialog, type Typed } from "../ui/dialog.js";
+import { ActionDialog } from "../ui/dialog.js";
+import type { Typed } from "../ui/form.js";
 import { editTicket } from "./calls.js";
 import { chosenEpic, PlaceFields } from "./place-fields.js";
 

@@ -1,17 +1,18 @@
 // Where a ticket stands, each with what a person can do about it. What was said about it is in the thread.
 import type { ReactNode } from "react";
-import type { Page, Ticket, WaitingProposal, WorkSession } from "../api/types.js";
-import { useTool } from "../api/use-tool.js";
+import type { Ticket, WorkSession } from "../api/types.js";
 import { DecisionButtons } from "../changes/decisions.js";
+import { type Standing, standingOf, useProposalOf } from "../changes/proposal.js";
 import { ExternalLink } from "../ui/external-link.js";
 import { Loaded } from "../ui/loaded.js";
-import { Agent } from "../ui/marks.js";
+import { Agent, type Tone } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
-import { Ago, Lease } from "../ui/time.js";
+import { Ago, LastSeen } from "../ui/time.js";
+import { type Block, blockOf } from "./block.js";
 import { MergedButton } from "./closing.js";
 import { Commit, placeOfPullRequest } from "./evidence.js";
 import { ReleaseButton } from "./release.js";
-import { type Block, blockOf, UnblockButton } from "./unblock.js";
+import { UnblockButton } from "./unblock.js";
 
 function Blocked({ block }: { block: Block }): ReactNode {
   return (
@@ -28,24 +29,22 @@ function Blocked({ block }: { block: Block }): ReactNode {
   );
 }
 
-function standingOf({ declined, reports }: WaitingProposal): [tone: string, words: string] {
-  if (!reports.some(({ needsApproval }) => needsApproval)) return ["neutral", "Its breaking changes are approved."];
-  if (declined) return ["danger", "Its breaking changes were declined. The thread says why."];
-  return ["warning", "Its proposal would break the API, so it stays open until an admin approves."];
-}
+const STANDINGS: Record<Standing, { tone: Tone; words: string }> = {
+  waiting: { tone: "warning", words: "Its proposal would break the API, so it stays open until an admin approves." },
+  approved: { tone: "neutral", words: "Its breaking changes are approved." },
+  declined: { tone: "danger", words: "Its breaking changes were declined. The thread says why." },
+};
 
 function Proposal({ ticketId }: { ticketId: string }): ReactNode {
   return (
-    <Loaded query={useTool<Page<WaitingProposal>>("workspace", { operation: "proposals", ticketId })}>
+    <Loaded query={useProposalOf(ticketId)}>
       {({ items: [proposal] }) => {
-        if (!proposal) return null;
-        const [tone, words] = standingOf(proposal);
+        const standing = proposal && standingOf(proposal);
+        if (!proposal || !standing) return null;
         return (
-          <div className={`notice ${tone}`}>
-            <p>{words}</p>
-            <div className="row">
-              <DecisionButtons proposal={proposal} />
-            </div>
+          <div className={`notice ${STANDINGS[standing].tone}`}>
+            <p>{STANDINGS[standing].words}</p>
+            <DecisionButtons proposal={proposal} />
           </div>
         );
       }}
@@ -58,9 +57,7 @@ function Held({ ticket, session }: { ticket: Ticket; session: WorkSession }): Re
     <div className="notice neutral">
       <p className="row wrap in-full">
         <Agent name={session.agent} />
-        <small>
-          seen <Ago at={session.updatedAt} /> · lease <Lease until={session.leaseExpiresAt} />
-        </small>
+        <LastSeen at={session.updatedAt} leaseExpiresAt={session.leaseExpiresAt} />
       </p>
       <ReleaseButton session={{ ...session, ticketNumber: ticket.ticketNumber }} />
     </div>
@@ -84,7 +81,7 @@ export function Notices({ ticket, sessions }: { ticket: Ticket; sessions: WorkSe
       {abandonedAt && (
         <div className="notice warning">
           <p>
-            Its agent went silent, and the lease lapsed <Ago at={abandonedAt} />. Nobody has taken it up since.
+            Its agent went silent, and the lease ran out <Ago at={abandonedAt} />. Nobody has taken it up since.
           </p>
         </div>
       )}

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useTicketHistory } from "../api/queries.js";
 import { callTool } from "../api/request.js";
 import type { Ticket, TicketBrief } from "../api/types.js";
 import { ExternalLink } from "../ui/external-link.js";
@@ -8,7 +9,7 @@ import { TicketLink } from "../ui/marks.js";
 import { Property } from "./property.js";
 
 /** Only its name is shown, so it is read once. */
-function Earlier({ id }: { id: string }): ReactNode {
+function Relative({ id }: { id: string }): ReactNode {
   const args = { type: "ticket", id, fields: ["ticketNumber", "title"] };
   const query = useQuery({
     queryKey: ["get", args],
@@ -22,9 +23,11 @@ function Earlier({ id }: { id: string }): ReactNode {
   );
 }
 
+/** The import names a task that has no id of its own by a hash of its title. */
+const MADE_UP_ID = /^[0-9a-f]{12}\b/;
+
 export function Source({ source: { format, name, id, url } }: { source: NonNullable<Ticket["source"]> }): ReactNode {
-  // An item of a checklist has no id that a person would know.
-  if (format === "markdown") return name;
+  if (!url && MADE_UP_ID.test(id)) return name;
   return (
     <>
       <ExternalLink href={url}>{id}</ExternalLink>{" "}
@@ -35,18 +38,36 @@ export function Source({ source: { format, name, id, url } }: { source: NonNulla
   );
 }
 
-/** Where a ticket came from. */
-export function Origin({ ticket: { source, splitFrom, discoveredFrom } }: { ticket: Ticket }): ReactNode {
+/** Only the log says which tickets took its place. */
+function SplitInto({ ticketId }: { ticketId: string }): ReactNode {
+  const events = useTicketHistory(ticketId).data?.pages.flatMap(({ items }) => items);
+  const split = events?.find(({ type, entityId }) => type === "ticket.split" && entityId === ticketId);
+  if (!split || !("partIds" in split.data) || !Array.isArray(split.data.partIds)) return null;
+  return (
+    <Property name="Split into">
+      {split.data.partIds.map((id: string) => (
+        <div key={id}>
+          <Relative id={id} />
+        </div>
+      ))}
+    </Property>
+  );
+}
+
+/** Where a ticket came from, and what it became. */
+export function Origin({ ticket }: { ticket: Ticket }): ReactNode {
+  const { id, status, source, splitFrom, discoveredFrom } = ticket;
   return (
     <>
       {splitFrom && (
         <Property name="Split from">
-          <Earlier id={splitFrom} />
+          <Relative id={splitFrom} />
         </Property>
       )}
+      {status === "cancelled" && <SplitInto ticketId={id} />}
       {discoveredFrom && (
         <Property name="Found in">
-          <Earlier id={discoveredFrom} />
+          <Relative id={discoveredFrom} />
         </Property>
       )}
       {source && (

@@ -1,9 +1,9 @@
 // What a ticket promises: its criteria, steps and tests.
 import type { ReactNode } from "react";
+import { EditableList } from "../ui/editable-list.js";
 import { Prose } from "../ui/prose.js";
 import { changePlan, editTicket } from "./calls.js";
 import { EarlierChecks, isCurrent } from "./checks.js";
-import { EditableList } from "./editable-list.js";
 import { CriterionText, CriterionVerdict, TestLine, TestVerdict, Verdict } from "./evidence.js";
 import type { TicketProps } from "./rights.js";
 

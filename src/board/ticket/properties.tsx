@@ -3,12 +3,12 @@ import { Link } from "wouter";
 import { useEpics } from "../api/queries.js";
 import { specificationPath, withQuery } from "../paths.js";
 import { titlesById } from "../ui/fields.js";
+import { InPlace } from "../ui/in-place.js";
 import { Badge, PriorityIcon, StatusIcon } from "../ui/marks.js";
 import { Ago } from "../ui/time.js";
-import { COMPLEXITIES, effort, PRIORITIES, TICKET_STATUSES } from "../words.js";
+import { COMPLEXITIES, dayInWords, effort, PRIORITIES, TICKET_STATUSES } from "../words.js";
 import { editTicket, setOrClear } from "./calls.js";
-import { dayInWords, dayOf, startOf } from "./days.js";
-import { InPlace } from "./in-place.js";
+import { dayOf, startOf } from "./days.js";
 import { Origin } from "./origin.js";
 import { Choice, Property } from "./property.js";
 import type { TicketProps } from "./rights.js";
@@ -27,7 +27,7 @@ function Optional({ none = "None", children, ...edit }: ComponentProps<typeof In
 function EpicChoice({ ticket, may }: TicketProps): ReactNode {
   const epics = titlesById(useEpics(ticket.specificationId).data);
   const save = (epicId: string): Promise<unknown> => editTicket(ticket, { epicId });
-  return <Choice name="Epic" value={ticket.epicId} of={epics} editable={may.edit} save={save} />;
+  return <Choice label="Epic" value={ticket.epicId} of={epics} editable={may.edit} save={save} />;
 }
 
 function Tags({ ticket, may }: TicketProps): ReactNode {
@@ -75,13 +75,20 @@ export function Properties({ ticket, may, hasEpics }: TicketProps & { hasEpics: 
         </div>
       </Property>
       <Choice
-        {...field("priority")}
-        name="Priority"
+        label="Priority"
+        editable={may.edit}
+        save={(chosen) => editTicket(ticket, { priority: chosen })}
         value={priority}
         of={PRIORITIES}
         icon={<PriorityIcon priority={priority} />}
       />
-      <Choice {...field("complexity")} name="Size" value={complexity} of={COMPLEXITIES} />
+      <Choice
+        label="Size"
+        editable={may.edit}
+        save={(chosen) => editTicket(ticket, { complexity: chosen })}
+        value={complexity}
+        of={COMPLEXITIES}
+      />
       {hasEpics && <EpicChoice ticket={ticket} may={may} />}
       <Optional
         {...field("assignee")}

@@ -14,7 +14,7 @@ export function Property({ name, children }: { name: string; children: ReactNode
 }
 
 interface ChoiceProps {
-  name: string;
+  label: string;
   value: string;
   of: Record<string, string>;
   icon?: ReactNode;
@@ -23,15 +23,15 @@ interface ChoiceProps {
 }
 
 /** A choice is saved as soon as it is made. */
-export function Choice({ name, value, of, icon, editable, save }: ChoiceProps): ReactNode {
+export function Choice({ label, value, of, icon, editable, save }: ChoiceProps): ReactNode {
   const change = useAction(save);
   return (
-    <Property name={name}>
+    <Property name={label}>
       <div className="row">
         {icon}
         {editable ? (
           <select
-            aria-label={name}
+            aria-label={label}
             title={of[value]}
             value={change.isPending ? change.variables : value}
             onChange={(event) => change.mutate(event.target.value)}

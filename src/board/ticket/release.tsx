@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { callTool } from "../api/request.js";
 import { useMay } from "../api/session.js";
 import type { LiveSession } from "../api/types.js";
-import { ActionDialog, DialogButton, type Typed } from "../ui/dialog.js";
+import { ActionDialog, DialogButton } from "../ui/dialog.js";
 import { TextArea } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 
 type Claim = Pick<LiveSession, "id" | "ticketId" | "ticketNumber" | "agent">;
 

@@ -1,11 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { cache } from "../api/cache.js";
 import { isStale } from "../api/request.js";
 import type { Ticket } from "../api/types.js";
 import { ActionForm, FieldProblem, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
 import { useKept } from "../ui/kept.js";
+import { answer, type Block, blockOf } from "./block.js";
 import { changeTicket } from "./calls.js";
-import { answer, type Block, blockOf } from "./unblock.js";
 
 const SETTLED = "That question was settled while you wrote, so nothing was sent. The thread shows where things stand.";
 
@@ -19,6 +19,7 @@ export function ReplyBox({ ticket }: { ticket: Ticket }): ReactNode {
   const open = ticket.questionId ? blockOf(ticket) : undefined;
   const [{ text, begunAt }, setDraft] = useKept<Draft>(`reply to ${ticket.id}`, { text: "" });
   const question = begunAt ? begunAt.question : open;
+  const box = useRef<HTMLTextAreaElement>(null);
 
   async function send(typed: Typed, form: FormData): Promise<unknown> {
     if (!question || form.has("onlyComment")) return changeTicket(ticket.id, "comment", { text: typed("text") });
@@ -32,9 +33,16 @@ export function ReplyBox({ ticket }: { ticket: Ticket }): ReactNode {
     }
   }
 
+  /** What was typed while it was being sent stays. */
+  function clearSent(): void {
+    const now = box.current?.value ?? text;
+    setDraft({ text: now.startsWith(text) ? now.slice(text.length).trimStart() : now });
+  }
+
   return (
-    <ActionForm className="stack reply-box" run={send} onDone={() => setDraft({ text: "" })}>
+    <ActionForm className="stack reply-box" run={send} onDone={clearSent}>
       <textarea
+        ref={box}
         name="text"
         aria-label={question ? "Answer or comment" : "Comment"}
         placeholder={question ? "Answer the open question…" : "Leave a comment…"}

@@ -3,7 +3,7 @@ import { useMay } from "../api/session.js";
 import type { Ticket } from "../api/types.js";
 import { isEditable } from "../specification/plan-state.js";
 
-export type Rights = Record<"edit" | "replan" | "cancel" | "reopen", boolean>;
+type Rights = Record<"edit" | "replan" | "cancel" | "reopen", boolean>;
 
 /** What the server would let this person do with the ticket as it stands. `replan` covers its steps. */
 export function useRights({ status }: Ticket, specification: ListedSpecification | undefined): Rights {

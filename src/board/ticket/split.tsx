@@ -6,8 +6,9 @@ import { callTool } from "../api/request.js";
 import type { Ticket } from "../api/types.js";
 import { ticketPath } from "../paths.js";
 import { useIsGated } from "../specification/plan-state.js";
-import { ActionDialog, type Typed } from "../ui/dialog.js";
+import { ActionDialog } from "../ui/dialog.js";
 import { TextArea, TextField } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { linesOf } from "./typed-lists.js";
 
 const MOST_PARTS = 50;

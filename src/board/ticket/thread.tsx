@@ -1,6 +1,7 @@
 import "./thread.css";
 import { type ReactNode, useState } from "react";
 import type { ThreadEntry, Ticket } from "../api/types.js";
+import { MoreButton } from "../ui/loaded.js";
 import { Agent, Badge, type Tone } from "../ui/marks.js";
 import { Prose } from "../ui/prose.js";
 import { Ago } from "../ui/time.js";
@@ -41,9 +42,7 @@ export function Thread({ ticket, entries }: { ticket: Ticket; entries: ThreadEnt
   return (
     <>
       {hidden > 0 && (
-        <button type="button" className="button quiet show-more" onClick={() => setHidden(Math.max(0, hidden - 100))}>
-          Show earlier ({figure(hidden)})
-        </button>
+        <MoreButton onClick={() => setHidden(Math.max(0, hidden - 100))}>Show earlier ({figure(hidden)})</MoreButton>
       )}
       <ol className="stack thread" aria-label="Thread">
         {entries.slice(hidden).map((entry) => (

@@ -9,8 +9,9 @@ import { DialogButton } from "../ui/dialog.js";
 import { Failure, Loaded } from "../ui/loaded.js";
 import { StatusIcon } from "../ui/marks.js";
 import { NotFound, Page, Section } from "../ui/page.js";
-import { Prose } from "../ui/prose.js";
+import { TitleAndDescription } from "../ui/title-and-description.js";
 import { Attempts } from "./attempts.js";
+import { isBlocked } from "./block.js";
 import { editTicket, readTicket, setOrClear } from "./calls.js";
 import { CancelButton, ReopenButton } from "./closing.js";
 import { Dependencies } from "./dependencies.js";
@@ -18,7 +19,6 @@ import { Discoveries } from "./discoveries.js";
 import { Discussion } from "./discussion.js";
 import { MergedAs, PullRequests } from "./evidence.js";
 import { Files } from "./files.js";
-import { InPlace } from "./in-place.js";
 import { MoveDialog } from "./move.js";
 import { Notices } from "./notices.js";
 import { CriteriaList, StepList, TestList } from "./promises.js";
@@ -35,26 +35,6 @@ function Part({ title, count, children }: { title: string; count: number; childr
         {children}
       </Section>
     )
-  );
-}
-
-function Heading({ ticket, may }: TicketProps): ReactNode {
-  const field = (name: "title" | "description") => ({
-    name,
-    value: ticket[name],
-    editable: may.edit,
-    save: (text: string | undefined) => editTicket(ticket, setOrClear(name, text)),
-    readCurrent: async () => (await readTicket(ticket.id))[name],
-  });
-  return (
-    <>
-      <InPlace {...field("title")} label="Title" required>
-        <h2 className="headline">{ticket.title}</h2>
-      </InPlace>
-      <InPlace {...field("description")} label="Description" type="textarea" hint="Markdown. Ctrl+Enter saves.">
-        {ticket.description ? <Prose text={ticket.description} /> : <p className="muted">No description.</p>}
-      </InPlace>
-    </>
   );
 }
 
@@ -79,23 +59,28 @@ function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
   const thread = useAll<ThreadEntry>("list", { type: "comments", ticketId });
   const sessions = attempts.data ?? [];
   const discoveries = sessions.flatMap((session) => session.discoveries);
-  const shared = { ticket, may: useRights(ticket, specification) };
+  const may = useRights(ticket, specification);
   return (
     <Page
       title={`#${ticket.ticketNumber} ${ticket.title}`}
-      badge={<StatusIcon status={ticket.status} blocked={ticket.blockReason !== undefined} />}
+      badge={<StatusIcon status={ticket.status} blocked={isBlocked(ticket)} />}
       parent={specification && { title: specification.title, href: specificationPath(specification.id) }}
     >
       <div className="content with-aside ticket">
         <div className="stack">
-          <Heading {...shared} />
+          <TitleAndDescription
+            of={ticket}
+            editable={may.edit}
+            save={(name, text) => editTicket(ticket, setOrClear(name, text))}
+            read={() => readTicket(ticketId)}
+          />
           <Notices ticket={ticket} sessions={sessions} />
           <MergedAs commits={mergedCommits} />
         </div>
         <div className="sections ticket-aside">
-          <Properties {...shared} hasEpics={specification?.kind === "feature"} />
-          {specification && <Actions {...shared} specification={specification} />}
-          <Dependencies {...shared} />
+          <Properties ticket={ticket} may={may} hasEpics={specification?.kind === "feature"} />
+          {specification && <Actions ticket={ticket} may={may} specification={specification} />}
+          <Dependencies ticket={ticket} may={may} />
           {contracts.length > 0 && <Contracts contracts={contracts} />}
           {ticket.blueprintIds.length > 0 && <LinkedBlueprints ticket={ticket} />}
         </div>
@@ -103,10 +88,10 @@ function TicketView({ ticket }: { ticket: Ticket }): ReactNode {
           <Part title="Contract reports" count={contractReports.length}>
             <ContractReports ticketNumber={ticket.ticketNumber} reports={contractReports} />
           </Part>
-          <CriteriaList {...shared} />
-          <StepList {...shared} />
+          <CriteriaList ticket={ticket} may={may} />
+          <StepList ticket={ticket} may={may} />
           <Files steps={implementation.steps} sessions={sessions} />
-          <TestList {...shared} />
+          <TestList ticket={ticket} may={may} />
           <Part title="Pull requests" count={pullRequests.length}>
             <PullRequests pullRequests={pullRequests} />
           </Part>

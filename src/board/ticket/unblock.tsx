@@ -1,39 +1,11 @@
-// A blocked ticket waits for a person: to answer its question, or to look at why it keeps failing.
 import type { ReactNode } from "react";
 import { useMay } from "../api/session.js";
-import type { Ticket } from "../api/types.js";
-import { ActionDialog, DialogButton, type Typed, useSubject } from "../ui/dialog.js";
+import { ActionDialog, DialogButton, useSubject } from "../ui/dialog.js";
 import { TextArea } from "../ui/fields.js";
+import type { Typed } from "../ui/form.js";
 import { Prose } from "../ui/prose.js";
-import { changeTicket, readTicket } from "./calls.js";
-
-export interface Block {
-  ticketId: string;
-  ticketNumber: number;
-  /** A ticket that keeps failing has none. */
-  questionId?: string;
-  since: string;
-  text: string;
-}
-
-const TRY_AGAIN = "Try again.";
-
-export function blockOf({
-  id,
-  ticketNumber,
-  questionId,
-  blockedAt,
-  blockReason,
-  awaitsApproval,
-}: Ticket): Block | undefined {
-  if (blockReason === undefined || blockedAt === undefined || awaitsApproval) return undefined;
-  return { ticketId: id, ticketNumber, questionId, since: blockedAt, text: blockReason };
-}
-
-/** The server refuses it if another block has taken this one's place. */
-export function answer({ ticketId, questionId, since }: Block, text = TRY_AGAIN): Promise<unknown> {
-  return changeTicket(ticketId, "answer", { text, questionId, blockedAt: since });
-}
+import { answer, type Block, blockOf, TRY_AGAIN } from "./block.js";
+import { readTicket } from "./calls.js";
 
 function UnblockDialog({ opened }: { opened: Block }): ReactNode {
   const [block, refresh] = useSubject(opened, async () => blockOf(await readTicket(opened.ticketId)));

@@ -13,8 +13,6 @@ import { useLocation } from "wouter";
 import { isStale } from "../api/request.js";
 import { ActionForm, type FormAction, FormFailure, SubmitButton, type Typed } from "./form.js";
 
-export type { Typed };
-
 const DialogContext = createContext<(dialog: ReactNode) => void>(() => undefined);
 
 /**

@@ -6,7 +6,14 @@ interface Labelled {
   hint?: string;
 }
 
-type Described = { id: string; "aria-describedby": string; "aria-invalid"?: boolean };
+export type Described = { id: string; "aria-describedby": string; "aria-invalid"?: boolean };
+
+/** Ties a control to its problem and its hint, whose ids are its own with `-problem` and `-hint`. */
+export function useDescribed(name: string | undefined): Described {
+  const id = useId();
+  const isInvalid = useProblemOf(name) ? true : undefined;
+  return { id, "aria-describedby": `${id}-problem ${id}-hint`, "aria-invalid": isInvalid };
+}
 
 function Field({
   label,
@@ -14,12 +21,12 @@ function Field({
   name,
   children,
 }: Labelled & { name?: string; children(control: Described): ReactNode }): ReactNode {
-  const id = useId();
-  const problem = useProblemOf(name);
+  const control = useDescribed(name);
+  const { id } = control;
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {children({ id, "aria-describedby": `${id}-problem ${id}-hint`, "aria-invalid": problem ? true : undefined })}
+      {children(control)}
       {name && <FieldProblem of={name} id={`${id}-problem`} />}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

@@ -60,12 +60,18 @@ export function Loaded<Data>({
   );
 }
 
+export function MoreButton({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
+  return (
+    <button type="button" className="button quiet show-more" onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
 export function ShowMore({ query }: { query: Pages<unknown> }): ReactNode {
   if (!query.hasNextPage) return null;
   return (
-    <button type="button" className="button quiet show-more" onClick={() => query.fetchNextPage()}>
-      {query.isFetchingNextPage ? "Loading…" : "Show more"}
-    </button>
+    <MoreButton onClick={() => query.fetchNextPage()}>{query.isFetchingNextPage ? "Loading…" : "Show more"}</MoreButton>
   );
 }
 

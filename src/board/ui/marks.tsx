@@ -2,7 +2,7 @@
 import "./marks.css";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Priority, SpecificationStatus, TicketBrief, TicketStatus } from "../api/types.js";
+import type { Priority, Role, SpecificationStatus, TicketBrief, TicketStatus } from "../api/types.js";
 import { ticketPath } from "../paths.js";
 import { figure, PRIORITIES, SPECIFICATION_STATUSES, TICKET_STATUSES } from "../words.js";
 
@@ -28,8 +28,13 @@ export function SpecificationBadge({ status }: { status: SpecificationStatus }):
   return <Badge tone={SPECIFICATION_TONES[status]}>{SPECIFICATION_STATUSES[status]}</Badge>;
 }
 
+export function RoleBadge({ of }: { of: Role }): ReactNode {
+  return <Badge tone={of === "admin" ? "accent" : "neutral"}>{of}</Badge>;
+}
+
 export function StatusIcon({ status, blocked }: { status: TicketStatus; blocked?: boolean }): ReactNode {
-  const [look, label] = blocked ? ["blocked", "Blocked"] : [status, TICKET_STATUSES[status]];
+  const look = blocked ? "blocked" : status;
+  const label = blocked ? "Blocked" : TICKET_STATUSES[status];
   return (
     <svg className={`status-icon ${look}`} width="14" height="14" viewBox="0 0 14 14" role="img" aria-label={label}>
       <circle cx="7" cy="7" r="5.75" />
@@ -97,10 +102,20 @@ export function Agent({ name }: { name: string }): ReactNode {
   );
 }
 
-export function TicketLink({ ticket }: { ticket: Pick<TicketBrief, "ticketNumber" | "title"> }): ReactNode {
+type Named = Pick<TicketBrief, "ticketNumber" | "title">;
+
+export function TicketName({ ticket }: { ticket: Named }): ReactNode {
+  return (
+    <>
+      <span className="number">#{ticket.ticketNumber}</span> {ticket.title}
+    </>
+  );
+}
+
+export function TicketLink({ ticket }: { ticket: Named }): ReactNode {
   return (
     <Link className="plain truncate" href={ticketPath(ticket.ticketNumber)}>
-      <span className="number">#{ticket.ticketNumber}</span> {ticket.title}
+      <TicketName ticket={ticket} />
     </Link>
   );
 }

@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, useEffect, useId } from "react";
+import { createContext, type ReactNode, useId } from "react";
 import { Link } from "wouter";
 import { figure } from "../words.js";
 import { lastAddressOf, RETURNING } from "./places.js";
@@ -15,12 +15,15 @@ interface PageProps {
   children: ReactNode;
 }
 
+/** React moves it to the document's head. */
+export function WindowTitle({ title }: { title: string }): ReactNode {
+  return <title>{`${title} · Specyard`}</title>;
+}
+
 export function Page({ title, parent, badge, actions, children }: PageProps): ReactNode {
-  useEffect(() => {
-    document.title = `${title} · Specyard`;
-  }, [title]);
   return (
     <>
+      <WindowTitle title={title} />
       <header className="page-bar">
         {parent && (
           <Link className="crumb truncate" href={lastAddressOf(parent.href)} state={RETURNING}>

@@ -1,9 +1,8 @@
 // Filters live in the address, so that every state of a view can be linked to.
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
 import { Options } from "./fields.js";
-
-const TYPING_PAUSE_MS = 200;
+import { useTypingPause } from "./typing-pause.js";
 
 type Changes = Record<string, string | undefined>;
 
@@ -40,12 +39,7 @@ export function FilterSelect(props: {
 export function FilterInput({ name, label }: { name: string; label: string }): ReactNode {
   const [get, change] = useQueryString();
   const [draft, setDraft] = useState<string>();
-  const commit = useEffectEvent((text: string) => change({ [name]: text }));
-  useEffect(() => {
-    if (draft === undefined) return;
-    const timer = setTimeout(() => commit(draft), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
+  useTypingPause(draft, (text) => change({ [name]: text }));
 
   function leave(): void {
     if (draft !== undefined) change({ [name]: draft });

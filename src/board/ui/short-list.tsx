@@ -1,6 +1,7 @@
 import { Children, type ReactNode, use } from "react";
 import { figure } from "../words.js";
 import { useKept } from "./kept.js";
+import { MoreButton } from "./loaded.js";
 import { SectionTitle } from "./page.js";
 
 /** A list that is all in memory, of which a screenful shows at first. */
@@ -11,9 +12,7 @@ export function ShortList({ first = 8, children }: { first?: number; children: R
     <>
       <ul className="rows">{rows.slice(0, shown)}</ul>
       {rows.length > shown && (
-        <button type="button" className="button quiet show-more" onClick={() => setShown(shown + 100)}>
-          Show more ({figure(rows.length - shown)})
-        </button>
+        <MoreButton onClick={() => setShown(shown + 100)}>Show more ({figure(rows.length - shown)})</MoreButton>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { RETURNING } from "./places.js";
 
-export interface Tab {
+interface Tab {
   title: string;
   href: string;
   current: boolean;

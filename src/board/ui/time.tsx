@@ -23,3 +23,12 @@ export function Ago({ at }: { at: string }): ReactNode {
 export function Lease({ until }: { until: string }): ReactNode {
   return <Ticking at={until} words={(ago) => (ago < 0 ? `${roughly(-ago)} left` : "lapsed")} />;
 }
+
+/** When a ticket's holder last called, and how long its claim still lasts. */
+export function LastSeen({ at, leaseExpiresAt }: { at: string; leaseExpiresAt: string }): ReactNode {
+  return (
+    <small>
+      seen <Ago at={at} /> · lease <Lease until={leaseExpiresAt} />
+    </small>
+  );
+}

@@ -7,6 +7,7 @@ import { SelectField } from "../ui/fields.js";
 import { Empty, Loaded, Loading } from "../ui/loaded.js";
 import { Page } from "../ui/page.js";
 import { useQueryString } from "../ui/query-string.js";
+import { dayInWords } from "../words.js";
 import { wholeNumber } from "./address.js";
 import { Comparison } from "./comparison.js";
 import { useHistory, useListing } from "./queries.js";
@@ -20,7 +21,7 @@ function RevisionOptions({ history: { items, total } }: { history: Paged<Revisio
     return (
       <option key={revision} value={revision}>
         Revision {revision}
-        {known && ` · ${known.author} · ${new Date(known.createdAt).toLocaleDateString()}`}
+        {known && ` · ${known.author} · ${dayInWords(known.createdAt)}`}
       </option>
     );
   });

@@ -39,7 +39,8 @@ export function DeleteButton({ file }: { file: FileInfo }): ReactNode {
 /** A part is guarded through its document. */
 export function GuardButton({ file: { path, role, guarded } }: { file: FileInfo }): ReactNode {
   if (!useMay(guarded ? "admin" : "ci") || role !== "document") return null;
-  const [operation, verb] = guarded ? ["unguard", "Lift the guard"] : ["guard", "Guard"];
+  const operation = guarded ? "unguard" : "guard";
+  const verb = guarded ? "Lift the guard" : "Guard";
   const dialog = (
     <ActionDialog
       title={guarded ? "Lift the guard on this document?" : "Guard this document?"}

@@ -7,11 +7,11 @@ import type { FileInfo, Revision } from "../api/types.js";
 import { useSourceLines, type Version } from "../changes/source.js";
 import { SourceLines } from "../changes/source-lines.js";
 import { comparisonPath, filePath, withQuery } from "../paths.js";
-import { Empty, Loaded, ShowMore } from "../ui/loaded.js";
+import { Empty, Loaded, MoreButton, ShowMore } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { NotFound, Page } from "../ui/page.js";
 import { useQueryString } from "../ui/query-string.js";
-import { figure } from "../words.js";
+import { dayInWords, figure } from "../words.js";
 import { wholeNumber } from "./address.js";
 import { DeleteButton, GuardButton } from "./file-actions.js";
 import { FileBadges } from "./files.js";
@@ -35,13 +35,9 @@ function Text({ lines, line }: { lines: string[]; line?: number }): ReactNode {
   return (
     <div>
       {first > 1 && (
-        <button
-          type="button"
-          className="button quiet show-more"
-          onClick={() => setRange([first - LINES_AT_ONCE, last])}
-        >
+        <MoreButton onClick={() => setRange([first - LINES_AT_ONCE, last])}>
           Show earlier lines ({figure(first - 1)})
-        </button>
+        </MoreButton>
       )}
       <SourceLines
         lines={lines}
@@ -51,13 +47,9 @@ function Text({ lines, line }: { lines: string[]; line?: number }): ReactNode {
         width={20_000}
       />
       {last < lines.length && (
-        <button
-          type="button"
-          className="button quiet show-more"
-          onClick={() => setRange([first, last + LINES_AT_ONCE])}
-        >
+        <MoreButton onClick={() => setRange([first, last + LINES_AT_ONCE])}>
           Show later lines ({figure(lines.length - last)})
-        </button>
+        </MoreButton>
       )}
     </div>
   );
@@ -81,8 +73,7 @@ function Role({ file: { role, documents = [] } }: { file: FileInfo }): ReactNode
 function optionOf({ revision, deleted, author, createdAt }: Revision, path: string): ReactNode {
   return (
     <option key={revision} value={revision}>
-      Revision {revision} · {deleted.includes(path) ? `deleted by ${author}` : author} ·{" "}
-      {new Date(createdAt).toLocaleDateString()}
+      Revision {revision} · {deleted.includes(path) ? `deleted by ${author}` : author} · {dayInWords(createdAt)}
     </option>
   );
 }

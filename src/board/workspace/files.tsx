@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { FileInfo } from "../api/types.js";
 import { filePath } from "../paths.js";
+import { MoreButton } from "../ui/loaded.js";
 import { Badge } from "../ui/marks.js";
 import { Section } from "../ui/page.js";
 import { ShortList } from "../ui/short-list.js";
@@ -59,9 +60,9 @@ function DocumentRows({ document, parts }: { document: FileInfo; parts: FileInfo
       ))}
       {parts.length > shown && (
         <li className="file-row">
-          <button type="button" className="button quiet show-more" onClick={() => setShown(shown + 100)}>
+          <MoreButton onClick={() => setShown(shown + 100)}>
             Show more parts ({figure(parts.length - shown)})
-          </button>
+          </MoreButton>
         </li>
       )}
     </>

@@ -1,6 +1,6 @@
 import { type FileWithPath, fromEvent } from "file-selector";
 
-export interface Document {
+interface Document {
   path: string;
   content: string;
   size: number;

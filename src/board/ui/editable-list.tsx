@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Section } from "../ui/page.js";
 import { AddInPlace, InPlace } from "./in-place.js";
+import { Section } from "./page.js";
 
-export interface Row {
+interface Row {
   key: string;
   text: string;
   icon?: ReactNode;
@@ -33,7 +33,6 @@ export function EditableList({
   children,
 }: ListProps): ReactNode {
   if (rows.length === 0 && !editable) return children;
-  const field = { name: "text", label: noun, required: true };
   return (
     <Section title={title} count={rows.length}>
       <div className="stack tight">
@@ -45,7 +44,10 @@ export function EditableList({
                   {icon}
                   {change ? (
                     <InPlace
-                      {...{ ...field, editable }}
+                      name="text"
+                      label={noun}
+                      required
+                      editable={editable}
                       value={text}
                       type={text.includes("\n") ? "textarea" : "text"}
                       save={(typed = "") => change.save(typed)}
@@ -61,7 +63,7 @@ export function EditableList({
             ))}
           </ul>
         )}
-        <AddInPlace {...{ ...field, editable }} save={(typed = "") => add(typed)} />
+        <AddInPlace name="text" label={noun} required editable={editable} save={(typed = "") => add(typed)} />
         {children}
       </div>
     </Section>

@@ -1,7 +1,7 @@
 import { useRoute } from "wouter";
 import { useMay } from "../api/session.js";
-import { NewTicketDialog } from "../ticket/new-ticket.js";
 import { useOpenDialog } from "../ui/dialog.js";
+import { NewTicketDialog } from "./new-ticket.js";
 
 /** Opens the dialog, in the specification and epic on the screen if there is one. Undefined for a role that cannot write. */
 export function useNewTicket(): (() => void) | undefined {

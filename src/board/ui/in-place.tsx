@@ -3,7 +3,7 @@ import "./in-place.css";
 import { Pencil, Plus } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { ActionForm, FieldProblem, FormFailure, SubmitButton, type Typed } from "../ui/form.js";
+import { ActionForm, FieldProblem, FormFailure, SubmitButton, type Typed } from "./form.js";
 
 interface Edit {
   /** The server's name for the field, and a person's. */
