@@ -7,6 +7,7 @@ import {
   button,
   confirm,
   idle,
+  isAt,
   lacks,
   loseAnswer,
   main,
