@@ -39,11 +39,12 @@ export const STATEMENT_SECONDS = 30;
  * Every query here has an index made for it. Without these, a plan made while a table was nearly empty would read
  * the whole table for as long as the connection lives, and the penalty on a scan would then trigger compilation.
  * The default cost of a random read is a spinning disk's. Left to choose, Postgres plans a prepared statement on every
- * call once its tables have grown, which costs several times more than running it.
+ * call once its tables have grown, which costs several times more than running it. Parallel workers take longer to start
+ * than a query here takes to run, and they would use other projects' cores.
  */
 export const SESSION_SETUP =
   "set enable_seqscan = off; set jit = off; set random_page_cost = 1.1; set timezone = 'UTC'; set datestyle = 'ISO'; " +
-  "set plan_cache_mode = force_generic_plan";
+  "set plan_cache_mode = force_generic_plan; set max_parallel_workers_per_gather = 0";
 
 /** The ways to send a statement over a client. `onQuery` is called before each. */
 export function queriesOver(client: pg.Client, onQuery?: () => void): Pick<Connection, "db" | "run" | "commitSoon"> {

@@ -127,3 +127,19 @@ describe.each([
     }
   });
 });
+
+describe("where Postgres favours parallel workers, as it does for a large table", () => {
+  const service = useService();
+
+  it("plans none", async () => {
+    const { id } = await service.newProject();
+    const plan = await service.database.read(id, async ({ db }) => {
+      // The setting has the second name from Postgres 16 on.
+      await db.execute(`select set_config(name, 'on', true) from pg_settings
+        where name in ('force_parallel_mode', 'debug_parallel_query')`);
+      return JSON.stringify((await db.execute("explain select title from tickets")).rows);
+    });
+    expect(plan).toContain("on tickets");
+    expect(plan).not.toContain("Gather");
+  });
+});
