@@ -1,5 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { present, Refusal } from "../../base/errors.js";
+import { mapInSteps } from "../../base/give-way.js";
 import { LIMITS } from "../../base/limits.js";
 import { NOW, projects, tickets } from "../../db/schema/index.js";
 import { inBatches } from "../../db/statement.js";
@@ -49,7 +50,7 @@ export async function addTickets(tx: Writer, specification: Specification, fresh
   if (fresh.length === 0) return [];
   requireRoomForTickets(specification, fresh.length);
   const firstNumber = await takeNumbers(tx, fresh.length);
-  const rows = fresh.map(({ upstream, closed, blockReason, comments, ...ticket }, index) => ({
+  const rows = await mapInSteps(fresh, ({ upstream, closed, blockReason, comments, ...ticket }, index) => ({
     ...ticket,
     ...(closed && { [CLOSED_AT[closed.as]]: sql`least(${closed.at ?? null}::timestamptz, ${NOW})` }),
     projectId: tx.projectId,

@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { forItem, present, Refusal } from "../../base/errors.js";
+import { mapInSteps } from "../../base/give-way.js";
 import { newId } from "../../base/ids.js";
 import { latestBy, unique } from "../../base/lists.js";
 import { quoted } from "../../base/text.js";
@@ -40,7 +41,9 @@ export async function insertTickets(tx: Writer, specification: Specification, gi
   requireRoomForTickets(specification, given.length);
   const drafts = given.map((draft) => ({ ...draft, id: newId("tkt") }));
   const linksOf = await resolveLinks(tx, drafts);
-  const fresh = drafts.map((draft) => forItem(draft.place, () => ({ ...plannedFields(draft), ...linksOf(draft) })));
+  const fresh = await mapInSteps(drafts, (draft) =>
+    forItem(draft.place, () => ({ ...plannedFields(draft), ...linksOf(draft) })),
+  );
   const edges = fresh.flatMap(({ id, upstream }) => upstream.map((each) => ({ ticketId: id, dependsOnId: each.id })));
   // Nothing depends on a new ticket yet, so a cycle can only run through this call's own.
   const cycle = cycleIn(edges)?.map((id) => drafts.find((draft) => draft.id === id)?.key ?? id);

@@ -1,5 +1,5 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import { giveWay } from "../../base/give-way.js";
+import { giveWay, mapInSteps } from "../../base/give-way.js";
 import { ticketPaths } from "../../db/schema/index.js";
 import { inBatches, type Scope, statement, textArray } from "../../db/statement.js";
 import { plannedPathsOf } from "./parts.js";
@@ -8,7 +8,7 @@ import type { TicketRow } from "./ticket.js";
 import { labelOf } from "./ticket.js";
 
 const INDEXED_CHARACTERS = 200_000;
-const LONG_TEXT = 2000;
+const LONG_TEXT = 500;
 const PATHS_AT_ONCE = 10_000;
 
 type Indexed = Pick<
@@ -60,8 +60,7 @@ export async function indexTickets(tx: Scope, tickets: readonly Indexed[]): Prom
       from unnest(${textArray(ids)}, ${textArray(titles)}, ${textArray(bodies)}) as given(id, title, body)
       on conflict (ticket_id, project_id) do update set terms = excluded.terms`);
   }
-  if (tickets.length > 1) await giveWay();
-  const planned = tickets.map((ticket) => ({ id: ticket.id, paths: plannedPathsOf(ticket) }));
+  const planned = await mapInSteps(tickets, (ticket) => ({ id: ticket.id, paths: plannedPathsOf(ticket) }));
   const contracts = tickets.map(({ id, contracts }) => ({ id, paths: contracts.map(({ path }) => path) }));
   await indexPaths(tx, "planned", planned);
   await indexPaths(tx, "contract", contracts);

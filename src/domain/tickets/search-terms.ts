@@ -45,7 +45,8 @@ function* wordsIn(text: string): Generator<Word> {
 export function termsOf(text: string): string {
   const terms = new Set<string>();
   for (const { whole, parts, characters } of wordsIn(text)) {
-    for (const each of [whole ?? [], parts, characters].flat()) terms.add(each);
+    if (whole !== undefined) terms.add(whole);
+    for (const each of [...parts, ...characters]) terms.add(each);
   }
   return [...terms].join(" ").slice(0, MOST_TERM_BYTES);
 }
