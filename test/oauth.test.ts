@@ -27,10 +27,10 @@ async function signedIn() {
 }
 
 /** As a client would that knows the server by the name localhost. */
-async function asLocalhost(method, path, headers = {}) {
+async function asLocalhost(method, path, headers = {}, body?) {
   const host = `localhost:${new URL(service.url).port}`;
   const [response] = await once(
-    request(service.url + path, { method, headers: { host, ...headers } }).end(),
+    request(service.url + path, { method, headers: { host, ...headers } }).end(body),
     "response",
   );
   return { status: response.statusCode, body: await json(response), origin: `http://${host}` };
@@ -202,6 +202,21 @@ describe("a refresh token", () => {
     expect(tries.map(({ status }) => status)).toEqual(Array(5).fill(401));
     expect(await client.refresh(access_token)).toMatchObject(INVALID_GRANT);
     expect(await statusWith({ access_token })).toBe(200);
+  });
+
+  it("is refused at another address of the server, and stays good at its own", async () => {
+    const { refresh_token } = await client.connect((await signedIn()).board);
+    const form = new URLSearchParams({ grant_type: "refresh_token", client_id: client.id, refresh_token });
+    const headers = { "content-type": "application/x-www-form-urlencoded" };
+    expect(await asLocalhost("POST", "/oauth/token", headers, String(form))).toMatchObject(INVALID_GRANT);
+    expect((await client.refresh(refresh_token)).status).toBe(200);
+  });
+
+  it("cannot be given back by another client", async () => {
+    const { refresh_token } = await client.connect((await signedIn()).board);
+    const other = await registeredClient(service.url);
+    expect(await other.post("/oauth/revoke", { token: refresh_token })).toMatchObject(INVALID_GRANT);
+    expect((await client.refresh(refresh_token)).status).toBe(200);
   });
 });
 
