@@ -1,9 +1,9 @@
--- The sizes behind the `bytes` columns.
+-- The sizes behind the `bytes` columns. Postgres cannot inline the last two, so in SQL it would plan them on every write.
 CREATE FUNCTION text_bytes(value text) RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT coalesce(octet_length(value), 0) $$;
 --> statement-breakpoint
-CREATE FUNCTION text_bytes(value text[]) RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT octet_length(value::text) $$;
+CREATE FUNCTION text_bytes(value text[]) RETURNS integer LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN RETURN octet_length(value::text); END $$;
 --> statement-breakpoint
-CREATE FUNCTION text_bytes(value jsonb) RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT octet_length(value::text) $$;
+CREATE FUNCTION text_bytes(value jsonb) RETURNS integer LANGUAGE plpgsql IMMUTABLE AS $$ BEGIN RETURN octet_length(value::text); END $$;
 --> statement-breakpoint
 CREATE TEMPORARY TABLE proposals_of_1_0 ON COMMIT DROP AS SELECT * FROM proposals;
 --> statement-breakpoint

@@ -64,12 +64,19 @@ export async function openSession(
   requireTransition("claim", ticket);
   const holder = { id, ticketId: ticket.id, agent, principalId: tx.caller.principal.id };
   const paths = changedPathsOf(ticket);
-  if (hasSessions || paths.length > 0) {
-    await supersedeLapsed(tx, { ticketIds: [ticket.id], paths, repository: ticket.repository, takenUpId: ticket.id });
+  const superseding =
+    (hasSessions || paths.length > 0) &&
+    supersedeLapsed(tx, { ticketIds: [ticket.id], paths, repository: ticket.repository, takenUpId: ticket.id });
+  // Only the ticket's own lapsed session must end before the new one is stored. Otherwise both share a round trip.
+  if (hasSessions) {
+    await superseding;
+    await endAbandonment(tx, ticket.id);
   }
-  if (hasSessions) await endAbandonment(tx, ticket.id);
+  const [[lease]] = await Promise.all([
+    insertSession(tx, { ...holder, leaseSeconds, seconds: secondsFor(tx, leaseSeconds) }),
+    superseding,
+  ]);
   recordEvent(tx, "ticket.claimed", ticket, `${agent} claimed ${labelOf(ticket)}`, sessionData(ticket, holder));
-  const [lease] = await insertSession(tx, { ...holder, leaseSeconds, seconds: secondsFor(tx, leaseSeconds) });
   return { ...holder, ...present(lease) };
 }
 
