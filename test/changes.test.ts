@@ -19,10 +19,17 @@ function listenTo(database, projectId) {
   return { listener, unsubscribe, hears };
 }
 
+/** The relay wakes every listener once as it begins to listen. This waits until that is over. */
+async function relayHasStarted(database) {
+  const { hears } = listenTo(database, "prj_any");
+  await hears(() => database.run("notify specyard_changes, 'another-replica prj_any'"));
+}
+
 describe("the news of a change", () => {
   it("reaches the project's listeners after a commit that changed something, and no others", async () => {
     const ours = await service.newProject();
     const theirs = await service.newProject();
+    if (onPostgres()) await relayHasStarted(service.database);
     const heard = listenTo(service.database, ours.id);
     const other = listenTo(service.database, theirs.id);
     await heard.hears(() => ours.agent.call("create_specification", { title: "A change" }));
