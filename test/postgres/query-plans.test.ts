@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { draftPlan, EVIDENCE, readyPlan, ticket, touching } from "../harness/plans.js";
 import { query } from "../harness/query.js";
 import { useService } from "../harness/service.js";
+import { eventually } from "../harness/writers.js";
 
 const TICKETS = 2000;
 const MOST_ROWS = 60;
@@ -38,6 +39,12 @@ async function readsOf(database, action) {
   await action();
   for (const spy of spies) spy.mockRestore();
   return reads;
+}
+
+/** While an older transaction is open, in any database of the cluster, Postgres keeps the entries of replaced rows. */
+async function olderTransactionsHaveEnded(url) {
+  const [{ now }] = await query(url, "select pg_current_xact_id() as now");
+  await eventually(() => query(url, "select where pg_snapshot_xmin(pg_current_snapshot()) > $1", [now])).toEqual([{}]);
 }
 
 const above = (reads, most) =>
@@ -117,6 +124,7 @@ describe.each([
     await agent.call("feedback", { operation: "submit", category: "question", summary: "One more write" });
     const analysed = `select from pg_class where relname in ('tickets', 'work_sessions') and reltuples >= ${TICKETS / 2}`;
     await expect.poll(() => run(analysed), { timeout: 30_000 }).toHaveLength(isAnalysed ? 2 : 0);
+    await olderTransactionsHaveEnded(service.environment.DATABASE_URL);
 
     for (const [name, call] of Object.entries(hotCalls(agent, large))) {
       // The first call also clears the index entries that the rows' earlier versions left.
