@@ -32,10 +32,17 @@ async function session(url, script) {
 }
 
 describe("a pooler in transaction mode", () => {
-  it.each([0, 1])("is refused before any lock is taken, with server_round_robin = %i", async (roundRobin) => {
+  it.each([
+    [1, 0],
+    [4, 0],
+    [2, 1],
+    [4, 1],
+  ])("is refused before any lock is taken, with %i backends and server_round_robin = %i", async (size, roundRobin) => {
     const environment = await freshEnvironment();
-    const url = await pgbouncer(environment.DATABASE_URL, { pool_mode: "transaction", server_round_robin: roundRobin });
-    await Promise.all([1, 2, 3, 4].map(() => query(url, "select pg_sleep(0.1)")));
+    const settings = { pool_mode: "transaction", default_pool_size: size, server_round_robin: roundRobin };
+    const url = await pgbouncer(environment.DATABASE_URL, settings);
+    const fillers = await Promise.all(Array.from({ length: size }, () => session(url, "begin")));
+    for (const filler of fillers) await filler.query("commit");
     await expect(startInProcess({ ...environment, DATABASE_URL: url })).rejects.toThrow(
       /transaction mode.*direct address.*pool_mode = session/,
     );

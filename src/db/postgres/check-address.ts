@@ -48,16 +48,16 @@ export async function checkAddress(url: string): Promise<void> {
   if (sharesBackends) throw new Error(TRANSACTION_POOLER);
 }
 
-/** In transaction mode, two clients that take turns meet the same backend, or one of them meets several. */
+/** In transaction mode, one client meets several backends, or two clients meet the same one. */
 async function shareBackends(first: pg.Client, second: pg.Client): Promise<boolean> {
   const backendOf = async (client: pg.Client): Promise<unknown> =>
     (await client.query("select pg_backend_pid() as pid")).rows[0].pid;
+  // The first asks twice in a row. In strict turns, a pooler that alternates two backends would give each its own.
   const own = await backendOf(first);
-  const other = await backendOf(second);
-  for (let round = 0; round < ROUNDS && own !== other; round++) {
-    if ((await backendOf(first)) !== own || (await backendOf(second)) !== other) return true;
+  for (let round = 0; round < ROUNDS; round++) {
+    if ((await backendOf(first)) !== own || (await backendOf(second)) === own) return true;
   }
-  return own === other;
+  return false;
 }
 
 function explain(error: unknown): string {
