@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { newProject } from "./harness/client.js";
 import { databaseProxy } from "./harness/database-proxy.js";
+import { eventually } from "./harness/eventually.js";
 import { startInProcess, useService } from "./harness/service.js";
 import { onPostgres } from "./harness/storage.js";
-import { eventually } from "./harness/writers.js";
 
 const service = useService();
 

@@ -1,12 +1,14 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DiffWorkers } from "../src/comparison/diff-workers.js";
 import { http, newProject } from "./harness/client.js";
+import { eventually } from "./harness/eventually.js";
 import { startInProcess, useService } from "./harness/service.js";
 import { slowRequest } from "./harness/slow-request.js";
 import { freshEnvironment, OPERATOR_TOKEN } from "./harness/storage.js";
-import { eventually } from "./harness/writers.js";
 
 const RATE_LIMIT = 100;
+/** Asking any faster would meet the rate limit. */
+const SLOWLY = 500;
 const MIB = 1024 * 1024;
 
 const service = useService({ SPECYARD_RATE_LIMIT: String(RATE_LIMIT) });
@@ -42,9 +44,7 @@ describe("load shedding", () => {
       body: { error: { message: expect.stringContaining("192 MiB") } },
     });
     for (const { abandon } of uploads) abandon();
-    await expect
-      .poll(() => getProject(project.tokens.write), { timeout: 30_000, interval: 500 })
-      .toMatchObject({ status: 200 });
+    await eventually(() => getProject(project.tokens.write), SLOWLY).toMatchObject({ status: 200 });
   });
 
   it("refuses those who fill the server, and serves the others", async () => {
@@ -61,13 +61,12 @@ describe("load shedding", () => {
   it("refuses calls while the heap is nearly full, and still says that it is alive", async () => {
     const { tokens } = await service.newProject();
     const status = async () => (await getProject(tokens.write)).status;
-    const slowly = { timeout: 30_000, interval: 500 };
     const usage = vi.spyOn(process, "memoryUsage").mockReturnValue({ ...process.memoryUsage(), heapUsed: 2 ** 40 });
     onTestFinished(() => usage.mockRestore());
-    await expect.poll(status, slowly).toBe(503);
+    await eventually(status, SLOWLY).toBe(503);
     expect((await service.http(undefined, "GET", "/healthz")).status).toBe(200);
     usage.mockRestore();
-    await expect.poll(status, slowly).toBe(200);
+    await eventually(status, SLOWLY).toBe(200);
   });
 });
 

@@ -4,10 +4,10 @@ import { sql } from "drizzle-orm";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { CHANNEL_DESCRIPTOR } from "../src/base/workers/serve-tasks.js";
 import { compatible, petsApi, splitPetsApi } from "./harness/documents.js";
+import { eventually } from "./harness/eventually.js";
 import { EVIDENCE, readyPlan, statusOf, ticket } from "./harness/plans.js";
 import { useService } from "./harness/service.js";
 import { OPERATOR_TOKEN } from "./harness/storage.js";
-import { eventually } from "./harness/writers.js";
 
 const limits = { seconds: 100, mebibytes: 64 };
 const service = useService({ LOG_LEVEL: "silent" }, limits);

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createConnection } from "node:net";
 import { describe, expect, it } from "vitest";
 import { connect, http, newProject } from "./harness/client.js";
+import { eventually } from "./harness/eventually.js";
 import { EVIDENCE, readyPlan, ticket } from "./harness/plans.js";
 import { slowRequest } from "./harness/slow-request.js";
 import { freshEnvironment } from "./harness/storage.js";
-import { eventually, serverForTest, startWriters } from "./harness/writers.js";
+import { serverForTest, startWriters } from "./harness/writers.js";
 
 describe("a server that is stopped", () => {
   it("loses and repeats nothing over kill -9", async () => {

@@ -1,6 +1,7 @@
 // What /mcp answers when it cannot serve a call, and batches.
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { eventually } from "./harness/eventually.js";
 import { useService } from "./harness/service.js";
 
 const MIB = 1024 * 1024;
@@ -89,8 +90,8 @@ describe("a tool call that cannot be served is a failed call, and the connection
 
     const usage = vi.spyOn(process, "memoryUsage").mockReturnValue({ ...process.memoryUsage(), heapUsed: 2 ** 40 });
     onTestFinished(() => usage.mockRestore());
-    await expect
-      .poll(() => agent.attempt("get", { type: "project" }), { timeout: 30_000, interval: 500 })
-      .toMatchObject({ error: { code: "unavailable" } });
+    await eventually(() => agent.attempt("get", { type: "project" }), 500).toMatchObject({
+      error: { code: "unavailable" },
+    });
   });
 });

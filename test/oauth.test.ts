@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { connect, http } from "./harness/client.js";
+import { connect, http, REVOKED_WITHIN_MS } from "./harness/client.js";
+import { eventually } from "./harness/eventually.js";
 import { ping, REDIRECT, registeredClient, signInWithToken } from "./harness/oauth.js";
 import { readyPlan, ticket } from "./harness/plans.js";
 import { startInProcess, useService } from "./harness/service.js";
@@ -185,7 +187,8 @@ describe("a refresh token", () => {
 
     await age(project, "used_at", "31 seconds");
     expect(await client.refresh(first.refresh_token)).toMatchObject(INVALID_GRANT);
-    await expect.poll(() => statusWith(second)).toBe(401);
+    await setTimeout(REVOKED_WITHIN_MS);
+    expect(await statusWith(second)).toBe(401);
     expect(await client.refresh(second.refresh_token)).toMatchObject(INVALID_GRANT);
     expect((await project.asAdmin("GET", "/api/v1/events")).text).toContain("used twice");
   });
@@ -241,7 +244,7 @@ it("ends a connection that an admin revokes, whose token goes or expires, or tha
     const granted = await client.connect(await signInWithToken(service.url, token));
     expect(await statusWith(granted)).toBe(200);
     await end(id, granted.refresh_token);
-    await expect.poll(() => statusWith(granted), { timeout: 10_000 }).toBe(401);
+    await eventually(() => statusWith(granted)).toBe(401);
     expect(await client.refresh(granted.refresh_token)).toMatchObject(INVALID_GRANT);
   }
 });
@@ -278,5 +281,5 @@ it("checks, limits and cleans up open registration", async () => {
     used_at = case id when '${body.client_id}' then now() end`);
   await server.close();
   server = await startInProcess(environment);
-  await expect.poll(count, { timeout: 30_000 }).toBe(1);
+  await eventually(count).toBe(1);
 });

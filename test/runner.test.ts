@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { breaking, compatible, petsApi } from "./harness/documents.js";
+import { eventually } from "./harness/eventually.js";
 import { launch } from "./harness/process.js";
-import { isAlive, repository, until } from "./harness/runner.js";
+import { isAlive, repository } from "./harness/runner.js";
 import { useService } from "./harness/service.js";
 
 const service = useService();
@@ -88,7 +89,7 @@ describe("specyard run", () => {
 
     repo.write(`${hangs}.sh`, "touch begun; echo $$ > $S/pid; exec sleep 600");
     const digest = repo.run();
-    await until(() => repo.read("pid")).not.toBe("");
+    await eventually(() => repo.read("pid")).not.toBe("");
     await repo.admin.call("ticket", { operation: "cancel", ticketId: hangs, reason: "Not needed" });
     expect((await digest).results).toEqual(["dropped"]);
     expect(isAlive(repo.read("pid"))).toBe(false);
@@ -184,7 +185,7 @@ describe("specyard run", () => {
     const repo = await repository(service);
     const id = await repo.ticket("touch begun; echo $$ > $S/pid; exec sleep 600");
     const runner = repo.start();
-    await until(() => repo.read("pid")).not.toBe("");
+    await eventually(() => repo.read("pid")).not.toBe("");
     runner.child.kill("SIGINT");
     expect((await repo.digestOf(runner)).results).toEqual(["returned"]);
     expect(await repo.get(id)).toMatchObject({ status: "ready", failures: 0 });
@@ -198,7 +199,7 @@ describe("specyard run", () => {
     for (let n = 0; n < 4; n++)
       ids.push(await repo.ticket(`[ -e $S/quota ] || { echo Out of quota; exit 1; }; touch ${n}`));
     const runner = repo.start(["--until-empty", "--pause-seconds", "1"]);
-    await until(() => runner.output.stderr).toMatch(/Paused for 2 s.*Out of quota/);
+    await eventually(() => runner.output.stderr).toMatch(/Paused for 2 s.*Out of quota/);
     repo.write("quota");
     expect((await repo.digestOf(runner)).results).toEqual(Array(4).fill("merged"));
     for (const id of ids) expect(await repo.threadOf(id)).not.toContain("Attempt 2 failed");
@@ -214,7 +215,7 @@ describe("specyard run", () => {
     );
     const flags = ["--agent", "gemini", "--merge", "push", "--until-empty", "--pause-seconds", "1", "--json"];
     const runner = repo.launchRunner(flags, { PATH: `${repo.root}:${process.env.PATH}` });
-    await until(() => runner.output.stderr).toMatch(/Paused.*even without a ticket: Out of quota/);
+    await eventually(() => runner.output.stderr).toMatch(/Paused.*even without a ticket: Out of quota/);
     repo.write("quota");
     expect((await repo.digestOf(runner)).results).toEqual(["merged"]);
     expect(await repo.threadOf(id)).not.toContain("Attempt 1 failed");

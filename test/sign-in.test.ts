@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { REVOKED_WITHIN_MS } from "./harness/client.js";
 import { useService } from "./harness/service.js";
 
 const service = useService();
@@ -57,7 +59,8 @@ it("shows when a token was last used, and ends it and its cookie when it expires
   expect(await listed()).toMatchObject({ expiresAt: "2999-01-01T00:00:00.000Z", lastUsedAt: expect.any(String) });
   await service.database.run(`update tokens set expires_at = now() - interval '1 second' where id = '${id}'`);
   expect((await sessionWith(cookie)).status).toBe(401);
-  await expect.poll(async () => (await service.http(token, "GET", "/api/v1/project")).status).not.toBe(200);
+  await setTimeout(REVOKED_WITHIN_MS);
+  expect((await service.http(token, "GET", "/api/v1/project")).status).not.toBe(200);
 });
 
 it("takes members before there is a provider, and warns that they cannot sign in yet", async () => {

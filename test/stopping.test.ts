@@ -2,10 +2,10 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { StopSignals } from "../src/http/stop-signals.js";
 import { http, newProject } from "./harness/client.js";
+import { eventually } from "./harness/eventually.js";
 import { readyPlan, ticket } from "./harness/plans.js";
 import { startInProcess } from "./harness/service.js";
 import { freshEnvironment } from "./harness/storage.js";
-import { eventually } from "./harness/writers.js";
 
 it("ends a wait that is cancelled, and every wait when the server closes", async () => {
   const server = await startInProcess(await freshEnvironment());

@@ -2,6 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { pauseAfter } from "../src/domain/webhooks/queue.js";
 import { http, newProject } from "./harness/client.js";
+import { eventually } from "./harness/eventually.js";
 import { receiver } from "./harness/loopback.js";
 import { readyPlan, ticket } from "./harness/plans.js";
 import { spawnServer } from "./harness/process.js";
@@ -10,7 +11,6 @@ import { freshEnvironment, OPERATOR_TOKEN, onPostgres } from "./harness/storage.
 
 const ALLOW = { SPECYARD_OUTBOUND_ALLOW: "127.0.0.1" };
 const service = useService(ALLOW);
-const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 const ask = ({ agent }, summary) => agent.call("feedback", { operation: "submit", category: "question", summary });
 const questionsIn = ({ requests }) => requests.map(({ body }) => JSON.parse(body).data.summary.split(": ")[1]);
 const listed = async ({ asAdmin }) => (await asAdmin("GET", "/api/v1/webhooks")).body.items;

@@ -4,10 +4,10 @@ import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { http, newProject } from "../harness/client.js";
+import { eventually } from "../harness/eventually.js";
 import { CLI, launchProgram, untilListening } from "../harness/process.js";
 import { startInProcess } from "../harness/service.js";
 import { freshEnvironment, scratchFolder } from "../harness/storage.js";
-import { eventually } from "../harness/writers.js";
 
 const MIB = 1024 * 1024;
 const ENDLESS = "do 'begin loop end loop; end'";

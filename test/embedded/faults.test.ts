@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { newProject } from "../harness/client.js";
+import { eventually } from "../harness/eventually.js";
 import { CLI, launch, specyard } from "../harness/process.js";
 import { freshEnvironment } from "../harness/storage.js";
 import { serverForTest, startWriters } from "../harness/writers.js";
@@ -13,7 +14,7 @@ describe("the embedded database", () => {
     onTestFinished(() => first.stop());
     const unfinished = join(environment.SPECYARD_DATA_DIR, "database.unfinished");
     const hasFiles = () => existsSync(unfinished) && readdirSync(unfinished).length > 0;
-    await expect.poll(hasFiles, { timeout: 100_000, interval: 2 }).toBe(true);
+    await eventually(hasFiles, 2).toBe(true);
     expect((await first.stop("SIGKILL")).stdout).toBe("");
 
     const second = await serverForTest(environment);

@@ -2,6 +2,9 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { OPERATOR_TOKEN } from "./storage.js";
 
+/** The manual's promise for a credential that was revoked or has expired. */
+export const REVOKED_WITHIN_MS = 1000;
+
 /** The SDK gives every request one signal, on which Node piles up listeners and warns. */
 const fetchWithOwnSignal = (url, init) => fetch(url, { ...init, signal: AbortSignal.any([init.signal]) });
 

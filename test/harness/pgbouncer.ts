@@ -4,9 +4,9 @@ import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { eventually } from "./eventually.js";
 import { freePort } from "./free-port.js";
 import { query } from "./query.js";
-import { eventually } from "./writers.js";
 
 /** A real PgBouncer in front of one test's database. Returns its address. */
 export async function pgbouncer(databaseUrl, settings) {

@@ -5,8 +5,6 @@ import { expect, onTestFinished } from "vitest";
 import { folderWith } from "./command.js";
 import { CLI, launch } from "./process.js";
 
-export const until = (condition) => expect.poll(condition, { timeout: 90_000, interval: 50 });
-
 /** A zombie has ended too, and in a container nothing may reap it. */
 export function isAlive(pid) {
   try {

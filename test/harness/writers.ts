@@ -2,14 +2,12 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { connect, http } from "./client.js";
+import { eventually } from "./eventually.js";
 import { EVIDENCE, readyPlan, ticket } from "./plans.js";
 import { spawnServer } from "./process.js";
 
 const WRITERS = 4;
 const TICKETS = 12;
-
-/** Waits for what must come, however slow the machine is. */
-export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 25 });
 
 /** A server in a process of its own, which ends with the test. */
 export async function serverForTest(environment) {

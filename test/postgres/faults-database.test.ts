@@ -2,10 +2,11 @@ import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { http, newProject } from "../harness/client.js";
 import { databaseProxy } from "../harness/database-proxy.js";
+import { eventually } from "../harness/eventually.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
 import { freshEnvironment } from "../harness/storage.js";
-import { eventually, startWriters } from "../harness/writers.js";
+import { startWriters } from "../harness/writers.js";
 
 async function behindProxy() {
   const environment = await freshEnvironment();

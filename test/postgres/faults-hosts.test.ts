@@ -8,12 +8,12 @@ import { TLSSocket } from "node:tls";
 import pg from "pg";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { http, newProject } from "../harness/client.js";
+import { eventually } from "../harness/eventually.js";
 import { pgbouncer } from "../harness/pgbouncer.js";
 import { CLI, launch } from "../harness/process.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
 import { freshEnvironment, scratchFolder } from "../harness/storage.js";
-import { eventually } from "../harness/writers.js";
 
 const OURS = "from pg_stat_activity where datname = current_database() and application_name = 'specyard'";
 

@@ -2,11 +2,12 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { connect, newProject } from "../harness/client.js";
+import { eventually } from "../harness/eventually.js";
 import { CLI, launch, ROOT, specyard } from "../harness/process.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
 import { freshEnvironment } from "../harness/storage.js";
-import { eventually, serverForTest, startWriters } from "../harness/writers.js";
+import { serverForTest, startWriters } from "../harness/writers.js";
 
 const MIGRATIONS = readMigrationFiles({ migrationsFolder: `${ROOT}migrations` }).length;
 

@@ -3,10 +3,10 @@
 import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { eventually } from "../harness/eventually.js";
 import { draftPlan, EVIDENCE, readyPlan, ticket, touching } from "../harness/plans.js";
 import { query } from "../harness/query.js";
 import { useService } from "../harness/service.js";
-import { eventually } from "../harness/writers.js";
 
 const TICKETS = 2000;
 const MOST_ROWS = 60;
@@ -123,7 +123,7 @@ describe.each([
       insert into idempotency_keys (project_id, key, arguments_hash, result) select project_id, id, id, '{}' from tickets`);
     await agent.call("feedback", { operation: "submit", category: "question", summary: "One more write" });
     const analysed = `select from pg_class where relname in ('tickets', 'work_sessions') and reltuples >= ${TICKETS / 2}`;
-    await expect.poll(() => run(analysed), { timeout: 30_000 }).toHaveLength(isAnalysed ? 2 : 0);
+    await eventually(() => run(analysed), 200).toHaveLength(isAnalysed ? 2 : 0);
     await olderTransactionsHaveEnded(service.environment.DATABASE_URL);
 
     for (const [name, call] of Object.entries(hotCalls(agent, large))) {

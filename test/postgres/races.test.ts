@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { connect, http, newProject } from "../harness/client.js";
+import { connect, http, newProject, REVOKED_WITHIN_MS } from "../harness/client.js";
 import { compatible, petsApi } from "../harness/documents.js";
 import { draftPlan, EVIDENCE, finish, readyPlan, statusOf, ticket, touching } from "../harness/plans.js";
 import { spawnServer } from "../harness/process.js";
@@ -234,6 +234,6 @@ it("a token revoked on one replica stops on the other within a second", async ()
   const status = async () => (await http(servers[1].url, token, "GET", "/api/v1/project")).status;
   expect(await status()).toBe(200);
   await asAdmin("DELETE", `/api/v1/tokens/${id}`);
-  await setTimeout(1000);
+  await setTimeout(REVOKED_WITHIN_MS);
   expect(await status()).toBe(401);
 });

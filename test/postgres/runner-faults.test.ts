@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { newProject } from "../harness/client.js";
-import { isAlive, repository, until } from "../harness/runner.js";
+import { eventually } from "../harness/eventually.js";
+import { isAlive, repository } from "../harness/runner.js";
 import { startInProcess, useService } from "../harness/service.js";
 import { freshEnvironment } from "../harness/storage.js";
 
@@ -61,10 +62,10 @@ describe("a runner that is killed", () => {
     const id = await repo.ticket(`echo $$ > $S/pid; git commit -q --allow-empty -m Own; touch work-$TRY; stall agent
       mv $S/stall-second-test $S/stall-test 2>/dev/null || true`);
     const doomed = repo.start(step === "after the claim" ? SHORT_LEASE : [], await arrange(repo));
-    await until(() => repo.read("stalled")).toBe("x");
+    await eventually(() => repo.read("stalled")).toBe("x");
     doomed.child.kill("SIGKILL");
     await once(doomed.child, "exit");
-    if (repo.read("pid")) await until(() => isAlive(repo.read("pid"))).toBe(false);
+    if (repo.read("pid")) await eventually(() => isAlive(repo.read("pid"))).toBe(false);
 
     const followers = [1, 2].map(() => repo.start(["--until-empty", "--lease-seconds", "30"]));
     repo.write("go");
@@ -82,7 +83,7 @@ describe("a runner that is killed", () => {
       ["--workers", "2", ...SHORT_LEASE],
       await holdingUp(repo, /complete_work_session/, "after"),
     );
-    await until(() => repo.read("stalled")).toBe("x");
+    await eventually(() => repo.read("stalled")).toBe("x");
     await doomed.stop();
     repo.sh("git clone -q remote.git other", repo.root);
     const digest = await repo.digestOf(repo.start(["--until-empty"], { cwd: `${repo.root}/other` }));
@@ -113,11 +114,11 @@ describe("a runner", () => {
     const repo = await repository({ url, newProject: () => newProject(url) });
     await repo.ticket("touch a; echo x > $S/begun; await go");
     const runner = repo.start(["--until-empty", ...SHORT_LEASE]);
-    await until(() => repo.read("begun")).not.toBe("");
+    await eventually(() => repo.read("begun")).not.toBe("");
     await server.close();
     const lapsesAt = Date.now() + 3000;
     repo.write("go");
-    await until(() => Date.now() > lapsesAt && runner.output.stderr).toMatch(/Waiting for the server/);
+    await eventually(() => Date.now() > lapsesAt && runner.output.stderr).toMatch(/Waiting for the server/);
     server = await startInProcess({ ...environment, PORT: new URL(url).port });
     expect(await repo.digestOf(runner)).toMatchObject({ attempts: 1, results: ["merged"] });
     repo.expectMerged(1);
@@ -127,7 +128,7 @@ describe("a runner", () => {
     const repo = await repository(service);
     const id = await repo.ticket("touch a");
     const doomed = repo.start([], await holdingUp(repo, /complete_work_session/, "after"));
-    await until(() => repo.read("stalled")).toBe("x");
+    await eventually(() => repo.read("stalled")).toBe("x");
     await doomed.stop();
     repo.sh(
       "rm $S/stalled; git clone -q remote.git other; cd other; touch b; git add b; git commit -qm B; git push -q",
@@ -135,7 +136,7 @@ describe("a runner", () => {
     );
     repo.write("stall-merge", "x");
     const digest = repo.run("--test", '. "$S/lib.sh"; if [ -e a ]; then stall merge; fi');
-    await until(() => repo.read("stalled")).toBe("x");
+    await eventually(() => repo.read("stalled")).toBe("x");
     await repo.admin.call("ticket", { operation: "cancel", ticketId: id, reason: "Not needed" });
     repo.write("go");
     expect((await digest).results).toEqual(["dropped"]);
