@@ -60,6 +60,11 @@ const chained = (from, count) =>
     }),
   );
 
+const importMore = (plan, from) =>
+  plan.operate("import_plan", {
+    epics: [{ title: "More", description: "More tickets", tickets: chained(from, 1000) }],
+  });
+
 function hotCalls(agent, { specificationId, ids }) {
   async function work(filter) {
     const key = () => ({ idempotencyKey: randomUUID() });
@@ -83,6 +88,26 @@ function hotCalls(agent, { specificationId, ids }) {
   };
 }
 
+async function expectOnIndexes(service, calls) {
+  await olderTransactionsHaveEnded(service.environment.DATABASE_URL);
+  for (const [name, call] of Object.entries(calls)) {
+    // The first call also clears the index entries that the rows' earlier versions left.
+    await call();
+    const reads = await readsOf(service.database, call);
+    expect(reads.tickets.pages).toBeGreaterThan(0);
+    expect.soft(above(reads, { rows: MOST_ROWS, pages: MOST_PAGES }), name).toEqual([]);
+  }
+}
+
+/** This lock lets every call through, and keeps every other connection's ANALYZE out. */
+async function keepAnalyseOut(url, tables) {
+  const holder = new pg.Client(url);
+  await holder.connect();
+  onTestFinished(() => holder.end());
+  await holder.query(`begin; lock ${tables} in share update exclusive mode`);
+  return holder;
+}
+
 describe.each([
   ["with no statistics", false],
   ["with statistics from when the project was small, which the server renews", true],
@@ -93,13 +118,7 @@ describe.each([
   it("keeps the hot calls and a large import on their indexes", async () => {
     const tables = (await run("select tablename from pg_tables where schemaname = 'public'")).map((t) => t.tablename);
     await run(tables.map((table) => `alter table ${table} set (autovacuum_enabled = off)`).join(";"));
-    if (!isAnalysed) {
-      // This lock lets every call through, and keeps the server's ANALYZE out.
-      const holder = new pg.Client(service.environment.DATABASE_URL);
-      await holder.connect();
-      onTestFinished(() => holder.end());
-      await holder.query(`begin; lock ${tables} in share update exclusive mode`);
-    }
+    if (!isAnalysed) await keepAnalyseOut(service.environment.DATABASE_URL, tables);
     const { agent } = await service.newProject();
 
     // The connection makes its plans while the tables are nearly empty, and keeps them.
@@ -109,8 +128,7 @@ describe.each([
 
     const large = await draftPlan(agent, chained(0, 1000));
     for (let from = 1000; from < TICKETS; from += 1000) {
-      const epics = [{ title: "More", description: "More tickets", tickets: chained(from, 1000) }];
-      const reads = await readsOf(service.database, () => large.operate("import_plan", { epics }));
+      const reads = await readsOf(service.database, () => importMore(large, from));
       expect.soft(above(reads, { rows: 10_000, pages: 30_000 }), "import").toEqual([]);
     }
     await agent.call("complete_planning_session", { specificationId: large.specificationId });
@@ -124,15 +142,37 @@ describe.each([
     await agent.call("feedback", { operation: "submit", category: "question", summary: "One more write" });
     const analysed = `select from pg_class where relname in ('tickets', 'work_sessions') and reltuples >= ${TICKETS / 2}`;
     await eventually(() => run(analysed), 200).toHaveLength(isAnalysed ? 2 : 0);
-    await olderTransactionsHaveEnded(service.environment.DATABASE_URL);
 
-    for (const [name, call] of Object.entries(hotCalls(agent, large))) {
-      // The first call also clears the index entries that the rows' earlier versions left.
-      await call();
-      const reads = await readsOf(service.database, call);
-      expect(reads.tickets.pages).toBeGreaterThan(0);
-      expect.soft(above(reads, { rows: MOST_ROWS, pages: MOST_PAGES }), name).toEqual([]);
-    }
+    await expectOnIndexes(service, hotCalls(agent, large));
+  });
+});
+
+describe("with statistics from just before a large plan's start was committed", () => {
+  const service = useService();
+
+  it("keeps the hot calls on their indexes, which look nearly empty", async () => {
+    const url = service.environment.DATABASE_URL;
+    await query(url, "alter table tickets set (autovacuum_enabled = off)");
+    const holder = await keepAnalyseOut(url, ["tickets"]);
+    const { agent } = await service.newProject();
+    await readyPlan(agent, chained(0, 100));
+    const large = await draftPlan(agent, chained(0, 1000));
+    await importMore(large, 1000);
+
+    const write = service.database.write.bind(service.database);
+    vi.spyOn(service.database, "write").mockImplementationOnce((projectId, work) =>
+      write(projectId, async (scope, settings) => {
+        const result = await work(scope, settings);
+        await holder.query("analyze tickets; commit");
+        return result;
+      }),
+    );
+    await agent.call("complete_planning_session", { specificationId: large.specificationId });
+    vi.restoreAllMocks();
+    const counted = "select reltuples from pg_class where relname = 'tickets_next_by_priority'";
+    expect(await query(url, counted)).toEqual([{ reltuples: 50 }]);
+
+    await expectOnIndexes(service, hotCalls(agent, large));
   });
 });
 

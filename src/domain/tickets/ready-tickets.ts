@@ -28,7 +28,7 @@ export interface ReadyFilter {
   orNoRepository?: boolean;
 }
 
-interface Values extends Paging {
+interface Values extends Partial<Paging> {
   specificationId?: string;
   tags: string[];
   /** "" for any. */
@@ -72,32 +72,34 @@ export function namesOf({ principal }: Caller): string[] {
 
 /**
  * One prepared statement for each order, in a project and in a specification, since each has an index of its own.
- * `build` is handed the page of ready tickets as a query.
+ * `build` is handed the ready tickets in that order, as a query.
  */
 function inEachOrder<Row>(
   build: (
     db: Queries,
-    page: SQL,
+    ready: SQL,
+    value: Placeholders,
   ) => { prepare(name: string): { execute(values: Record<string, unknown>): Promise<Row[]> } },
   only?: (value: Placeholders) => SQL,
-): (tx: Reader, filter: ReadyFilter, paging: Paging) => Promise<Row[]> {
+): (tx: Reader, filter: ReadyFilter, paging?: Paging) => Promise<Row[]> {
   const declare = (order: SQL, inSpecification: boolean) =>
     statement<Values>()((db, value) => {
       const tags = onceForQuery(value.tags, "text[]");
       const repository = sql`(select ${value.repository}::text)`;
-      const where = and(
-        eq(tickets.projectId, value.projectId),
-        inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,
-        IS_READY,
+      const filters = and(
         sql`(cardinality(${tags}) = 0 or ${hasAnyTag(tags)})`,
         sql`(${repository} = '' or coalesce(tickets.repository = ${repository}, (select ${value.orNoRepository}::boolean)))`,
         only?.(value),
       );
-      return build(
-        db,
-        sql`select * from tickets where ${where}
-          order by ${order} limit ${onceForQuery(value.limit, "int")} offset ${onceForQuery(value.offset, "int")}`,
+      const where = and(
+        eq(tickets.projectId, value.projectId),
+        inSpecification ? sql`${tickets.specificationId} = ${value.specificationId}` : undefined,
+        IS_READY,
+        // The same as `filters`, in a form that Postgres expects nearly every row to pass. It would expect almost none
+        // to pass the plain form, and might then sort all ready tickets instead of reading the index in order.
+        sql`nullif(${filters}, false) is not null`,
       );
+      return build(db, sql`select * from tickets where ${where} order by ${order}`, value);
     });
   const statements = new Map(
     Object.entries(ORDERS).map(([name, order]) => [name, [declare(order, false), declare(order, true)]]),
@@ -113,24 +115,30 @@ function inEachOrder<Row>(
 }
 
 const claimable = inEachOrder(
-  (db, page) => db.select({ ticket: ticketColumns, ...claimFacts }).from(asTickets(page)),
+  (db, ready) => db.select({ ticket: ticketColumns, ...claimFacts }).from(asTickets(sql`${ready} limit 1`)),
   (value) => sql`${isFor(onceForQuery(value.claimant, "text[]"))} and not ${overlapsHeld(value.projectId)}`,
 );
 
 /** The ticket that a claim takes. It passes over those that would change what an active ticket is changing. */
 export async function nextToClaim(tx: Reader, filter: ReadyFilter): Promise<Claimable | undefined> {
-  return (await claimable(tx, filter, { limit: 1, offset: 0 }))[0];
+  return (await claimable(tx, filter))[0];
+}
+
+function paged(ready: SQL, { limit, offset }: Placeholders): SQL {
+  return sql`${ready} limit ${onceForQuery(limit, "int")} offset ${onceForQuery(offset, "int")}`;
 }
 
 /** Whole rows in one query, but only those that are light enough for any page. `found` counts the others too. */
-const lightRows = inEachOrder((db, page) =>
+const lightRows = inEachOrder((db, ready, value) =>
   db
     .select({ ticket: ticketColumns, found: sql<number>`found` })
-    .from(asTickets(sql`select *, (count(*) over ())::int as found from (${page}) page`))
+    .from(asTickets(sql`select *, (count(*) over ())::int as found from (${paged(ready, value)}) page`))
     .where(sql`${TICKET_WEIGHT} <= ${sql.raw(`${LIMITS.pageBytes} / ${MAX_PAGE}`)}`),
 );
 
-const weights = inEachOrder((db, page) => db.select({ id: tickets.id, weight: TICKET_WEIGHT }).from(asTickets(page)));
+const weights = inEachOrder((db, ready, value) =>
+  db.select({ id: tickets.id, weight: TICKET_WEIGHT }).from(asTickets(paged(ready, value))),
+);
 
 export async function readyTickets(
   tx: Reader,
