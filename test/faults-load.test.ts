@@ -8,7 +8,7 @@ import { freshEnvironment, OPERATOR_TOKEN } from "./harness/storage.js";
 
 const RATE_LIMIT = 100;
 /** Asking any faster would meet the rate limit. */
-const SLOWLY = 500;
+const SLOWLY = { timeout: 30_000, interval: 500 };
 const MIB = 1024 * 1024;
 
 const service = useService({ SPECYARD_RATE_LIMIT: String(RATE_LIMIT) });

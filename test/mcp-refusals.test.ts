@@ -90,8 +90,10 @@ describe("a tool call that cannot be served is a failed call, and the connection
 
     const usage = vi.spyOn(process, "memoryUsage").mockReturnValue({ ...process.memoryUsage(), heapUsed: 2 ** 40 });
     onTestFinished(() => usage.mockRestore());
-    await eventually(() => agent.attempt("get", { type: "project" }), 500).toMatchObject({
-      error: { code: "unavailable" },
-    });
+    await eventually(() => agent.attempt("get", { type: "project" }), { timeout: 30_000, interval: 500 }).toMatchObject(
+      {
+        error: { code: "unavailable" },
+      },
+    );
   });
 });

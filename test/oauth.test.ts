@@ -244,7 +244,7 @@ it("ends a connection that an admin revokes, whose token goes or expires, or tha
     const granted = await client.connect(await signInWithToken(service.url, token));
     expect(await statusWith(granted)).toBe(200);
     await end(id, granted.refresh_token);
-    await eventually(() => statusWith(granted)).toBe(401);
+    await eventually(() => statusWith(granted), { timeout: 10_000 }).toBe(401);
     expect(await client.refresh(granted.refresh_token)).toMatchObject(INVALID_GRANT);
   }
 });
@@ -281,5 +281,5 @@ it("checks, limits and cleans up open registration", async () => {
     used_at = case id when '${body.client_id}' then now() end`);
   await server.close();
   server = await startInProcess(environment);
-  await eventually(count).toBe(1);
+  await eventually(count, { timeout: 30_000 }).toBe(1);
 });

@@ -14,7 +14,7 @@ describe("the embedded database", () => {
     onTestFinished(() => first.stop());
     const unfinished = join(environment.SPECYARD_DATA_DIR, "database.unfinished");
     const hasFiles = () => existsSync(unfinished) && readdirSync(unfinished).length > 0;
-    await eventually(hasFiles, 2).toBe(true);
+    await eventually(hasFiles, { timeout: 100_000, interval: 2 }).toBe(true);
     expect((await first.stop("SIGKILL")).stdout).toBe("");
 
     const second = await serverForTest(environment);

@@ -141,7 +141,7 @@ describe.each([
       insert into idempotency_keys (project_id, key, arguments_hash, result) select project_id, id, id, '{}' from tickets`);
     await agent.call("feedback", { operation: "submit", category: "question", summary: "One more write" });
     const analysed = `select from pg_class where relname in ('tickets', 'work_sessions') and reltuples >= ${TICKETS / 2}`;
-    await eventually(() => run(analysed), 200).toHaveLength(isAnalysed ? 2 : 0);
+    await eventually(() => run(analysed), { timeout: 30_000, interval: 200 }).toHaveLength(isAnalysed ? 2 : 0);
 
     await expectOnIndexes(service, hotCalls(agent, large));
   });
