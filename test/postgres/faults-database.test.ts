@@ -1,10 +1,10 @@
-import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { http, newProject } from "../harness/client.js";
 import { databaseProxy } from "../harness/database-proxy.js";
 import { eventually } from "../harness/eventually.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
+import { session } from "../harness/session.js";
 import { freshEnvironment } from "../harness/storage.js";
 import { startWriters } from "../harness/writers.js";
 
@@ -82,10 +82,10 @@ describe("a database that is slow for one project", () => {
   it("is waited for, and leaves connections for the others", async () => {
     const { server, project, databaseUrl, statusOf } = await behindProxy();
     const neighbour = await newProject(server.url);
-    const holder = new pg.Client(databaseUrl);
-    await holder.connect();
-    onTestFinished(() => holder.end());
-    await holder.query(`begin; lock feedback; select from projects where id = '${project.id}' for update`);
+    const holder = await session(
+      databaseUrl,
+      `begin; lock feedback; select from projects where id = '${project.id}' for update`,
+    );
 
     const stuck = Array.from({ length: 20 }, () => [
       project.agent.call("feedback", { operation: "list" }),

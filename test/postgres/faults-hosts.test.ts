@@ -5,7 +5,6 @@ import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { TLSSocket } from "node:tls";
-import pg from "pg";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { http, newProject } from "../harness/client.js";
 import { eventually } from "../harness/eventually.js";
@@ -13,6 +12,7 @@ import { pgbouncer } from "../harness/pgbouncer.js";
 import { CLI, launch } from "../harness/process.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
+import { session } from "../harness/session.js";
 import { freshEnvironment, scratchFolder } from "../harness/storage.js";
 
 const OURS = "from pg_stat_activity where datname = current_database() and application_name = 'specyard'";
@@ -21,14 +21,6 @@ async function start(environment) {
   const server = await startInProcess(environment);
   onTestFinished(() => server.close());
   return server;
-}
-
-async function session(url, script) {
-  const client = new pg.Client(url);
-  await client.connect();
-  onTestFinished(() => client.end());
-  await client.query(script);
-  return client;
 }
 
 describe("a pooler in transaction mode", () => {

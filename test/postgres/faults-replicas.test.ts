@@ -1,11 +1,11 @@
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { connect, newProject } from "../harness/client.js";
 import { eventually } from "../harness/eventually.js";
 import { CLI, launch, ROOT, specyard } from "../harness/process.js";
 import { query } from "../harness/query.js";
 import { startInProcess } from "../harness/service.js";
+import { session } from "../harness/session.js";
 import { freshEnvironment } from "../harness/storage.js";
 import { serverForTest, startWriters } from "../harness/writers.js";
 
@@ -13,10 +13,7 @@ const MIGRATIONS = readMigrationFiles({ migrationsFolder: `${ROOT}migrations` })
 
 /** Holds every migration up half way, by making a table of the same name, until the returned function is called. */
 async function holdUpMigration(url) {
-  const client = new pg.Client(url);
-  await client.connect();
-  onTestFinished(() => client.end());
-  await client.query("begin; create table tickets ()");
+  const client = await session(url, "begin; create table tickets ()");
   return () => client.query("rollback");
 }
 

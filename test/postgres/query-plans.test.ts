@@ -1,12 +1,12 @@
 // Postgres counts what each transaction reads from each table and index. A hot call that reads more than a few
 // entries of one has left its index, whatever the plan is called. Foreign-key checks and functions count too.
 import { randomUUID } from "node:crypto";
-import pg from "pg";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { eventually } from "../harness/eventually.js";
 import { draftPlan, EVIDENCE, readyPlan, ticket, touching } from "../harness/plans.js";
 import { query } from "../harness/query.js";
 import { useService } from "../harness/service.js";
+import { session } from "../harness/session.js";
 
 const TICKETS = 2000;
 const MOST_ROWS = 60;
@@ -100,13 +100,7 @@ async function expectOnIndexes(service, calls) {
 }
 
 /** This lock lets every call through, and keeps every other connection's ANALYZE out. */
-async function keepAnalyseOut(url, tables) {
-  const holder = new pg.Client(url);
-  await holder.connect();
-  onTestFinished(() => holder.end());
-  await holder.query(`begin; lock ${tables} in share update exclusive mode`);
-  return holder;
-}
+const keepAnalyseOut = (url, tables) => session(url, `begin; lock ${tables} in share update exclusive mode`);
 
 describe.each([
   ["with no statistics", false],
